@@ -1,0 +1,28 @@
+# One Makefile builds everything; each folder adds its part in a local.mk.
+
+AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir)/src
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_LTLIBRARIES =
+pkginclude_HEADERS =
+noinst_HEADERS =
+dist_man_MANS =
+pkgconfig_DATA = libtldecode.pc
+TESTS =
+CLEANFILES =
+EXTRA_DIST = README.md captures dev scripts
+
+include src/local.mk
+include tests/local.mk
+include man/local.mk
+include examples/local.mk
+include bench/local.mk
+
+# Folders are distributed whole, and Python may have left its caches in them.
+dist-hook:
+	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
