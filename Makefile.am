@@ -1,5 +1,6 @@
 # One Makefile builds everything; each folder adds its part in a local.mk.
 
+ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir)/src
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 

@@ -20,6 +20,8 @@ m4_pattern_forbid([^PKG_(PROG|CHECK|INSTALL)], [pkg-config's macros are missing:
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+
 # Only the tests need these, so it is `make check` that complains, not configure.
 PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -1,0 +1,118 @@
+"""Measure tldecode's time and peak memory on a capture, beside md5sum of the same file.
+
+The targets are meant for a capture of a few hundred megabytes; on a small one, start-up dominates.
+"""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+MIB = 1 << 20
+
+
+class Target(NamedTuple):
+    command: str
+    times_md5sum: float
+    mib: float = 0
+    times_capture: float = 0
+
+    def memory_limit(self, capture_bytes: int) -> float:
+        return self.mib * MIB + self.times_capture * capture_bytes
+
+    def describe_memory(self) -> str:
+        return f"{self.mib:g} MiB" if self.mib else f"{self.times_capture:g} x"
+
+
+TARGETS = [
+    Target("show -t streams", times_md5sum=0.35, mib=16),
+    Target("show -f armnn", times_md5sum=3, times_capture=1.25),
+    Target("show", times_md5sum=6, times_capture=1.5),
+    Target("dump -f jsonl", times_md5sum=3, mib=16),
+]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+def run_once(command: list[str]) -> Cost:
+    # A direct child would inherit this interpreter's peak memory, so GNU time stands between.
+    start = time.perf_counter()
+    result = subprocess.run(
+        ["time", "--format=%M", *command],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    seconds = time.perf_counter() - start
+    *messages, peak_kib = result.stderr.splitlines()
+    if result.returncode != 0:
+        sys.exit("\n".join([f"bench: {' '.join(command)} failed:", *messages]))
+    return Cost(seconds, int(peak_kib) * 1024)
+
+
+def measure(commands: list[list[str]], runs: int) -> list[Cost]:
+    """The best time and the worst memory of each. They take turns, to share any slow spell."""
+    rounds = [[run_once(command) for command in commands] for _ in range(runs)]
+    return [
+        Cost(min(cost.seconds for cost in costs), max(cost.peak_bytes for cost in costs))
+        for costs in zip(*rounds)
+    ]
+
+
+def verdict(limit: str, met: bool) -> str:
+    return f"{limit} {'met' if met else 'MISSED':6}"
+
+
+def print_row(*cells: str) -> None:
+    print("{:20}{:>9}{:>10}{:>16}{:>10}{:>11}{:>17}".format(*cells).rstrip())
+
+
+def print_cost(name: str, cost: Cost, md5sum: Cost, size: int, target: Target | None) -> None:
+    ratio = cost.seconds / md5sum.seconds
+    on_time = on_memory = ""
+    if target:
+        on_time = verdict(f"{target.times_md5sum:g} x", ratio <= target.times_md5sum)
+        on_memory = verdict(target.describe_memory(), cost.peak_bytes <= target.memory_limit(size))
+    print_row(
+        name,
+        f"{cost.seconds:.3f}",
+        f"{ratio:.2f}",
+        on_time,
+        f"{cost.peak_bytes / MIB:.1f}",
+        f"{cost.peak_bytes / size:.2f}",
+        on_memory,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("capture", type=Path)
+    parser.add_argument("--runs", type=int, default=5, help="runs of each command (default: 5)")
+    parser.add_argument("--tool", default="tldecode", help="the program to measure")
+    options = parser.parse_args()
+    if not options.capture.is_file():
+        parser.error(f"{options.capture} is not a file")
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+
+    capture, size = str(options.capture), options.capture.stat().st_size
+    commands = [[options.tool, *target.command.split(), capture] for target in TARGETS]
+    md5sum, *costs = measure([["md5sum", capture], *commands], options.runs)
+
+    print(f"{capture}: {size / MIB:.1f} MiB, best of {options.runs}, output to /dev/null\n")
+    heading = "target".ljust(len("target MISSED"))
+    print_row("command", "seconds", "x md5sum", heading, "peak MiB", "x capture", heading)
+    print_cost("md5sum", md5sum, md5sum, size, None)
+    for target, cost in zip(TARGETS, costs):
+        print_cost(target.command, cost, md5sum, size, target)
+
+
+if __name__ == "__main__":
+    main()

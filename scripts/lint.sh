@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# usage: lint.sh check BUILD_FOLDER | lint.sh format
+# Every linter runs even after one has failed, so that a single run shows all there is to fix.
+set -uo pipefail
+shopt -s globstar nullglob
+cd "$(dirname "$0")/.." || exit
+
+c_files=({include,src,tests,examples,bench}/**/*.[ch])
+
+lint_format() {
+    clang-format --dry-run --Werror --ferror-limit=3 "${c_files[@]}"
+}
+
+lint_shell() {
+    shellcheck --external-sources dev .ci/run {scripts,tests,examples}/**/*.sh
+}
+
+lint_python() {
+    mypy --strict --no-error-summary --cache-dir "$build/mypy" {bench,scripts}/**/*.py
+}
+
+lint_manuals() {
+    mandoc -T lint -W warning man/*.[1-9]
+}
+
+lint_test_list() {
+    local file status=0
+    for file in tests/cli/test_*.py; do
+        grep -qF "$file" tests/cli/local.mk && continue
+        echo "$file never runs: add it to tests/cli/local.mk"
+        status=1
+    done
+    return "$status"
+}
+
+lint_tidy() {
+    printf '%s\n' "${c_files[@]}" | grep '\.c$' |
+        xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics \
+            -include "$build/config.h" -Iinclude -Isrc -DCAPTURES='"captures"'
+}
+
+if [[ $1 == format ]]; then
+    exec clang-format -i "${c_files[@]}"
+fi
+
+build=$2
+failed=()
+for linter in format shell python manuals test_list tidy; do
+    echo "lint: $linter" >&2
+    "lint_$linter" || failed+=("$linter")
+done
+if ((${#failed[@]} > 0)); then
+    echo "lint: failed: ${failed[*]}" >&2
+    exit 1
+fi

@@ -1,0 +1,17 @@
+cli_tests = \
+	tests/cli/test_dump.py \
+	tests/cli/test_errors.py \
+	tests/cli/test_formats.py \
+	tests/cli/test_golden.py \
+	tests/cli/test_output.py \
+	tests/cli/test_show.py \
+	tests/cli/test_views.py
+
+TEST_EXTENSIONS = .py
+PY_LOG_COMPILER = $(PYTHON) -B $(top_srcdir)/tests/cli/tap.py
+PY_LOG_DRIVER = $(tap_driver)
+
+if HAVE_PYTHON
+TESTS += $(cli_tests)
+endif
+EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py

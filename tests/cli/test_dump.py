@@ -1,0 +1,76 @@
+"""dump gives every packet and message in stream order, as it arrives."""
+
+import json
+
+from support import TINY, ToolTest, exit_status, for_each_capture, packet_spans, records
+
+KINDS = {
+    "declareLabel": "label",
+    "declareEntity": "entity",
+    "declareEventClass": "event_class",
+    "declareEvent": "event",
+    "declareRelationship": "relationship",
+}
+
+
+def messages(lines):
+    """The messages among parsed lines, in the form of a .records.tsv."""
+    for line in lines:
+        if "message" in line:
+            yield [KINDS[line["message"]], *map(str, line["args"].values())]
+
+
+class Dump(ToolTest):
+    @for_each_capture(having=".records.tsv")
+    def records(self, capture):
+        lines = self.jsonl("dump", capture, status=exit_status(capture))
+        self.assert_same(messages(lines), records(capture))
+
+    def test_lines_say_where_they_are_from(self):
+        lines = self.jsonl("dump", TINY)
+        offsets = [line["offset"] for line in lines]
+        self.assertEqual(offsets, sorted(offsets))
+        self.assertEqual({line["stream"] for line in lines}, {1})
+        self.assertTrue(all("direction" in line for line in lines if "message" not in line))
+
+    def test_arguments_have_their_declared_names(self):
+        event = next(m for m in self.jsonl("dump", TINY) if m.get("message") == "declareEvent")
+        self.assertEqual(list(event["args"]), ["timestamp", "threadId", "eventGuid"])
+
+    def test_text_has_each_message(self):
+        words = self.text("dump", TINY).split()
+        for name, kind in KINDS.items():
+            self.assertGreaterEqual(words.count(name), len(records(TINY, kind)))
+
+
+class AsItArrives(ToolTest):
+    """Each part is sent only after output from the one before, so holding output back hangs."""
+
+    def setUp(self):
+        data = TINY.read_bytes()
+        inside_last_packet = list(packet_spans(data))[-1][0] + 3
+        self.parts = data[:inside_last_packet], data[inside_last_packet:]
+
+    def check_live(self, process, sink):
+        lines = map(json.loads, process.stdout)
+        sink.write(self.parts[0])
+        sink.flush()
+        self.assertIn("packet", next(lines))
+        sink.write(self.parts[1])
+        sink.flush()
+        arriving = messages(lines)
+        for expected in records(TINY):
+            self.assertEqual(next(arriving), expected)
+        self.assertIsNone(process.poll())
+
+    def test_pipe(self):
+        with self.running("dump", "-f", "jsonl", "-") as process:
+            self.check_live(process, process.stdin)
+            process.stdin.close()
+            self.assertEqual(process.wait(), 0)
+
+    def test_follow(self):
+        path = self.file_of(b"")
+        with self.running("dump", "-f", "jsonl", "--follow", path) as process:
+            with path.open("ab") as file:
+                self.check_live(process, file)

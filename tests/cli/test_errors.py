@@ -1,0 +1,75 @@
+"""Bad input and wrong usage each get their own cause and exit status."""
+
+from support import CUT, TINY, ToolTest, packet_spans
+
+
+class BadInput(ToolTest):
+    def cause(self, path):
+        """The one line of complaint, which show and dump agree on, less the file's name."""
+        (line,) = self.refusal(path).splitlines()
+        self.assertEqual(self.refusal("dump", path).splitlines(), [line])
+        self.assertIn(str(path), line)
+        return line.replace(str(path), "")
+
+    def test_empty_file(self):
+        self.assertIn("empty", self.cause(self.file_of(b"")))
+
+    def test_folder(self):
+        self.assertRegex(self.cause(self.scratch()), "folder|directory")
+
+    def test_text_file(self):
+        self.assertIn("text", self.cause(self.file_of(b"Neither packets nor messages.\n" * 9)))
+
+    def test_missing_file(self):
+        self.assertRegex(self.cause(self.scratch() / "absent.bin"), "(?i)no such file")
+
+    def test_cut_capture_names_the_offset(self):
+        offset, _ = list(packet_spans(CUT.read_bytes()))[-1]
+        for command in ("show", "dump"):
+            self.assertIn(str(offset), self.run_tool(command, CUT, status=1).stderr)
+
+    def test_cut_in_any_part_of_a_packet(self):
+        data = TINY.read_bytes()
+        offset, end = list(packet_spans(data))[-1]
+        whole_packets = self.json("-", stdin=data[:offset])
+        for size in (offset + 1, offset + 7, offset + 8, end - 1):
+            self.assertEqual(self.json("-", stdin=data[:size], status=1), whole_packets)
+
+
+class WrongUsage(ToolTest):
+    def test_command(self):
+        self.assert_mentions(self.refusal("dmup", TINY), "dmup", "show", "dump")
+
+    def test_table(self):
+        self.assert_mentions(self.refusal(TINY, "-t", "evnts"), "evnts", "events", "labels")
+
+    def test_format(self):
+        self.assert_mentions(self.refusal(TINY, "-f", "xml"), "xml", "csv", "armnn")
+        self.assert_mentions(self.refusal("dump", TINY, "-f", "csv"), "text", "jsonl")
+
+    def test_column(self):
+        for option in (["-c", "vlaue"], ["--sort", "vlaue"], ["--where", "vlaue=1"]):
+            message = self.refusal(TINY, "-t", "labels", *option)
+            self.assert_mentions(message, "vlaue", "guid", "value")
+
+    def test_condition(self):
+        for condition in ("timestamp", "timestamp>soon", "timestamp>2weeks"):
+            self.assertIn(condition, self.refusal(TINY, "-t", "events", "--where", condition))
+
+    def test_limit(self):
+        for limit in ("-1", "many", "3x"):
+            self.assertIn("--limit", self.refusal(TINY, "--limit", limit))
+
+    def test_option(self):
+        self.assertIn("--fromat", self.refusal(TINY, "--fromat"))
+
+    def test_one_table_must_be_chosen(self):
+        for option in (["-f", "csv"], ["-f", "tsv"], ["-c", "guid"], ["--sort", "guid"]):
+            self.assertRegex(self.refusal(TINY, *option), r"-t\b|--table")
+
+    def test_no_capture(self):
+        self.assertRegex(self.refusal("show"), "(?i)capture")
+
+    def test_help_is_no_error(self):
+        self.assert_mentions(self.text("--help"), "show", "dump")
+        self.assertRegex(self.text("--version"), r"^tldecode \d+\.\d+\.\d+")
