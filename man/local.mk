@@ -1,0 +1,4 @@
+dist_man_MANS += \
+	man/libtldecode.3 \
+	man/tldecode.1 \
+	man/tldecode.5
