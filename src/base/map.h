@@ -1,0 +1,49 @@
+/*
+ * A hash map from 64-bit keys to 32-bit values. The value 0 means absent, so users store an index
+ * plus one, or leave element 0 of their array unused. A map that is all zero is empty.
+ */
+#ifndef TLD_BASE_MAP_H
+#define TLD_BASE_MAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct tld_map_slot {
+    uint64_t key;
+    uint32_t value;
+} tld_map_slot;
+
+typedef struct tld_map {
+    tld_map_slot *slots;
+    size_t mask; /* the number of slots, less one */
+    size_t count;
+    uint64_t seed; /* unpredictable, so that no input can choose keys that collide */
+} tld_map;
+
+static inline uint64_t tld_mix(uint64_t bits)
+{
+    bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 29) * 0xD6E8FEB86659FD93U;
+    return bits ^ bits >> 32;
+}
+
+/* The slot that holds `key`, or the free one where it belongs. The map must have slots. */
+static inline tld_map_slot *tld_map_probe(const tld_map *map, uint64_t key)
+{
+    size_t at = (size_t)tld_mix(key ^ map->seed) & map->mask;
+    while (map->slots[at].value && map->slots[at].key != key)
+        at = (at + 1) & map->mask;
+    return &map->slots[at];
+}
+
+static inline uint32_t tld_map_get(const tld_map *map, uint64_t key)
+{
+    return map->count ? tld_map_probe(map, key)->value : 0;
+}
+
+/* Adds or replaces a value, which is not 0. False without memory. */
+bool tld_map_put(tld_map *map, uint64_t key, uint32_t value);
+void tld_map_free(tld_map *map);
+
+#endif

@@ -1,0 +1,49 @@
+/* The rules that data can break, and a way to word a problem without allocating. */
+#ifndef TLD_BASE_PROBLEM_H
+#define TLD_BASE_PROBLEM_H
+
+#include <stdarg.h>
+#include <tldecode/status.h>
+
+#include "base/compiler.h"
+
+/* Users' scripts name these, so a rule keeps its name for good. */
+#define TLD_RULES(X)                                                                               \
+    X(CUT_PACKET, "cut-packet", TLD_ERROR)                                                         \
+    X(GARBAGE, "garbage", TLD_ERROR)                                                               \
+    X(BAD_LENGTH, "bad-length", TLD_ERROR)                                                         \
+    X(BAD_PACKET, "bad-packet", TLD_ERROR)                                                         \
+    X(UNDECLARED_MESSAGE, "undeclared-message", TLD_ERROR)                                         \
+    X(LIMIT, "limit", TLD_ERROR)                                                                   \
+    X(UNKNOWN_PACKET, "unknown-packet", TLD_WARNING)                                               \
+    X(INFERRED_LAYOUT, "inferred-layout", TLD_WARNING)
+
+typedef enum tld_rule {
+#define X(id, name, severity) TLD_RULE_##id,
+    TLD_RULES(X)
+#undef X
+    TLD_RULE_COUNT
+} tld_rule;
+
+enum {
+    TLD_MESSAGE_SIZE = 512
+};
+
+typedef struct tld_problem_sink {
+    tld_problem_fn *fn;
+    void *user;
+} tld_problem_sink;
+
+const char *tld_rule_name(tld_rule rule);
+
+/* Words a problem and returns what the sink does; a sink with no function accepts everything. */
+tld_status tld_report(const tld_problem_sink *sink, tld_rule rule, uint64_t offset,
+                      const char *format, ...) TLD_PRINTF(4, 5) TLD_COLD;
+
+/* The ending that makes a noun plural, if `count` calls for one. */
+static inline const char *tld_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif

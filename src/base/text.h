@@ -1,0 +1,31 @@
+/* Questions about text that may not be valid UTF-8, answered the same in every locale. */
+#ifndef TLD_BASE_TEXT_H
+#define TLD_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TLD_NOT_UTF8 UINT32_MAX
+
+typedef struct tld_character {
+    uint32_t code; /* TLD_NOT_UTF8 for a single byte that starts no valid sequence */
+    unsigned size;
+} tld_character;
+
+/* The character at `text`, which is before `end`. */
+tld_character tld_next_character(const char *text, const char *end);
+
+/* Whether a terminal would act on it: controls, and the marks that reorder or break a line. */
+bool tld_is_control(uint32_t code);
+
+/* The columns that a printable character takes in a terminal. */
+unsigned tld_character_width(uint32_t code);
+
+/* Matches a shell pattern: *, ?, [set] and \ to quote. Slashes and dots are nothing special. */
+bool tld_glob(const char *pattern, const char *text);
+
+/* Whether two strings are equal, where either may be NULL. */
+bool tld_same_text(const char *a, const char *b);
+
+#endif
