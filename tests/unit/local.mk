@@ -1,0 +1,20 @@
+# To add a suite: list its file here, and its name in suites.h.
+check_PROGRAMS += tests/unit/unit
+TESTS += tests/unit/unit
+
+tests_unit_unit_SOURCES = \
+	tests/unit/fixture.c \
+	tests/unit/fixture.h \
+	tests/unit/main.c \
+	tests/unit/suites.h \
+	tests/unit/test_encoder.c \
+	tests/unit/test_model.c \
+	tests/unit/test_names.c \
+	tests/unit/test_parser.c \
+	tests/unit/test_property.c \
+	tests/unit/test_table.c \
+	tests/unit/transcript.c \
+	tests/unit/transcript.h
+tests_unit_unit_CPPFLAGS = $(AM_CPPFLAGS) -DCAPTURES='"$(abs_top_srcdir)/captures"'
+tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_unit_LDADD = libcore.la $(CHECK_LIBS)
