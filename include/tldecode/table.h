@@ -26,7 +26,7 @@ typedef enum tld_column_type {
     TLD_COLUMN_TIMESTAMP, /* number, in nanoseconds */
     TLD_COLUMN_DURATION,  /* number, in nanoseconds */
     TLD_COLUMN_REAL,      /* real */
-    TLD_COLUMN_PERCENT    /* real, from 0 to 100 */
+    TLD_COLUMN_PERCENT    /* real, from 0 to 100; people get a bar beside it */
 } tld_column_type;
 
 /* Hints for the two formats that people read. A column chosen by name is always printed. */
@@ -45,6 +45,7 @@ typedef struct tld_schema {
     const char *name;
     const tld_column *columns;
     size_t column_count; /* at most TLD_MAX_COLUMNS */
+    const char *title;   /* for people; NULL means the name */
 } tld_schema;
 
 typedef struct tld_cell {

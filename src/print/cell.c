@@ -1,0 +1,14 @@
+#include "print/cell.h"
+
+#include "base/number.h"
+
+enum {
+    MACHINE_DECIMALS = 4
+};
+
+char *tld_format_cell(char *out, tld_column_type type, const tld_cell *cell)
+{
+    if (!tld_is_real(type))
+        return tld_format_number(out, cell->number);
+    return tld_format_real(out, isfinite(cell->real) ? cell->real : 0, MACHINE_DECIMALS);
+}
