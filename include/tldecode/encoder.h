@@ -41,7 +41,7 @@ void tld_encoder_end_packet(tld_encoder *encoder);
  */
 tld_status tld_encoder_use_directory(tld_encoder *encoder, const tld_directory *directory);
 
-/* Sends a timeline directory, and lays out later messages by it. */
+/* Sends a timeline directory (whole, unlike Arm NN's), and lays out later messages by it. */
 tld_status tld_encode_directory(tld_encoder *encoder, const tld_directory *directory);
 tld_status tld_encode_metadata(tld_encoder *encoder, const tld_metadata *metadata);
 tld_status tld_encode_counter_directory(tld_encoder *encoder,

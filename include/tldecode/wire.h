@@ -120,12 +120,12 @@ typedef struct tld_relationship {
 /* One argument of a message. Its type letter says which field holds the value. */
 typedef struct tld_argument {
     const char *name;
-    char type;
     uint64_t number;  /* '@', 't', 'p', 'I' and 'L' */
     int64_t integer;  /* 'i' and 'l' */
-    float real;       /* 'F' */
     const char *text; /* 's' */
     size_t length;    /* of the text, without its NUL */
+    float real;       /* 'F' */
+    char type;
 } tld_argument;
 
 /* Any message, known or not, as its declaration lays it out. */

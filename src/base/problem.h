@@ -16,6 +16,7 @@
     X(UNDECLARED_MESSAGE, "undeclared-message", TLD_ERROR)                                         \
     X(LIMIT, "limit", TLD_ERROR)                                                                   \
     X(UNKNOWN_PACKET, "unknown-packet", TLD_WARNING)                                               \
+    X(ODD_DECLARATION, "odd-declaration", TLD_WARNING)                                             \
     X(INFERRED_LAYOUT, "inferred-layout", TLD_WARNING)
 
 typedef enum tld_rule {

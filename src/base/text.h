@@ -1,4 +1,4 @@
-/* Questions about text that may not be valid UTF-8, answered the same in every locale. */
+/* Questions about text that may not be valid UTF-8. */
 #ifndef TLD_BASE_TEXT_H
 #define TLD_BASE_TEXT_H
 

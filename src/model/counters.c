@@ -6,8 +6,6 @@
 
 static tld_status add_counter(tld_counter_list *list, const char *category, tld_counter counter)
 {
-    if (tld_counter_list_find(list, counter.uid))
-        return TLD_OK;
     counter.name = tld_arena_string(&list->text, counter.name);
     counter.description = tld_arena_string(&list->text, counter.description);
     counter.units = tld_arena_string(&list->text, counter.units);
@@ -29,9 +27,13 @@ tld_status tld_counter_list_add(void *user, const tld_counter_directory *directo
     tld_counter_list *list = user;
     for (size_t i = 0; i < directory->category_count; i++) {
         const tld_category *category = &directory->categories[i];
-        const char *name = tld_arena_string(&list->text, category->name);
-        for (size_t j = 0; j < category->counter_count; j++)
+        const char *name = NULL;
+        for (size_t j = 0; j < category->counter_count; j++) {
+            if (tld_counter_list_find(list, category->counters[j].uid))
+                continue;
+            name = name ? name : tld_arena_string(&list->text, category->name);
             TLD_TRY(add_counter(list, name, category->counters[j]));
+        }
     }
     return TLD_OK;
 }

@@ -10,9 +10,7 @@
 
 #define TLD_NO_CELL ((tld_cell){.present = false})
 #define TLD_SCHEMA(name, title, columns)                                                           \
-    {                                                                                              \
-        name, columns, TLD_COUNT(columns), title                                                   \
-    }
+    (&(const tld_schema){name, columns, TLD_COUNT(columns), title})
 
 static inline tld_cell tld_number_cell(uint64_t number)
 {

@@ -96,9 +96,9 @@ uint32_t tld_view_printed(const tld_view *view)
     return set;
 }
 
-uint32_t tld_view_needed(const tld_view *view)
+uint32_t tld_view_tested(const tld_view *view)
 {
-    uint32_t set = tld_view_printed(view);
+    uint32_t set = 0;
     for (size_t i = 0; i < view->conditions.count; i++)
         set |= 1U << view->conditions.at[i].column;
     for (size_t i = 0; i < view->key_count; i++)

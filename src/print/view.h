@@ -54,8 +54,8 @@ static inline const tld_column *tld_view_column(const tld_view *view, size_t ind
 /* The set of the columns that it prints. */
 uint32_t tld_view_printed(const tld_view *view);
 
-/* The set of all the columns that it reads. */
-uint32_t tld_view_needed(const tld_view *view);
+/* The set of those that it filters or sorts by. */
+uint32_t tld_view_tested(const tld_view *view);
 
 /* How much of a column's name people see: times carry their own units, so "_ns" goes. */
 size_t tld_heading_length(const tld_column *column);

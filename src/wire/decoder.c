@@ -34,6 +34,20 @@ static tld_status deliver_metadata(tld_decoder *decoder, tld_cursor payload)
     return tld_emit_metadata(&decoder->callbacks, &metadata);
 }
 
+static tld_status report_incomplete(tld_decoder *decoder, const tld_directory *directory)
+{
+    for (size_t i = 0; i < directory->declaration_count; i++) {
+        const tld_plan *plan =
+            tld_layout_find(&decoder->stream.layout, directory->declarations[i].id);
+        if (plan->incomplete)
+            TLD_TRY(tld_report(
+                &decoder->problems, TLD_RULE_ODD_DECLARATION, decoder->offset,
+                "%s is declared without its usual arguments, so only a dump shows those messages",
+                plan->declaration.name));
+    }
+    return TLD_OK;
+}
+
 static tld_status deliver_directory(tld_decoder *decoder, tld_cursor payload)
 {
     tld_directory directory;
@@ -47,6 +61,7 @@ static tld_status deliver_directory(tld_decoder *decoder, tld_cursor payload)
     TLD_TRY(added);
     decoder->stream.has_layout = true;
     TLD_TRY(tld_emit_directory(&decoder->callbacks, &directory));
+    TLD_TRY(report_incomplete(decoder, &directory));
     return tld_release_waiting(decoder);
 }
 

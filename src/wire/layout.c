@@ -119,9 +119,13 @@ static bool find_fields(tld_plan *plan, tld_message_kind kind)
 static tld_message_kind recognise(tld_plan *plan)
 {
     memset(plan->fields, TLD_NO_FIELD, sizeof plan->fields);
-    for (tld_message_kind kind = 0; kind < TLD_MESSAGE_OTHER; kind++)
-        if (strcmp(plan->declaration.name, tld_standard_directory()->declarations[kind].name) == 0)
-            return find_fields(plan, kind) ? kind : TLD_MESSAGE_OTHER;
+    for (tld_message_kind kind = 0; kind < TLD_MESSAGE_OTHER; kind++) {
+        if (strcmp(plan->declaration.name, tld_standard_directory()->declarations[kind].name) ==
+            0) {
+            plan->incomplete = !find_fields(plan, kind);
+            return plan->incomplete ? TLD_MESSAGE_OTHER : kind;
+        }
+    }
     return TLD_MESSAGE_OTHER;
 }
 
@@ -187,7 +191,7 @@ static tld_status declare(tld_layout *layout, const tld_declaration *declaration
     if (!earlier && layout->plans.count == TLD_MAX_DECLARATIONS)
         return TLD_E_LIMIT;
 
-    tld_plan plan;
+    tld_plan plan = {0};
     TLD_TRY(compile(&plan, declaration, directory, &layout->text));
     if (earlier)
         layout->plans.at[earlier - 1] = plan;

@@ -48,6 +48,7 @@ typedef struct tld_plan {
     size_t slot_count;
     uint8_t fields[TLD_MAX_FIELDS]; /* the slot of each standard argument, or TLD_NO_FIELD */
     bool readable;                  /* false if a type letter is unknown, and so the size */
+    bool incomplete;                /* it has a known message's name, but not its arguments */
 } tld_plan;
 
 /* One that is all zero declares nothing. */

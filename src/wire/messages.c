@@ -41,12 +41,23 @@ static const tld_plan *read_message(const tld_layout *layout, tld_cursor *in,
     return in->failed ? NULL : plan;
 }
 
+/* A misread length can land on any zero byte, but true text has none before its end. */
+static bool has_sound_text(const tld_plan *plan, const tld_argument *arguments)
+{
+    for (size_t i = 0; i < plan->slot_count; i++)
+        if (arguments[i].text && strlen(arguments[i].text) != arguments[i].length)
+            return false;
+    return true;
+}
+
 bool tld_messages_fit(const tld_layout *layout, tld_cursor in, size_t count)
 {
     tld_argument arguments[TLD_MAX_ARGUMENTS];
-    for (; count > 0 && tld_remaining(&in) > 0; count--)
-        if (!read_message(layout, &in, arguments))
+    for (; count > 0 && tld_remaining(&in) > 0; count--) {
+        const tld_plan *plan = read_message(layout, &in, arguments);
+        if (!plan || !has_sound_text(plan, arguments))
             return false;
+    }
     return true;
 }
 

@@ -1,0 +1,89 @@
+#include "cli/diagnostics.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/draft.h"
+#include "print/escape.h"
+
+enum {
+    LONGEST_LINE = 8192
+};
+
+static bool quiet;
+
+void set_quiet(void)
+{
+    quiet = true;
+}
+
+static tld_status write_stderr(void *user, const void *data, size_t size)
+{
+    (void)user;
+    return write_all(STDERR_FILENO, data, size) ? TLD_OK : TLD_E_WRITE;
+}
+
+TLD_PRINTF(1, 0) static void print_line(const char *format, va_list arguments)
+{
+    static tld_writer out;
+    char line[LONGEST_LINE];
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    tld_writer_init(&out, write_stderr, NULL);
+    tld_put(&out, "tldecode: ");
+    tld_put_visible(&out, line, strlen(line));
+    tld_put_char(&out, '\n');
+    (void)tld_writer_flush(&out);
+}
+
+void say_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(format, arguments);
+    va_end(arguments);
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!quiet)
+        print_line(format, arguments);
+    va_end(arguments);
+}
+
+void die(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(format, arguments);
+    va_end(arguments);
+    exit(STATUS_TROUBLE);
+}
+
+void must(tld_status status)
+{
+    if (status != TLD_OK)
+        die("%s", tld_status_text(status));
+}
+
+void must_succeed(bool allocated)
+{
+    must(allocated ? TLD_OK : TLD_E_MEMORY);
+}
+
+void *must_have(void *allocation)
+{
+    if (!allocation)
+        die("%s", tld_status_text(TLD_E_MEMORY));
+    return allocation;
+}
+
+void list_name(struct name_list *list, const char *name)
+{
+    const size_t length = strlen(list->text);
+    (void)snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? ", " : "",
+                   name);
+}

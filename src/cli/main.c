@@ -1,0 +1,79 @@
+/* Finds the command, checks its arguments and runs it. */
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/diagnostics.h"
+#include "cli/help.h"
+#include "cli/output.h"
+
+const struct command *const commands[] = {&show_command, &dump_command, NULL};
+
+/* A first word that is no command is a capture, unless it cannot well be one. */
+static bool is_mistyped_command(const struct options *options)
+{
+    const char *word = options->operands[0];
+    return strcmp(word, "-") != 0 && !strpbrk(word, "./") && access(word, F_OK) != 0;
+}
+
+/* Takes the command off the operands, if it is there. */
+static const struct command *take_command(struct options *options)
+{
+    struct name_list names = {0};
+    if (options->operand_count == 0)
+        return NULL;
+    for (size_t i = 0; commands[i]; i++) {
+        if (strcmp(options->operands[0], commands[i]->name) == 0) {
+            options->operands++;
+            options->operand_count--;
+            return commands[i];
+        }
+        list_name(&names, commands[i]->name);
+    }
+    if (is_mistyped_command(options))
+        die("%s: no such file, and no such command; the commands are %s", options->operands[0],
+            names.text);
+    return NULL;
+}
+
+static int print_about(const struct options *options, const struct command *command)
+{
+    tld_writer *out = output_open(&(struct options){0});
+    if (options->given & TAKES(HELP))
+        put_help(out, command);
+    else
+        tld_putf(out, "tldecode %s\n", tld_version());
+    output_close();
+    return STATUS_FINE;
+}
+
+static int run(struct options *options)
+{
+    const struct command *named = take_command(options);
+    if (options->given & (TAKES(HELP) | TAKES(VERSION)))
+        return print_about(options, named);
+
+    const struct command *command = options->command = named ? named : commands[0];
+    refuse_options(options, ~command->options, command->name);
+    if (options->operand_count < command->least_operands ||
+        options->operand_count > command->most_operands)
+        die("usage: tldecode %s [OPTION...] %s; try 'tldecode --help'", command->name,
+            command->operands);
+    if (options->given & TAKES(QUIET))
+        set_quiet();
+    return command->run(options);
+}
+
+int main(int argc, char **argv)
+{
+    /* A reader that has seen enough, like head, ends the program in silence whatever we inherit. */
+    (void)signal(SIGPIPE, SIG_DFL);
+    /* A file size limit is then a write error like any other. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    struct options options;
+    parse_options(&options, argc, argv);
+    const int status = run(&options);
+    free(options.uses);
+    return status;
+}

@@ -1,0 +1,97 @@
+/* The command line. A mistake in it ends the program with a message that says what is right. */
+#ifndef TLDECODE_CLI_OPTIONS_H
+#define TLDECODE_CLI_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each row is an id, a name, a letter or 0, the argument's name or NULL, and the help. */
+#define OPTIONS(X)                                                                                 \
+    X(FORMAT, "format", 'f', "FORMAT", "the output's format")                                      \
+    X(TABLE, "table", 't', "NAME,...", "which tables")                                             \
+    X(COLUMNS, "columns", 'c', "NAME,...", "which columns, in that order")                         \
+    X(WHERE, "where", 0, "'COLUMN OP VALUE'", "keep these rows; OP is = != < <= > >= or ~")        \
+    X(SORT, "sort", 0, "[-]COLUMN", "sort the rows; - puts the largest first")                     \
+    X(LIMIT, "limit", 0, "N", "print at most N rows of each table")                                \
+    X(NO_HEADER, "no-header", 0, NULL, "print no header line")                                     \
+    X(VERBATIM, "verbatim", 0, NULL, "do not guard csv and tsv against formulas")                  \
+    X(FOLLOW, "follow", 0, NULL, "keep reading as the file grows")                                 \
+    X(STREAM, "stream", 0, "N", "which application's stream, from 1")                              \
+    X(OUTPUT, "output", 'o', "FILE", "write to FILE")                                              \
+    X(COLOR, "color", 0, "WHEN", "auto, always or never")                                          \
+    X(QUIET, "quiet", 'q', NULL, "print only errors")                                              \
+    X(HELP, "help", 'h', NULL, "print this help")                                                  \
+    X(VERSION, "version", 'V', NULL, "print the version")
+
+enum option_id {
+#define X(id, name, letter, argument, help) OPTION_##id,
+    OPTIONS(X)
+#undef X
+    OPTION_COUNT
+};
+
+typedef uint64_t option_set;
+
+#define TAKES(id) ((option_set)1 << OPTION_##id)
+#define COMMON_OPTIONS (TAKES(OUTPUT) | TAKES(COLOR) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION))
+#define INPUT_OPTIONS TAKES(STREAM)
+#define ROW_OPTIONS (TAKES(COLUMNS) | TAKES(WHERE) | TAKES(SORT))
+#define TABLE_OPTIONS                                                                              \
+    (TAKES(FORMAT) | TAKES(TABLE) | ROW_OPTIONS | TAKES(LIMIT) | TAKES(NO_HEADER) | TAKES(VERBATIM))
+
+struct option_spec {
+    const char *name;
+    const char *argument;
+    const char *help;
+    char letter;
+};
+
+extern const struct option_spec option_specs[OPTION_COUNT];
+
+struct option_use {
+    enum option_id id;
+    const char *value;
+};
+
+struct options {
+    const struct command *command;
+    option_set given;
+    struct option_use *uses; /* in order; the caller frees them */
+    size_t use_count;
+    char **operands; /* ends with NULL */
+    int operand_count;
+};
+
+/* Reads the options and operands; the command is still among the operands. */
+void parse_options(struct options *options, int argc, char **argv);
+
+/* Refuses each option in `unwanted` that was given, as having no use with `what`. */
+void refuse_options(const struct options *options, option_set unwanted, const char *what);
+
+/* Steps through the values of a repeated option, from `*at` = 0. NULL after the last. */
+const char *next_value(const struct options *options, enum option_id id, size_t *at);
+
+/* The last value given, or NULL. */
+const char *option_value(const struct options *options, enum option_id id);
+
+/* A whole number from `least` to `most`, or `otherwise` if the option is absent. */
+uint64_t option_number(const struct options *options, enum option_id id, uint64_t least,
+                       uint64_t most, uint64_t otherwise);
+
+/* The place of `name` among `choices`, which end with NULL. `what` is the noun for one of them. */
+size_t choose(const char *name, const char *const *choices, const char *what);
+
+/* The place of --format among the command's formats. */
+size_t option_format(const struct options *options);
+
+/* Steps through the comma-separated items of every use of an option. All zero is the start. */
+struct items {
+    size_t at;
+    const char *rest;
+    char text[256];
+};
+
+bool next_item(const struct options *options, enum option_id id, struct items *items);
+
+#endif

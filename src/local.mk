@@ -1,0 +1,127 @@
+pkginclude_HEADERS += \
+	include/tldecode/encoder.h \
+	include/tldecode/model.h \
+	include/tldecode/names.h \
+	include/tldecode/parser.h \
+	include/tldecode/status.h \
+	include/tldecode/table.h \
+	include/tldecode/tldecode.h \
+	include/tldecode/wire.h
+
+# The whole library with its internals in reach, for the tool and the tests.
+noinst_LTLIBRARIES += libcore.la
+libcore_la_SOURCES = \
+	src/base/arena.c \
+	src/base/arena.h \
+	src/base/array.c \
+	src/base/array.h \
+	src/base/compiler.h \
+	src/base/guid_map.c \
+	src/base/guid_map.h \
+	src/base/map.c \
+	src/base/map.h \
+	src/base/number.c \
+	src/base/number.h \
+	src/base/packer.c \
+	src/base/packer.h \
+	src/base/problem.c \
+	src/base/problem.h \
+	src/base/status.c \
+	src/base/text.c \
+	src/base/text.h \
+	src/base/writer.c \
+	src/base/writer.h \
+	src/wire/callbacks.h \
+	src/wire/counter_directory.c \
+	src/wire/counter_directory.h \
+	src/wire/cursor.h \
+	src/wire/decoder.c \
+	src/wire/decoder.h \
+	src/wire/emitter.c \
+	src/wire/emitter.h \
+	src/wire/encode_counters.c \
+	src/wire/encode_messages.c \
+	src/wire/encoder.c \
+	src/wire/evidence.c \
+	src/wire/evidence.h \
+	src/wire/framer.c \
+	src/wire/framer.h \
+	src/wire/header.c \
+	src/wire/header.h \
+	src/wire/layout.c \
+	src/wire/layout.h \
+	src/wire/messages.c \
+	src/wire/messages.h \
+	src/wire/parser.c \
+	src/wire/payload.c \
+	src/wire/payload.h \
+	src/wire/standard.c \
+	src/wire/waiting.c \
+	src/wire/waiting.h \
+	src/model/counters.c \
+	src/model/counters.h \
+	src/model/model.c \
+	src/profile/names.c \
+	src/profile/resolver.c \
+	src/profile/resolver.h \
+	src/profile/symbols.c \
+	src/profile/symbols.h \
+	src/print/aligned.c \
+	src/print/cell.c \
+	src/print/cell.h \
+	src/print/condition.c \
+	src/print/condition.h \
+	src/print/delimited.c \
+	src/print/display.c \
+	src/print/display.h \
+	src/print/escape.c \
+	src/print/escape.h \
+	src/print/grid.c \
+	src/print/grid.h \
+	src/print/json.c \
+	src/print/listing.c \
+	src/print/printer.c \
+	src/print/printer.h \
+	src/print/view.c \
+	src/print/view.h
+
+lib_LTLIBRARIES += libtldecode.la
+libtldecode_la_SOURCES =
+libtldecode_la_LIBADD = libcore.la
+libtldecode_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
+	-Wl,--version-script=$(top_srcdir)/src/libtldecode.sym
+EXTRA_libtldecode_la_DEPENDENCIES = src/libtldecode.sym
+EXTRA_DIST += src/libtldecode.sym
+
+noinst_LTLIBRARIES += libio.la
+libio_la_SOURCES = \
+	src/io/draft.c \
+	src/io/draft.h \
+	src/io/file.c \
+	src/io/file.h
+
+bin_PROGRAMS += tldecode
+tldecode_SOURCES = \
+	src/cli/capture.c \
+	src/cli/capture.h \
+	src/cli/command.h \
+	src/cli/diagnostics.c \
+	src/cli/diagnostics.h \
+	src/cli/dump.c \
+	src/cli/dump_line.c \
+	src/cli/dump_line.h \
+	src/cli/help.c \
+	src/cli/help.h \
+	src/cli/main.c \
+	src/cli/options.c \
+	src/cli/options.h \
+	src/cli/output.c \
+	src/cli/output.h \
+	src/cli/show.c \
+	src/cli/show_armnn.c \
+	src/cli/show_armnn.h \
+	src/cli/show_tables.c \
+	src/cli/show_tables.h \
+	src/cli/tables.c \
+	src/cli/tables.h
+tldecode_LDADD = libio.la libcore.la
