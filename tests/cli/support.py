@@ -55,7 +55,8 @@ def records(capture, kind=None):
     text = answer(capture, ".records.tsv").decode()[:-1]
     # Labels are not escaped, so a newline or tab may be part of one.
     lines = re.split(r"\n(?=(?:label|entity|event_class|event|relationship)\t\d)", text)
-    rows = [line.split("\t", 2 if line.startswith("label") else -1) for line in lines]
+    # In any other message, an empty cell is a field that the release lacks.
+    rows = [line.split("\t", 2) if line.startswith("label") else line.split() for line in lines]
     return [row for row in rows if kind in (None, row[0])]
 
 

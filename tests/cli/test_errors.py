@@ -18,7 +18,8 @@ class BadInput(ToolTest):
         self.assertRegex(self.cause(self.scratch()), "folder|directory")
 
     def test_text_file(self):
-        self.assertIn("text", self.cause(self.file_of(b"Neither packets nor messages.\n" * 9)))
+        text = self.file_of(b"Neither packets nor messages.\n" * 9)
+        self.assertIn("not an Arm NN capture", self.cause(text))
 
     def test_missing_file(self):
         self.assertRegex(self.cause(self.scratch() / "absent.bin"), "(?i)no such file")
