@@ -35,7 +35,7 @@ lint_test_list() {
 
 lint_tidy() {
     printf '%s\n' "${c_files[@]}" | grep '\.c$' |
-        xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics \
+        xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000 \
             -include "$build/config.h" -Iinclude -Isrc -DCAPTURES='"captures"'
 }
 

@@ -16,7 +16,7 @@
 /* Makes room for `total` elements in all. False without memory. */
 #define TLD_RESERVE(array, total)                                                                  \
     ((total) <= (array).capacity ||                                                                \
-     tld_array_grow(&(array).at, &(array).capacity, (total), sizeof((array).at[0])))
+     tld_array_grow(&(array).at, &(array).capacity, (total), sizeof(__typeof__((array).at[0]))))
 
 /* Appends a value. False without memory. */
 #define TLD_APPEND(array, ...)                                                                     \

@@ -105,7 +105,8 @@ static int conclude(const struct capture *capture, const struct file *file, tld_
         say_error("%s: is empty; Arm NN completes its file when the runtime is destroyed",
                   capture->name);
     else if (status == TLD_E_FORMAT)
-        say_error("%s: is not an Arm NN capture: it holds no packet of the profiling protocol",
+        say_error("%s: is text or other data, not an Arm NN capture: it holds no packet of the "
+                  "profiling protocol",
                   capture->name);
     else
         say_error("%s: %s", capture->name, tld_status_text(status));
@@ -126,6 +127,7 @@ int capture_read(struct capture *capture, const char *path)
         const struct sigaction action = {.sa_handler = note_interrupt};
         (void)sigaction(SIGINT, &action, NULL);
         (void)sigaction(SIGTERM, &action, NULL);
+        (void)sigaction(SIGHUP, &action, NULL);
         file.follow_until = &interrupted;
     }
 

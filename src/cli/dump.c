@@ -221,6 +221,10 @@ static int run(const struct options *options)
     line_end(&dump.line);
     if (status != STATUS_TROUBLE)
         output_close();
+    if (status == STATUS_FINE && !(options->given & TAKES(LIMIT)))
+        for (size_t i = 0; i < capture.streams.count; i++)
+            if (capture.streams.at[i]->has_metadata && capture.streams.at[i]->info.messages == 0)
+                explain_no_messages(capture.streams.at[i]);
     capture_free(&capture);
     return status;
 }

@@ -53,7 +53,7 @@ static int run(struct options *options)
     if (options->given & (TAKES(HELP) | TAKES(VERSION)))
         return print_about(options, named);
 
-    const struct command *command = options->command = named ? named : commands[0];
+    const struct command *command = options->command = named ? named : &show_command;
     refuse_options(options, ~command->options, command->name);
     if (options->operand_count < command->least_operands ||
         options->operand_count > command->most_operands)

@@ -13,7 +13,7 @@
     X(COLUMNS, "columns", 'c', "NAME,...", "which columns, in that order")                         \
     X(WHERE, "where", 0, "'COLUMN OP VALUE'", "keep these rows; OP is = != < <= > >= or ~")        \
     X(SORT, "sort", 0, "[-]COLUMN", "sort the rows; - puts the largest first")                     \
-    X(LIMIT, "limit", 0, "N", "print at most N rows of each table")                                \
+    X(LIMIT, "limit", 0, "N", "at most N rows a table, or entries of a dump")                      \
     X(NO_HEADER, "no-header", 0, NULL, "print no header line")                                     \
     X(VERBATIM, "verbatim", 0, NULL, "do not guard csv and tsv against formulas")                  \
     X(FOLLOW, "follow", 0, NULL, "keep reading as the file grows")                                 \

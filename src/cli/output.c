@@ -58,9 +58,13 @@ static void open_file(const struct options *options)
     if (atexit(discard) != 0 || !draft_open(&output.draft, output.path))
         fail();
     output.fd = output.draft.fd;
-    for (size_t i = 0; i < TLD_COUNT(fatal_signals); i++)
-        if (signal(fatal_signals[i], discard_and_die) == SIG_IGN)
-            (void)signal(fatal_signals[i], SIG_IGN);
+    for (size_t i = 0; i < TLD_COUNT(fatal_signals); i++) {
+        struct sigaction action;
+        if (sigaction(fatal_signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+            continue;
+        action.sa_handler = discard_and_die;
+        (void)sigaction(fatal_signals[i], &action, NULL);
+    }
 }
 
 static bool wants_color(const struct options *options)

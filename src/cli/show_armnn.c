@@ -90,7 +90,7 @@ static void put_text_row(tld_writer *out, const struct layout *layout, const str
 
 static void put_head(tld_writer *out, const struct layout *layout)
 {
-    struct text cells[MOST_COLUMNS];
+    struct text cells[MOST_COLUMNS] = {0};
     for (size_t i = 0; i < layout->count; i++)
         cells[i] = whole(layout->headings[i]);
     tld_put(out, "\n\n");

@@ -18,7 +18,7 @@ static tld_status add_counter(tld_counter_list *list, const char *category, tld_
         if (!TLD_APPEND(list->records, (tld_counter_record){uid, category, counter}) ||
             !tld_map_put(&list->by_uid, uid, (uint32_t)list->records.count))
             return TLD_E_MEMORY;
-    } while (uid++ < counter.max_uid && !tld_counter_list_find(list, uid));
+    } while (uid++ < counter.max_uid && !tld_map_get(&list->by_uid, uid));
     return TLD_OK;
 }
 
@@ -29,7 +29,7 @@ tld_status tld_counter_list_add(void *user, const tld_counter_directory *directo
         const tld_category *category = &directory->categories[i];
         const char *name = NULL;
         for (size_t j = 0; j < category->counter_count; j++) {
-            if (tld_counter_list_find(list, category->counters[j].uid))
+            if (tld_map_get(&list->by_uid, category->counters[j].uid))
                 continue;
             name = name ? name : tld_arena_string(&list->text, category->name);
             TLD_TRY(add_counter(list, name, category->counters[j]));

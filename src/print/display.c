@@ -59,22 +59,23 @@ static void append(tld_display *display, const tld_glyph *glyph)
     display->width += glyph->width;
 }
 
-tld_display tld_display_text(char *out, const char *string, size_t limit, bool markdown)
+tld_display tld_display_text(char *out, const char *text, size_t limit, bool markdown)
 {
     static const tld_glyph ellipsis = {"…", 3, 1};
-    struct text text = {string, string, string + strlen(string), markdown};
+    struct text in = {text, text, text + strlen(text), markdown};
     size_t total = 0;
-    while (text.at < text.end) {
-        const tld_glyph glyph = next_glyph(&text);
+    while (in.at < in.end) {
+        const tld_glyph glyph = next_glyph(&in);
         total += cost(&glyph);
     }
 
     const size_t head = total <= limit ? total : limit / 2;
     const size_t tail = total <= limit ? total : total - (limit - head - 1);
-    tld_display display = {out, 0};
-    text.at = string;
-    for (size_t position = 0; text.at < text.end;) {
-        const tld_glyph glyph = next_glyph(&text);
+    tld_display display = {0};
+    display.end = out;
+    in.at = text;
+    for (size_t position = 0; in.at < in.end;) {
+        const tld_glyph glyph = next_glyph(&in);
         const size_t next = position + cost(&glyph);
         if (next <= head || position >= tail)
             append(&display, &glyph);

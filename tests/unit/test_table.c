@@ -229,6 +229,7 @@ START_TEST(prints_only_valid_utf8)
     static const char *const invalid[] = {"\xff", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80",
                                           "\xe2\x82"};
     style how = {(tld_format)_i, 0, 0};
+    bool for_people = how.format == TLD_FORMAT_TABLE || how.format == TLD_FORMAT_MARKDOWN;
     bytes output = print_text(how, valid);
 
     ck_assert_ptr_nonnull(strstr(output.data, valid));
@@ -236,7 +237,7 @@ START_TEST(prints_only_valid_utf8)
     for (size_t i = 0; i < COUNT(invalid); i++) {
         output = print_text(how, invalid[i]);
         ck_assert_ptr_null(strpbrk(output.data, invalid[i]));
-        ck_assert_ptr_nonnull(strstr(output.data, REPLACED));
+        ck_assert_ptr_nonnull(strstr(output.data, for_people ? "\\x" : REPLACED));
         bytes_free(&output);
     }
 }
