@@ -35,6 +35,11 @@ typedef struct tld_stream_info {
     bool big_endian;
 } tld_stream_info;
 
+typedef struct tld_chunk {
+    const uint8_t *data;
+    size_t size;
+} tld_chunk;
+
 /*
  * A callback returns TLD_OK to go on. Anything else, such as TLD_STOP, ends the parse for good, and
  * this and every later call that feeds the parser returns it. What a callback is given lasts until
@@ -52,6 +57,7 @@ typedef tld_status tld_directory_fn(void *user, const tld_directory *directory);
 typedef tld_status tld_counter_directory_fn(void *user, const tld_counter_directory *directory);
 typedef tld_status tld_selection_fn(void *user, const tld_selection *selection);
 typedef tld_status tld_sample_fn(void *user, const tld_sample *sample);
+typedef tld_status tld_bytes_fn(void *user, const tld_chunk *bytes);
 typedef tld_status tld_stream_fn(void *user, const tld_stream_info *stream);
 
 /* Returns NULL without memory. Freeing NULL does nothing, here and throughout the library. */
@@ -80,8 +86,18 @@ tld_status tld_parser_on_counter_directory(tld_parser *parser, tld_counter_direc
 tld_status tld_parser_on_selection(tld_parser *parser, tld_selection_fn *fn, void *user);
 tld_status tld_parser_on_sample(tld_parser *parser, tld_sample_fn *fn, void *user);
 tld_status tld_parser_on_problem(tld_parser *parser, tld_problem_fn *fn, void *user);
+/* Every byte that is fed, once and in order, as soon as it is known which stream it belongs to. */
+tld_status tld_parser_on_bytes(tld_parser *parser, tld_bytes_fn *fn, void *user);
 /* The stream is over and everything in it has been delivered. */
 tld_status tld_parser_on_end(tld_parser *parser, tld_stream_fn *fn, void *user);
+/*
+ * Another stream starts, as where captures were joined; the end of the last has been delivered. Its
+ * GUIDs collide with that one's, so this is the time to stop, or to register a new model.
+ */
+tld_status tld_parser_on_next_stream(tld_parser *parser, tld_stream_fn *fn, void *user);
+
+/* Removes every callback but those for the next stream, from which it may be called. */
+void tld_parser_clear(tld_parser *parser);
 
 /*
  * Parses the next `size` bytes. The parser copies what it still needs of them.
@@ -90,6 +106,13 @@ tld_status tld_parser_on_end(tld_parser *parser, tld_stream_fn *fn, void *user);
  * tld_parser_finish().
  */
 tld_status tld_parser_feed(tld_parser *parser, const void *data, size_t size);
+
+/*
+ * Says that `size` bytes, or an unknown number if it is 0, are missing at this point, so that no
+ * packet is pieced together across the gap. The problem that it reports quotes `cause`.
+ * Errors: as tld_parser_feed().
+ */
+tld_status tld_parser_skip(tld_parser *parser, uint64_t size, const char *cause);
 
 /*
  * Says that the input is over: delivers what was held back and reports a cut packet. Damage alone

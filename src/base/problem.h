@@ -14,6 +14,11 @@
     X(BAD_LENGTH, "bad-length", TLD_ERROR)                                                         \
     X(BAD_PACKET, "bad-packet", TLD_ERROR)                                                         \
     X(UNDECLARED_MESSAGE, "undeclared-message", TLD_ERROR)                                         \
+    X(LOST_BYTES, "lost-bytes", TLD_ERROR)                                                         \
+    X(LOST_PACKETS, "lost-packets", TLD_ERROR)                                                     \
+    X(TEXT_MODE, "text-mode", TLD_ERROR)                                                           \
+    X(BAD_CONTAINER, "bad-container", TLD_ERROR)                                                   \
+    X(NO_METADATA, "no-metadata", TLD_WARNING)                                                     \
     X(LIMIT, "limit", TLD_ERROR)                                                                   \
     X(UNKNOWN_PACKET, "unknown-packet", TLD_WARNING)                                               \
     X(ODD_DECLARATION, "odd-declaration", TLD_WARNING)                                             \

@@ -21,7 +21,9 @@
     X(selection, tld_selection_fn, tld_selection)                                                  \
     X(sample, tld_sample_fn, tld_sample)                                                           \
     X(problem, tld_problem_fn, tld_problem)                                                        \
-    X(end, tld_stream_fn, tld_stream_info)
+    X(bytes, tld_bytes_fn, tld_chunk)                                                              \
+    X(end, tld_stream_fn, tld_stream_info)                                                         \
+    X(next_stream, tld_stream_fn, tld_stream_info)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and member names */
 typedef struct tld_callbacks {

@@ -1,0 +1,19 @@
+/* The one way in: recognises an input by its content and unwraps it to bare streams. */
+#ifndef TLDECODE_IO_INPUT_H
+#define TLDECODE_IO_INPUT_H
+
+#include "io/pcap.h"
+
+struct input {
+    struct traffic_filter filter;
+    struct receiver receiver;
+    /* What input_read() found. */
+    bool is_pcap;
+    bool is_empty;
+};
+
+/* Reads `source` to its end and leaves it open. Damage and errors are as for
+ * pcap_read_connections(). */
+tld_status input_read(struct input *input, struct source *source);
+
+#endif
