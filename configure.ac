@@ -20,6 +20,36 @@ m4_pattern_forbid([^PKG_(PROG|CHECK|INSTALL)], [pkg-config's macros are missing:
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
+# Only the tool is linked to these; the library needs nothing but libc.
+PKG_CHECK_MODULES([PCAP], [libpcap])
+TOOL_CFLAGS=$PCAP_CFLAGS
+TOOL_LIBS=$PCAP_LIBS
+AC_SUBST([TOOL_CFLAGS])
+AC_SUBST([TOOL_LIBS])
+
+dnl TLD_OPTIONAL(NAME, PREFIX, MODULE, PURPOSE)
+dnl Uses the pkg-config MODULE if it is there, and defines HAVE_PREFIX. --without-NAME turns it
+dnl off, and --with-NAME makes its absence an error.
+AC_DEFUN([TLD_OPTIONAL], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1], [$4 (default: if found)])])
+  AS_IF([test "$AS_TR_SH([with_$1])" != no], [
+    PKG_CHECK_MODULES([$2], [$3], [
+      AC_DEFINE([HAVE_$2], [1], [Define to $4.])
+      TOOL_CFLAGS="$TOOL_CFLAGS $$2_CFLAGS"
+      TOOL_LIBS="$TOOL_LIBS $$2_LIBS"
+    ], [
+      AS_IF([test "$AS_TR_SH([with_$1])" = yes],
+        [AC_MSG_ERROR([--with-$1 was given, but pkg-config cannot find $3])])
+    ])
+  ])
+])
+
+TLD_OPTIONAL([zlib], [ZLIB], [zlib], [read gzip files])
+TLD_OPTIONAL([zstd], [ZSTD], [libzstd >= 1.4.0], [read zstd files])
+TLD_OPTIONAL([lzma], [LZMA], [liblzma], [read xz files])
+TLD_OPTIONAL([json-c], [JSON_C], [json-c], [read JSON])
+TLD_OPTIONAL([sqlite3], [SQLITE], [sqlite3], [write SQLite databases])
+
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 # Only the tests need these, so it is `make check` that complains, not configure.

@@ -95,10 +95,24 @@ EXTRA_DIST += src/libtldecode.sym
 
 noinst_LTLIBRARIES += libio.la
 libio_la_SOURCES = \
+	src/io/codec.h \
+	src/io/codec_gzip.c \
+	src/io/codec_xz.c \
+	src/io/codec_zstd.c \
+	src/io/compressed.c \
+	src/io/compressed.h \
 	src/io/draft.c \
 	src/io/draft.h \
 	src/io/file.c \
-	src/io/file.h
+	src/io/file.h \
+	src/io/input.c \
+	src/io/input.h \
+	src/io/pcap.h \
+	src/io/receiver.h \
+	src/io/source.c \
+	src/io/source.h
+libio_la_CFLAGS = $(AM_CFLAGS) $(TOOL_CFLAGS)
+libio_la_LIBADD = $(TOOL_LIBS)
 
 bin_PROGRAMS += tldecode
 tldecode_SOURCES = \
@@ -124,4 +138,5 @@ tldecode_SOURCES = \
 	src/cli/show_tables.h \
 	src/cli/tables.c \
 	src/cli/tables.h
+tldecode_CFLAGS = $(AM_CFLAGS) $(TOOL_CFLAGS)
 tldecode_LDADD = libio.la libcore.la
