@@ -15,6 +15,7 @@ libcore_la_SOURCES = \
 	src/base/arena.h \
 	src/base/array.c \
 	src/base/array.h \
+	src/base/clock.h \
 	src/base/compiler.h \
 	src/base/guid_map.c \
 	src/base/guid_map.h \
@@ -48,8 +49,11 @@ libcore_la_SOURCES = \
 	src/wire/framer.h \
 	src/wire/header.c \
 	src/wire/header.h \
+	src/wire/joins.c \
+	src/wire/joins.h \
 	src/wire/layout.c \
 	src/wire/layout.h \
+	src/wire/line_ends.h \
 	src/wire/messages.c \
 	src/wire/messages.h \
 	src/wire/parser.c \
@@ -119,11 +123,16 @@ tldecode_SOURCES = \
 	src/cli/capture.c \
 	src/cli/capture.h \
 	src/cli/command.h \
+	src/cli/connection.c \
+	src/cli/connection.h \
 	src/cli/diagnostics.c \
 	src/cli/diagnostics.h \
 	src/cli/dump.c \
 	src/cli/dump_line.c \
 	src/cli/dump_line.h \
+	src/cli/export.c \
+	src/cli/export_raw.c \
+	src/cli/export_raw.h \
 	src/cli/help.c \
 	src/cli/help.h \
 	src/cli/main.c \
@@ -131,12 +140,18 @@ tldecode_SOURCES = \
 	src/cli/options.h \
 	src/cli/output.c \
 	src/cli/output.h \
+	src/cli/progress.c \
+	src/cli/progress.h \
 	src/cli/show.c \
 	src/cli/show_armnn.c \
 	src/cli/show_armnn.h \
 	src/cli/show_tables.c \
 	src/cli/show_tables.h \
+	src/cli/stream.c \
+	src/cli/stream.h \
 	src/cli/tables.c \
-	src/cli/tables.h
+	src/cli/tables.h \
+	src/cli/tally.c \
+	src/cli/tally.h
 tldecode_CFLAGS = $(AM_CFLAGS) $(TOOL_CFLAGS)
 tldecode_LDADD = libio.la libcore.la

@@ -19,6 +19,7 @@
     X(TEXT_MODE, "text-mode", TLD_ERROR)                                                           \
     X(BAD_CONTAINER, "bad-container", TLD_ERROR)                                                   \
     X(NO_METADATA, "no-metadata", TLD_WARNING)                                                     \
+    X(UNREADABLE, "unreadable", TLD_ERROR)                                                         \
     X(LIMIT, "limit", TLD_ERROR)                                                                   \
     X(UNKNOWN_PACKET, "unknown-packet", TLD_WARNING)                                               \
     X(ODD_DECLARATION, "odd-declaration", TLD_WARNING)                                             \

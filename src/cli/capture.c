@@ -2,14 +2,18 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "cli/connection.h"
 #include "cli/diagnostics.h"
+#include "cli/output.h"
 #include "io/file.h"
+#include "io/input.h"
 
 enum {
-    BLOCK_SIZE = 128 << 10
+    MOST_LISTED_STREAMS = 20
 };
 
 static volatile sig_atomic_t interrupted;
@@ -20,151 +24,167 @@ static void note_interrupt(int number)
     interrupted = true;
 }
 
-static void flush(const struct capture *capture)
+static void follow(struct file *file)
+{
+    const struct sigaction action = {.sa_handler = note_interrupt};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+    (void)sigaction(SIGHUP, &action, NULL);
+    file->follow_until = &interrupted;
+}
+
+static void print_problem(const struct capture *capture, const struct stream *stream,
+                          const tld_problem *problem)
+{
+    char which[64] = "";
+    char where[64] = "";
+    if (stream && (stream->peers || stream->number > 1))
+        (void)snprintf(which, sizeof which, "stream %u%s: ", stream->number,
+                       stream->from_recorder ? " (recorder)" : "");
+    if (problem->offset != TLD_NO_OFFSET)
+        (void)snprintf(where, sizeof where, "offset %" PRIu64 ": ", problem->offset);
+    (problem->severity == TLD_ERROR ? say_error : say)("%s: %s%s%s: %s", capture->name, which,
+                                                       where, tld_severity_name(problem->severity),
+                                                       problem->message);
+}
+
+static void show_problem(const struct capture *capture, const struct stream *stream,
+                         const tld_problem *problem)
 {
     if (capture->flush)
         capture->flush(capture->user);
+    if (capture->problem)
+        capture->problem(capture->user, stream ? stream->number : 0, problem);
+    else
+        print_problem(capture, stream, problem);
+}
+
+void capture_report(struct capture *capture, const struct stream *stream,
+                    const tld_problem *problem)
+{
+    capture->damaged |= problem->severity == TLD_ERROR;
+    if (tally_add(&capture->tally, problem))
+        show_problem(capture, stream, problem);
 }
 
 static tld_status take_problem(void *user, const tld_problem *problem)
 {
-    struct capture *capture = user;
-    flush(capture);
-    capture->damaged |= problem->severity == TLD_ERROR;
-    (problem->severity == TLD_ERROR ? say_error : say)(
-        "%s: offset %" PRIu64 ": %s: %s", capture->name, problem->offset,
-        tld_severity_name(problem->severity), problem->message);
+    capture_report(user, NULL, problem);
     return TLD_OK;
 }
 
-static tld_status take_metadata(void *user, const tld_metadata *metadata)
+static tld_status take_summary(void *user, const tld_problem *problem)
 {
-    struct stream *stream = user;
-    tld_arena *text = &stream->capture->text;
-    if (stream->has_metadata)
-        return TLD_OK;
-    stream->has_metadata = true;
-    stream->metadata.pid = metadata->pid;
-    stream->metadata.process = tld_arena_string(text, metadata->process);
-    stream->metadata.software = tld_arena_string(text, metadata->software);
-    return text->failed ? TLD_E_MEMORY : TLD_OK;
-}
-
-static tld_status take_directory(void *user, const tld_directory *directory)
-{
-    struct stream *stream = user;
-    if (!stream->has_directory)
-        stream->directory = (tld_directory){directory->stream_version, directory->pointer_bytes,
-                                            directory->thread_id_bytes};
-    stream->has_directory = true;
+    show_problem(user, NULL, problem);
     return TLD_OK;
 }
 
-static tld_status take_counters(void *user, const tld_counter_directory *directory)
+/* Says why there is nothing to work with. */
+static int refuse(const struct capture *capture, const char *cause)
 {
-    (void)directory;
-    ((struct stream *)user)->has_counters = true;
-    return TLD_OK;
-}
-
-static struct stream *add_stream(struct capture *capture)
-{
-    struct stream *stream = must_have(tld_arena_alloc(&capture->text, 1, sizeof *stream));
-    must_succeed(TLD_APPEND(capture->streams, stream));
-    stream->capture = capture;
-    stream->number = (unsigned)capture->streams.count;
-    stream->parser = must_have(tld_parser_new());
-    must(tld_parser_on_problem(stream->parser, take_problem, capture));
-    must(tld_parser_on_metadata(stream->parser, take_metadata, stream));
-    must(tld_parser_on_directory(stream->parser, take_directory, stream));
-    must(tld_parser_on_counter_directory(stream->parser, take_counters, stream));
-    must(capture->attach(capture->user, stream));
-    return stream;
-}
-
-static tld_status parse(struct capture *capture, struct file *file, tld_parser *parser)
-{
-    static char block[BLOCK_SIZE];
-    ssize_t count;
-    while ((count = file_read(file, block, sizeof block)) > 0) {
-        TLD_TRY(tld_parser_feed(parser, block, (size_t)count));
-        flush(capture);
-    }
-    if (count < 0) {
-        say_error("%s: %s", capture->name, strerror(errno));
-        capture->damaged = true;
-    }
-    return tld_parser_finish(parser);
-}
-
-static int conclude(const struct capture *capture, const struct file *file, tld_status status)
-{
-    if (status == TLD_OK || status == TLD_STOP || status == TLD_E_LIMIT)
-        return capture->damaged ? STATUS_FAILED : STATUS_FINE;
-    if (file->position == 0)
-        say_error("%s: is empty; Arm NN completes its file when the runtime is destroyed",
-                  capture->name);
-    else if (status == TLD_E_FORMAT)
-        say_error("%s: is text or other data, not an Arm NN capture: it holds no packet of the "
-                  "profiling protocol",
-                  capture->name);
+    if (capture->problem)
+        capture->problem(
+            capture->user, 0,
+            &(tld_problem){TLD_ERROR, tld_rule_name(TLD_RULE_UNREADABLE), TLD_NO_OFFSET, cause});
     else
-        say_error("%s: %s", capture->name, tld_status_text(status));
+        say_error("%s: %s", capture->name, cause);
     return STATUS_TROUBLE;
+}
+
+static int refuse_choice(const struct capture *capture)
+{
+    const size_t count = capture->found.count;
+    char cause[TLD_MESSAGE_SIZE];
+    if (capture->wanted > count)
+        (void)snprintf(cause, sizeof cause, "has no stream %u: it holds %zu", capture->wanted,
+                       count);
+    else
+        (void)snprintf(cause, sizeof cause, "holds %zu streams; choose one with --stream N", count);
+    (void)refuse(capture, cause);
+    for (size_t i = 0; i < TLD_MIN(count, MOST_LISTED_STREAMS) && !capture->problem; i++) {
+        const struct stream *stream = capture->found.at[i];
+        say_error("  stream %u: pid %" PRIu32 ", %s, %" PRIu64 " messages%s%s", stream->number,
+                  stream->metadata.pid,
+                  stream->metadata.process ? stream->metadata.process : "no process name",
+                  stream->info.messages, stream->peers ? ", " : "",
+                  stream->peers ? stream->peers : "");
+    }
+    return STATUS_TROUBLE;
+}
+
+static int conclude(const struct capture *capture, const struct input *input, tld_status status)
+{
+    const int damage = capture->damaged ? STATUS_FAILED : STATUS_FINE;
+    const bool chose = capture->options->given & TAKES(STREAM);
+    if (status == TLD_STOP)
+        return damage;
+    if (status == TLD_E_FORMAT)
+        return refuse(capture, "is text or other data, not an Arm NN capture: it holds no packet "
+                               "of the profiling protocol");
+    if (status == TLD_E_INVALID || status == TLD_E_LIMIT)
+        return STATUS_TROUBLE; /* a problem has given the cause */
+    must(status);
+
+    if (input->is_empty)
+        return capture->damaged
+                   ? STATUS_TROUBLE
+                   : refuse(capture,
+                            "is empty; Arm NN completes its file when the runtime is destroyed");
+    if (capture->found.count == 0)
+        return refuse(
+            capture,
+            "is a pcap, but no TCP connection that was searched in it carries an Arm NN stream");
+    if (capture->wanted > capture->found.count ||
+        (!chose && capture->wanted && capture->found.count > 1))
+        return refuse_choice(capture);
+    return damage;
+}
+
+static void before_read(void *user, const struct file *file)
+{
+    struct capture *capture = user;
+    if (capture->flush)
+        capture->flush(capture->user);
+    /* A bar would tear output that is streaming to the same screen. */
+    if (!file->follow_until && !(capture->flush && output_is_terminal()))
+        progress_update(&capture->progress, (uint64_t)file->position,
+                        file->regular ? (uint64_t)file->size : 0);
 }
 
 int capture_read(struct capture *capture, const char *path)
 {
+    const struct options *options = capture->options;
+    struct input input = {
+        .filter = {(uint16_t)option_number(options, OPTION_PORT, 1, UINT16_MAX, 0),
+                   option_value(options, OPTION_FILTER)},
+        .receiver = connection_receiver(capture),
+    };
+    input.receiver.problems = (tld_problem_sink){take_problem, capture};
+    capture->wanted =
+        (unsigned)option_number(options, OPTION_STREAM, 1, UINT_MAX, !capture->all_streams);
     capture->name = strcmp(path, "-") == 0 ? "standard input" : path;
-    (void)option_number(capture->options, OPTION_STREAM, 1, 1, 1);
-    struct file file;
-    if (!file_open(&file, path)) {
-        say_error("%s: %s", capture->name,
-                  errno == EISDIR ? "is a folder; name a capture file in it" : strerror(errno));
-        return STATUS_TROUBLE;
-    }
-    if (capture->options->given & TAKES(FOLLOW)) {
-        const struct sigaction action = {.sa_handler = note_interrupt};
-        (void)sigaction(SIGINT, &action, NULL);
-        (void)sigaction(SIGTERM, &action, NULL);
-        (void)sigaction(SIGHUP, &action, NULL);
-        file.follow_until = &interrupted;
-    }
 
-    struct stream *stream = add_stream(capture);
-    const tld_status status = parse(capture, &file, stream->parser);
-    stream->info = *tld_parser_stream(stream->parser);
-    tld_parser_free(stream->parser);
-    stream->parser = NULL;
-    file_close(&file);
-    return conclude(capture, &file, status);
+    struct file file;
+    if (!file_open(&file, path))
+        return refuse(capture,
+                      errno == EISDIR ? "is a folder; name a capture file in it" : strerror(errno));
+    if (options->given & TAKES(FOLLOW))
+        follow(&file);
+    file.before_read = before_read;
+    file.user = capture;
+
+    const tld_status status = input_read(&input, &file.source);
+    file.source.close(&file.source);
+    clear_status();
+    connections_release(capture);
+    tally_sum_up(&capture->tally, &(tld_problem_sink){take_summary, capture});
+    return conclude(capture, &input, status);
 }
 
 void capture_free(struct capture *capture)
 {
     free(capture->streams.at);
-    tld_arena_free(&capture->text);
-}
-
-static const char *why_no_messages(const struct stream *stream)
-{
-    if (!stream->has_metadata && !stream->has_directory && !stream->has_counters)
-        return "it has no metadata either, so it may be what a recorder sent; the application's "
-               "side is the file of m_OutgoingCaptureFile";
-    if (stream->metadata.software && strstr(stream->metadata.software, "19.11"))
-        return "Arm NN 19.11 records none; the timeline needs release 20.02 or later, with "
-               "m_EnableProfiling and (from 20.05) m_TimelineEnabled";
-    if (!stream->has_directory && !stream->has_counters)
-        return "the application was never acknowledged; start the recorder first, or set "
-               "m_FileOnly and m_TimelineEnabled in m_ProfilingOptions";
-    if (!stream->has_directory)
-        return "the timeline was off; set m_TimelineEnabled = true in "
-               "IRuntime::CreationOptions::m_ProfilingOptions";
-    return "the capture ended before a network was loaded, or the timeline was off; set "
-           "m_TimelineEnabled = true in m_ProfilingOptions";
-}
-
-void explain_no_messages(const struct stream *stream)
-{
-    say("%s: no timeline messages: %s", stream->capture->name, why_no_messages(stream));
+    free(capture->found.at);
+    free(capture->connections.at);
+    tld_arena_free(&capture->storage);
 }

@@ -2,43 +2,46 @@
 #ifndef TLDECODE_CLI_CAPTURE_H
 #define TLDECODE_CLI_CAPTURE_H
 
-#include <tldecode/parser.h>
-
 #include "base/arena.h"
 #include "base/array.h"
 #include "cli/options.h"
-
-/* What one application sent. */
-struct stream {
-    struct capture *capture;
-    unsigned number;
-    tld_parser *parser;   /* while it is being read */
-    tld_stream_info info; /* once it has ended */
-    bool has_metadata;
-    tld_metadata metadata; /* the first, without its versions */
-    bool has_directory;
-    tld_directory directory; /* the first, without its declarations */
-    bool has_counters;
-};
+#include "cli/progress.h"
+#include "cli/stream.h"
+#include "cli/tally.h"
 
 struct capture {
     /* Set by the command. */
     const struct options *options;
+    bool all_streams;     /* without --stream it takes them all, where others need a choice */
+    bool both_directions; /* it wants the recorder's side of a connection too */
     tld_status (*attach)(void *user, struct stream *stream); /* registers its callbacks */
-    void (*flush)(void *user); /* if set: called before a diagnostic, and before a read can block */
+    /* If set, the command prints as it reads: called before a diagnostic or a read that may block.
+     */
+    void (*flush)(void *user);
+    /* If set, problems go here and not to stderr. `stream` is 0 for one of the whole input. */
+    void (*problem)(void *user, unsigned stream, const tld_problem *problem);
     void *user;
 
-    const char *name; /* the input's, for messages */
-    TLD_ARRAY(struct stream *) streams;
+    /* The result. */
+    const char *name;                   /* the input's, for messages */
+    TLD_ARRAY(struct stream *) streams; /* those that were chosen */
     bool damaged;
-    tld_arena text;
+
+    /* The reader's own. */
+    unsigned wanted; /* the stream to attach to, or 0 for each */
+    TLD_ARRAY(struct stream *) found;
+    TLD_ARRAY(struct connection *) connections;
+    struct tally tally;
+    struct progress progress;
+    tld_arena storage;
 };
 
 /* Returns the exit status so far; with STATUS_TROUBLE there is nothing to print. */
 int capture_read(struct capture *capture, const char *path);
 void capture_free(struct capture *capture);
 
-/* Says why a stream has no timeline messages, and how to get some. */
-void explain_no_messages(const struct stream *stream);
+/* Reports a problem of a stream, or of the whole input if `stream` is NULL. */
+void capture_report(struct capture *capture, const struct stream *stream,
+                    const tld_problem *problem);
 
 #endif

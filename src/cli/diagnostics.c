@@ -9,10 +9,12 @@
 #include "print/escape.h"
 
 enum {
-    LONGEST_LINE = 8192
+    LONGEST_LINE = 8192,
+    STATUS_WIDTH = 80
 };
 
 static bool quiet;
+static bool status_shown;
 
 void set_quiet(void)
 {
@@ -25,11 +27,33 @@ static tld_status write_stderr(void *user, const void *data, size_t size)
     return write_all(STDERR_FILENO, data, size) ? TLD_OK : TLD_E_WRITE;
 }
 
+void clear_status(void)
+{
+    static const char erase[] = "\r\033[K";
+    if (status_shown)
+        (void)write_stderr(NULL, erase, sizeof erase - 1);
+    status_shown = false;
+}
+
+void show_status(const char *format, ...)
+{
+    if (quiet || !isatty(STDERR_FILENO) || tld_same_text(getenv("TERM"), "dumb"))
+        return;
+    char line[STATUS_WIDTH];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "\r%s\033[K", line);
+    status_shown = true;
+}
+
 TLD_PRINTF(1, 0) static void print_line(const char *format, va_list arguments)
 {
     static tld_writer out;
     char line[LONGEST_LINE];
     (void)vsnprintf(line, sizeof line, format, arguments);
+    clear_status();
     tld_writer_init(&out, write_stderr, NULL);
     tld_put(&out, "tldecode: ");
     tld_put_visible(&out, line, strlen(line));

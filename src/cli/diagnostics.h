@@ -22,6 +22,10 @@ void say_error(const char *format, ...) TLD_PRINTF(1, 2);
 void say(const char *format, ...) TLD_PRINTF(1, 2);
 _Noreturn void die(const char *format, ...) TLD_PRINTF(1, 2);
 
+/* A line on stderr that the next one overwrites. It is shown only on a terminal. */
+void show_status(const char *format, ...) TLD_PRINTF(1, 2);
+void clear_status(void);
+
 /* These end the program if the library or an allocation has failed. */
 void must_succeed(bool allocated);
 void must(tld_status status);

@@ -30,9 +30,12 @@ static tld_status count_entry(const struct stream *stream)
     return dump->entries_left-- ? TLD_OK : TLD_STOP;
 }
 
-/* The application echoes a selection, so only the rest of the stream tells whose it is. */
+/* The application echoes a selection, so in a bare file only the rest of the stream tells whose it
+ * is. */
 static bool is_from_recorder(const struct stream *stream, tld_packet_kind kind)
 {
+    if (stream->peers)
+        return stream->from_recorder;
     const bool selection = kind == TLD_PACKET_SELECTION || kind == TLD_PACKET_JOB_SELECTION;
     return tld_is_command(kind) || (selection && !stream->has_metadata && !stream->has_counters);
 }
@@ -215,7 +218,12 @@ static int run(const struct options *options)
         .line.json = option_format(options) == FORMAT_JSONL,
         .entries_left = option_number(options, OPTION_LIMIT, 0, UINT64_MAX, UINT64_MAX),
     };
-    struct capture capture = {.options = options, .attach = attach, .flush = flush, .user = &dump};
+    struct capture capture = {.options = options,
+                              .all_streams = true,
+                              .both_directions = true,
+                              .attach = attach,
+                              .flush = flush,
+                              .user = &dump};
     dump.line.out = output_open(options);
     const int status = capture_read(&capture, options->operands[0]);
     line_end(&dump.line);

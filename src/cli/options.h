@@ -18,6 +18,8 @@
     X(VERBATIM, "verbatim", 0, NULL, "do not guard csv and tsv against formulas")                  \
     X(FOLLOW, "follow", 0, NULL, "keep reading as the file grows")                                 \
     X(STREAM, "stream", 0, "N", "which application's stream, from 1")                              \
+    X(PORT, "port", 0, "PORT", "in a pcap, search only this TCP port")                             \
+    X(FILTER, "filter", 0, "BPF", "in a pcap, search only what this filter passes")                \
     X(OUTPUT, "output", 'o', "FILE", "write to FILE")                                              \
     X(COLOR, "color", 0, "WHEN", "auto, always or never")                                          \
     X(QUIET, "quiet", 'q', NULL, "print only errors")                                              \
@@ -35,7 +37,7 @@ typedef uint64_t option_set;
 
 #define TAKES(id) ((option_set)1 << OPTION_##id)
 #define COMMON_OPTIONS (TAKES(OUTPUT) | TAKES(COLOR) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION))
-#define INPUT_OPTIONS TAKES(STREAM)
+#define INPUT_OPTIONS (TAKES(STREAM) | TAKES(PORT) | TAKES(FILTER))
 #define ROW_OPTIONS (TAKES(COLUMNS) | TAKES(WHERE) | TAKES(SORT))
 #define TABLE_OPTIONS                                                                              \
     (TAKES(FORMAT) | TAKES(TABLE) | ROW_OPTIONS | TAKES(LIMIT) | TAKES(NO_HEADER) | TAKES(VERBATIM))

@@ -66,6 +66,7 @@ static int run(const struct options *options)
     tables_choose(&show.tables, options);
     if (show.tables.format == FORMAT_ARMNN)
         check_armnn_options(&show.tables);
+    capture.all_streams = show.tables.count == 1 && tables_include(&show.tables, SHOW_STREAMS);
     tld_writer *out = output_open(options);
     records_init(&show.records, &capture);
 

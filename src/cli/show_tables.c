@@ -183,6 +183,8 @@ static const tld_column stream_columns[] = {
     {"stream_version", TLD_COLUMN_NUMBER, TLD_COLUMN_LESSER},
     {"pointer_bytes", TLD_COLUMN_NUMBER, TLD_COLUMN_LESSER},
     {"thread_id_bytes", TLD_COLUMN_NUMBER, TLD_COLUMN_LESSER},
+    {"start", TLD_COLUMN_NUMBER, TLD_COLUMN_LESSER},
+    {"peers", TLD_COLUMN_TEXT},
 };
 
 static void stream_row(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
@@ -198,7 +200,9 @@ static void stream_row(const void *source, size_t row, uint32_t wanted, tld_cell
     *cells++ = tld_number_cell(stream->info.messages);
     *cells++ = tld_optional_cell(stream->has_directory, stream->directory.stream_version);
     *cells++ = tld_optional_cell(stream->has_directory, stream->directory.pointer_bytes);
-    *cells = tld_optional_cell(stream->has_directory, stream->directory.thread_id_bytes);
+    *cells++ = tld_optional_cell(stream->has_directory, stream->directory.thread_id_bytes);
+    *cells++ = tld_number_cell(stream->info.start);
+    *cells = tld_text_cell(stream->peers);
 }
 
 static const tld_column packet_columns[] = {

@@ -29,6 +29,8 @@ static tld_status deliver_metadata(tld_decoder *decoder, tld_cursor payload)
 {
     tld_metadata metadata;
     TLD_TRY(tld_decode_metadata(payload, &decoder->scratch, &metadata));
+    decoder->stream.has_metadata = true;
+    decoder->stream.pid = metadata.pid;
     decoder->stream.samples_look_like_directories =
         metadata.software && strstr(metadata.software, "19.11");
     return tld_emit_metadata(&decoder->callbacks, &metadata);
@@ -124,17 +126,37 @@ static bool is_disguised_sample(tld_decoder *decoder, const tld_packet *packet, 
            tld_decode_directory(payload, &decoder->scratch, &directory) == TLD_MALFORMED;
 }
 
+/* A number that steps back is a sender that has started again, and no loss. */
+static tld_status check_sequence(tld_decoder *decoder, const tld_packet *packet)
+{
+    const uint8_t id = (uint8_t)packet->word;
+    const uint32_t expected = decoder->stream.sequences[id].next;
+    const uint32_t lost = decoder->stream.sequences[id].seen ? packet->sequence - expected : 0;
+    decoder->stream.sequences[id].seen = true;
+    decoder->stream.sequences[id].next = packet->sequence + 1;
+    if (lost == 0 || lost > INT32_MAX)
+        return TLD_OK;
+    return tld_report(&decoder->problems, TLD_RULE_LOST_PACKETS, packet->offset,
+                      "%" PRIu32 " packet%s lost: sequence number %" PRIu32
+                      " came in place of %" PRIu32,
+                      lost, tld_plural(lost), packet->sequence, expected);
+}
+
 tld_status tld_decode_packet(tld_decoder *decoder, tld_packet *packet, tld_fault *fault)
 {
     tld_cursor payload =
         tld_cursor_over(packet->payload, packet->length, decoder->stream.info.big_endian);
-    if (packet->has_sequence)
+    if (packet->has_sequence) {
         packet->sequence = tld_read32(&payload);
+        TLD_TRY(check_sequence(decoder, packet));
+    }
     if (is_disguised_sample(decoder, packet, payload))
         packet->kind = TLD_PACKET_SAMPLE;
 
     decoder->offset = packet->offset;
     decoder->stream.info.packets++;
+    decoder->stream.acknowledged |=
+        packet->kind == TLD_PACKET_DIRECTORY || packet->kind == TLD_PACKET_COUNTER_DIRECTORY;
     TLD_TRY(tld_emit_packet(&decoder->callbacks, packet));
 
     if (packet->kind == TLD_PACKET_MESSAGES) {
@@ -155,6 +177,10 @@ tld_status tld_decode_packet(tld_decoder *decoder, tld_packet *packet, tld_fault
 tld_status tld_decode_end(tld_decoder *decoder)
 {
     TLD_TRY(tld_release_waiting(decoder));
+    if (!decoder->stream.has_metadata &&
+        (decoder->stream.has_layout || decoder->stream.acknowledged))
+        TLD_TRY(tld_report(&decoder->problems, TLD_RULE_NO_METADATA, 0,
+                           "the stream has no metadata, so its beginning is probably missing"));
     return tld_emit_end(&decoder->callbacks, &decoder->stream.info);
 }
 

@@ -12,6 +12,13 @@ typedef struct tld_stream_state {
     tld_stream_info info;
     tld_layout layout;
     bool has_layout;
+    bool has_metadata;
+    uint32_t pid;
+    bool acknowledged; /* a directory has come, which is the application's answer */
+    struct {
+        bool seen;
+        uint32_t next;
+    } sequences[UINT8_MAX + 1];         /* by stream id */
     bool samples_look_like_directories; /* as in Arm NN 19.11 */
     tld_bytes waiting;                  /* message packets that came before their directory */
 } tld_stream_state;

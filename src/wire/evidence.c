@@ -63,12 +63,17 @@ tld_answer tld_leads_to_packet(tld_window *window, size_t at, bool big_endian)
     return TLD_YES;
 }
 
+static bool is_magic(uint32_t word)
+{
+    return word == TLD_MAGIC || word == __builtin_bswap32(TLD_MAGIC);
+}
+
 /* Whether a payload holds what looks like the start of another packet. */
 static bool hides_header(const uint8_t *payload, const tld_header *outer, bool big_endian)
 {
     for (size_t at = 0; at + TLD_HEADER_SIZE <= outer->length; at++) {
         const uint32_t word = tld_load32(payload + at, big_endian);
-        if (word == TLD_MAGIC && at >= TLD_HEADER_SIZE)
+        if (is_magic(word) && at >= TLD_HEADER_SIZE)
             return true;
         /* A GUID often reads as a sample's first word. */
         const bool telling =
@@ -89,6 +94,22 @@ tld_answer tld_overruns(tld_window *window, const tld_header *header, bool big_e
         !hides_header(window->data + TLD_HEADER_SIZE, header, big_endian))
         return TLD_NO;
     return tld_negate(tld_leads_to_packet(window, TLD_HEADER_SIZE + header->length, big_endian));
+}
+
+tld_answer tld_runs_into_stream(tld_window *window, const tld_header *header, bool big_endian)
+{
+    /* A sound header next gives the same answer as the search below, and is usually at hand. */
+    const size_t end = TLD_HEADER_SIZE + header->length;
+    if (end + TLD_HEADER_SIZE <= window->size) {
+        const tld_header next = tld_read_header(window->data + end, big_endian);
+        if (next.word != 0 && is_distinctive(&next))
+            return TLD_NO;
+    }
+    for (size_t at = TLD_HEADER_SIZE; at + TLD_MAGIC_END <= TLD_MIN(end, LONGEST_SEARCHED); at++)
+        if (is_magic(tld_load32(window->data + at + TLD_HEADER_SIZE, false)) &&
+            tld_load32(window->data + at, false) == 0)
+            return tld_negate(tld_leads_to_packet(window, end, big_endian));
+    return TLD_NO;
 }
 
 static bool has_readable_messages(const tld_window *window, const tld_header *header,

@@ -12,10 +12,11 @@ static tld_stream_info *stream_of(const tld_framer *framer)
 
 static tld_status consume(tld_framer *framer, tld_window *window, size_t size)
 {
+    const tld_chunk chunk = {window->data, size};
     stream_of(framer)->bytes += size;
     window->data += size;
     window->size -= size;
-    return TLD_OK;
+    return size ? tld_emit_bytes(&framer->decoder->callbacks, &chunk) : TLD_OK;
 }
 
 /* Gives up on the bytes at the window's start, for the cause in `framer->fault`. */
@@ -95,9 +96,11 @@ static tld_status deliver(tld_framer *framer, tld_window *window, const tld_head
 static tld_answer is_suspect(const tld_framer *framer, tld_window *window, const tld_header *header)
 {
     const tld_stream_state *stream = &framer->decoder->stream;
-    /* Messages prove their packet's length as they are read. */
-    if (framer->found || (header->kind == TLD_PACKET_MESSAGES && stream->has_layout))
+    if (framer->found)
         return TLD_NO;
+    /* Messages prove their packet's length as they are read. */
+    if (header->kind == TLD_PACKET_MESSAGES && stream->has_layout)
+        return tld_runs_into_stream(window, header, stream->info.big_endian);
     if (framer->recognised || header->kind == TLD_PACKET_METADATA ||
         header->kind == TLD_PACKET_DIRECTORY)
         return tld_overruns(window, header, stream->info.big_endian);
@@ -123,6 +126,34 @@ static tld_status frame_packet(tld_framer *framer, tld_window *window, const tld
     return deliver(framer, window, header);
 }
 
+static tld_status start_next_stream(tld_framer *framer)
+{
+    tld_decoder *decoder = framer->decoder;
+    const uint64_t start = stream_of(framer)->start + stream_of(framer)->bytes;
+    TLD_TRY(tld_decode_end(decoder));
+    tld_decoder_reset(decoder);
+    *framer = (tld_framer){.decoder = decoder, .recognised = true, .found = framer->found};
+    stream_of(framer)->start = start;
+    return tld_emit_next_stream(&decoder->callbacks, stream_of(framer));
+}
+
+static tld_status frame_metadata(tld_framer *framer, tld_window *window, const tld_header *header,
+                                 bool big_endian)
+{
+    tld_answer begins = TLD_NO;
+    if (tld_is_well_formed(header))
+        begins = tld_window_holds(window, TLD_HEADER_SIZE + header->length);
+    if (begins == TLD_YES)
+        begins = tld_begins_stream(&framer->joins, &framer->decoder->stream, window, big_endian);
+    if (begins == TLD_UNDECIDED)
+        return MORE;
+    if (begins == TLD_YES)
+        TLD_TRY(start_next_stream(framer));
+    if (stream_of(framer)->packets == 0)
+        stream_of(framer)->big_endian = big_endian;
+    return frame_packet(framer, window, header);
+}
+
 /* A first word of zero is metadata, the end of a recorder's file, or nothing at all. */
 static tld_status frame_zero_word(tld_framer *framer, tld_window *window)
 {
@@ -131,10 +162,8 @@ static tld_status frame_zero_word(tld_framer *framer, tld_window *window)
     tld_header header = tld_read_header(window->data, big_endian);
     if (magic == TLD_UNDECIDED)
         return MORE;
-    if (magic == TLD_YES) {
-        stream_of(framer)->big_endian = big_endian;
-        return frame_packet(framer, window, &header);
-    }
+    if (magic == TLD_YES)
+        return frame_metadata(framer, window, &header, big_endian);
     if (window->size == TLD_HEADER_SIZE && header.length == 0 && framer->recognised &&
         !framer->from_application) {
         header.kind = TLD_PACKET_END;
@@ -169,8 +198,10 @@ static tld_status end_search(tld_framer *framer, bool found)
     if ((overran && skipped == 0) || (found && fault->rule == TLD_RULE_CUT_PACKET))
         tld_set_fault(fault, TLD_RULE_BAD_LENGTH, fault->offset,
                       "a packet's length runs over the packets after it");
+    else if (framer->before_gap && fault->rule == TLD_RULE_CUT_PACKET)
+        tld_set_fault(fault, TLD_RULE_LOST_BYTES, fault->offset, "a packet breaks off at a gap");
     else if (skipped == 0)
-        return TLD_OK; /* only the byte order was wrong */
+        return TLD_OK; /* only the byte order was wrong, or a gap ended at a packet */
     return tld_report_fault(framer->decoder, fault, skipped);
 }
 
@@ -224,4 +255,18 @@ tld_status tld_frame(tld_framer *framer, tld_window *window)
             return status == MORE ? TLD_OK : status;
     }
     return window->final && framer->searching ? end_search(framer, false) : TLD_OK;
+}
+
+tld_status tld_frame_gap(tld_framer *framer, uint64_t size, const char *cause)
+{
+    const uint64_t offset = stream_of(framer)->bytes;
+    const tld_problem_sink *problems = &framer->decoder->problems;
+    tld_set_fault(&framer->fault, TLD_RULE_LOST_BYTES, offset,
+                  "the packet after a gap has lost its start");
+    framer->before_gap = false;
+    framer->searching = true;
+    if (size == 0)
+        return tld_report(problems, TLD_RULE_LOST_BYTES, offset, "bytes were lost: %s", cause);
+    return tld_report(problems, TLD_RULE_LOST_BYTES, offset, "lost %" PRIu64 " byte%s: %s", size,
+                      tld_plural(size), cause);
 }

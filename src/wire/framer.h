@@ -3,8 +3,7 @@
 #ifndef TLD_WIRE_FRAMER_H
 #define TLD_WIRE_FRAMER_H
 
-#include "wire/decoder.h"
-#include "wire/evidence.h"
+#include "wire/joins.h"
 
 /* All zero, but for the decoder, is how a stream starts. */
 typedef struct tld_framer {
@@ -13,6 +12,8 @@ typedef struct tld_framer {
     bool from_application; /* some packet was one that no recorder sends */
     bool searching;        /* for a packet, because of `fault` */
     bool found;            /* the search has just vouched for the next packet */
+    bool before_gap;       /* the final window ends at lost bytes, not at the end of the input */
+    tld_joins joins;
     tld_fault fault;
     uint64_t claimed_end; /* of the packet that broke off, or 0 */
 } tld_framer;
@@ -22,5 +23,8 @@ typedef struct tld_framer {
  * window is consumed whole.
  */
 tld_status tld_frame(tld_framer *framer, tld_window *window);
+
+/* Reports lost bytes after a final window, and searches on from the next. */
+tld_status tld_frame_gap(tld_framer *framer, uint64_t size, const char *cause);
 
 #endif

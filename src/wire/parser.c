@@ -2,10 +2,13 @@
 #include <stdlib.h>
 
 #include "wire/framer.h"
+#include "wire/line_ends.h"
 
 struct tld_parser {
     tld_decoder decoder;
     tld_framer framer;
+    tld_line_ends line_ends;
+    bool damaged;      /* in some way other than being cut short */
     tld_status status; /* once it is not TLD_OK, it stays */
     /* Bytes that could not be decided yet start at `carry.at + carry_start`. */
     tld_bytes carry;
@@ -15,15 +18,17 @@ struct tld_parser {
 
 static tld_status pass_problem(void *user, const tld_problem *problem)
 {
-    const tld_decoder *decoder = user;
-    return tld_emit_problem(&decoder->callbacks, problem);
+    tld_parser *parser = user;
+    parser->damaged |= problem->severity == TLD_ERROR &&
+                       strcmp(problem->rule, tld_rule_name(TLD_RULE_CUT_PACKET)) != 0;
+    return tld_emit_problem(&parser->decoder.callbacks, problem);
 }
 
 tld_parser *tld_parser_new(void)
 {
     tld_parser *parser = calloc(1, sizeof *parser);
     if (parser) {
-        parser->decoder.problems = (tld_problem_sink){pass_problem, &parser->decoder};
+        parser->decoder.problems = (tld_problem_sink){pass_problem, parser};
         parser->framer.decoder = &parser->decoder;
     }
     return parser;
@@ -55,6 +60,12 @@ TLD_CALLBACK_KINDS(X)
 #undef X
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+void tld_parser_clear(tld_parser *parser)
+{
+    parser->decoder.callbacks =
+        (tld_callbacks){.next_stream = parser->decoder.callbacks.next_stream};
+}
+
 static size_t carried(const tld_parser *parser)
 {
     return parser->carry.count - parser->carry_start;
@@ -85,6 +96,7 @@ static tld_status frame_carried(tld_parser *parser, bool final)
 static tld_status feed(tld_parser *parser, const uint8_t *data, size_t size)
 {
     size_t used = 0;
+    tld_watch_line_ends(&parser->line_ends, data, size);
     while (carried(parser) > used) {
         const size_t step = TLD_MIN(parser->need - carried(parser), size - used);
         TLD_TRY(carry(parser, data + used, step));
@@ -109,9 +121,25 @@ tld_status tld_parser_feed(tld_parser *parser, const void *data, size_t size)
     return parser->status;
 }
 
+tld_status tld_parser_skip(tld_parser *parser, uint64_t size, const char *cause)
+{
+    TLD_TRY(parser->status);
+    parser->framer.before_gap = true;
+    parser->status = frame_carried(parser, true);
+    if (parser->status == TLD_OK)
+        parser->status = tld_frame_gap(&parser->framer, size, cause);
+    return parser->status;
+}
+
 static tld_status finish(tld_parser *parser)
 {
     TLD_TRY(frame_carried(parser, true));
+    if (parser->damaged && tld_was_copied_as_text(&parser->line_ends))
+        TLD_TRY(tld_report(&parser->decoder.problems, TLD_RULE_TEXT_MODE, 0,
+                           "every LF in the capture has become CRLF, so it was copied in text "
+                           "mode, as by 'adb shell cat'; "
+                           "copy it again with 'adb pull' or 'adb exec-out', or mend it with: perl "
+                           "-pe 's/\\r\\n/\\n/'"));
     return parser->framer.recognised ? tld_decode_end(&parser->decoder) : TLD_E_FORMAT;
 }
 
