@@ -105,13 +105,22 @@ libio_la_SOURCES = \
 	src/io/codec_zstd.c \
 	src/io/compressed.c \
 	src/io/compressed.h \
+	src/io/connections.c \
+	src/io/connections.h \
 	src/io/draft.c \
 	src/io/draft.h \
 	src/io/file.c \
 	src/io/file.h \
+	src/io/frame.c \
+	src/io/frame.h \
 	src/io/input.c \
 	src/io/input.h \
+	src/io/pcap.c \
 	src/io/pcap.h \
+	src/io/prefix.c \
+	src/io/prefix.h \
+	src/io/reassembly.c \
+	src/io/reassembly.h \
 	src/io/receiver.h \
 	src/io/source.c \
 	src/io/source.h

@@ -8,7 +8,7 @@ enum {
 };
 
 /* The clock and address-space randomisation are all that the C library offers without state. */
-static uint64_t fresh_seed(const void *address)
+uint64_t tld_fresh_seed(const void *address)
 {
     struct timespec now = {0};
     (void)timespec_get(&now, TIME_UTC);
@@ -23,7 +23,7 @@ static bool grow(tld_map *map)
     if (!bigger.slots)
         return false;
     if (!old_size)
-        bigger.seed = fresh_seed(bigger.slots);
+        bigger.seed = tld_fresh_seed(bigger.slots);
 
     for (size_t i = 0; i < old_size; i++)
         if (map->slots[i].value)

@@ -28,6 +28,9 @@ static inline uint64_t tld_mix(uint64_t bits)
     return bits ^ bits >> 32;
 }
 
+/* A seed that no input can predict, for the table at `address`. */
+uint64_t tld_fresh_seed(const void *address);
+
 /* The slot that holds `key`, or the free one where it belongs. The map must have slots. */
 static inline tld_map_slot *tld_map_probe(const tld_map *map, uint64_t key)
 {
