@@ -401,6 +401,7 @@ static tld_status keep_within_limits(struct connections *table)
             forget(oldest);
     }
     while (table->queues[IGNORED].count > MOST_REMEMBERED)
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): forget() takes it off this queue */
         forget(table->queues[IGNORED].oldest);
     if (table->queues[OPEN].cost <= MOST_OUT_OF_ORDER)
         return TLD_OK;
