@@ -132,7 +132,7 @@ tld_answer tld_is_true_packet(tld_window *window, const tld_layout *layout, bool
     if (whole != TLD_YES)
         return whole;
     if (has_readable_messages(window, &header, layout, big_endian))
-        return TLD_YES;
+        return tld_negate(tld_runs_into_stream(window, &header, big_endian));
 
     tld_answer confirmed;
     if (header.kind == TLD_PACKET_METADATA)

@@ -108,6 +108,24 @@ class Tables(ToolTest):
     def test_standard_input(self):
         self.assertEqual(self.text("-", stdin=CONVNET.read_bytes()), self.text("show", CONVNET))
 
-    def test_stream_must_exist(self):
-        self.assertEqual(self.text(TINY, "--stream", 1), self.text(TINY))
-        self.assertIn("--stream", self.refusal(TINY, "--stream", 2))
+
+class JoinedStreams(ToolTest):
+    PARTS = [CAPTURES / "armnn-20.05/tiny.bin", TINY]
+
+    def setUp(self):
+        self.joined = self.file_of(b"".join(part.read_bytes() for part in self.PARTS))
+        self.pids = [truth(part)["pid"] for part in self.PARTS]
+
+    def test_are_listed(self):
+        self.assertEqual([row["pid"] for row in self.rows("streams", self.joined)], self.pids)
+
+    def test_need_a_choice(self):
+        self.assert_mentions(self.refusal(self.joined), "--stream", *map(str, self.pids))
+
+    def test_can_be_chosen(self):
+        for number, part in enumerate(self.PARTS, 1):
+            output = self.run_tool(self.joined, "--stream", number, "-f", "armnn").stdout
+            self.assert_same_bytes(output, answer(part, ".tables.txt"))
+
+    def test_choice_must_exist(self):
+        self.assertIn("3", self.refusal(self.joined, "--stream", 3))
