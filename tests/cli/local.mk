@@ -1,9 +1,12 @@
 cli_tests = \
+	tests/cli/test_compressed.py \
+	tests/cli/test_damage.py \
 	tests/cli/test_dump.py \
 	tests/cli/test_errors.py \
 	tests/cli/test_formats.py \
 	tests/cli/test_golden.py \
 	tests/cli/test_output.py \
+	tests/cli/test_pcap.py \
 	tests/cli/test_show.py \
 	tests/cli/test_views.py
 
@@ -14,4 +17,5 @@ PY_LOG_DRIVER = $(tap_driver)
 if HAVE_PYTHON
 TESTS += $(cli_tests)
 endif
-EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py
+EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py \
+	tests/cli/traffic.py

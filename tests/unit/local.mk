@@ -7,7 +7,10 @@ tests_unit_unit_SOURCES = \
 	tests/unit/fixture.h \
 	tests/unit/main.c \
 	tests/unit/suites.h \
+	tests/unit/test_damage.c \
 	tests/unit/test_encoder.c \
+	tests/unit/test_joins.c \
+	tests/unit/test_memory.c \
 	tests/unit/test_model.c \
 	tests/unit/test_names.c \
 	tests/unit/test_parser.c \
@@ -17,4 +20,6 @@ tests_unit_unit_SOURCES = \
 	tests/unit/transcript.h
 tests_unit_unit_CPPFLAGS = $(AM_CPPFLAGS) -DCAPTURES='"$(abs_top_srcdir)/captures"'
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
-tests_unit_unit_LDADD = libcore.la $(CHECK_LIBS)
+# test_memory.c stands between the code and the allocator.
+tests_unit_unit_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+tests_unit_unit_LDADD = libio.la libcore.la $(CHECK_LIBS)

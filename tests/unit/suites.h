@@ -5,7 +5,10 @@
 #include <check.h>
 
 #define SUITES(X)                                                                                  \
+    X(damage)                                                                                      \
     X(encoder)                                                                                     \
+    X(joins)                                                                                       \
+    X(memory)                                                                                      \
     X(model)                                                                                       \
     X(names)                                                                                       \
     X(parser)                                                                                      \

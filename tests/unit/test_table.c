@@ -40,10 +40,10 @@ static const row layers[] = {
 /* Unwanted cells are left missing, so that a printer which reads one shows it. */
 static void fetch(const void *source, size_t index, uint32_t wanted, tld_cell *cells)
 {
-    const row *rows = source;
+    const tld_cell *row_cells = (const tld_cell *)source + index * COUNT(columns);
 
     for (size_t i = 0; i < COUNT(columns); i++)
-        cells[i] = wanted >> i & 1 ? rows[index][i] : (tld_cell)MISSING;
+        cells[i] = wanted >> i & 1 ? row_cells[i] : (tld_cell)MISSING;
 }
 
 static const tld_rows all_layers = {COUNT(layers), fetch, layers};
