@@ -13,6 +13,7 @@ if HAVE_CHECK
 include tests/unit/local.mk
 endif
 include tests/cli/local.mk
+include tests/fuzz/local.mk
 
 check-local:
 if !HAVE_CHECK
