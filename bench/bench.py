@@ -6,13 +6,19 @@ The targets are meant for a capture of a few hundred megabytes; on a small one, 
 from __future__ import annotations
 
 import argparse
+import struct
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 MIB = 1 << 20
+WRAPPER = Path(__file__).resolve().parents[1] / "tests/cli/traffic.py"
+TSHARK = ["tshark", "-q", "-z", "follow,tcp,raw,0", "-r"]
+# tshark keeps the whole stream in memory, so it is given only the start of a long capture.
+TSHARK_BYTES = 23_300_000
 
 
 class Target(NamedTuple):
@@ -34,6 +40,17 @@ TARGETS = [
     Target("show", times_md5sum=6, times_capture=1.5),
     Target("dump -f jsonl", times_md5sum=3, mib=16),
 ]
+PCAP_TARGET = Target("show -t streams", times_md5sum=1, mib=32)
+
+
+class Row(NamedTuple):
+    name: str
+    command: list[str]  # all but the file
+    target: Target | None = None
+
+
+def row_for(tool: str, target: Target) -> Row:
+    return Row(target.command, [tool, *target.command.split()], target)
 
 
 class Cost(NamedTuple):
@@ -91,6 +108,43 @@ def print_cost(name: str, cost: Cost, md5sum: Cost, size: int, target: Target | 
     )
 
 
+def compare(title: str, path: Path, rows: list[Row], runs: int) -> None:
+    rows = [Row("md5sum", ["md5sum"]), *rows]
+    costs = measure([[*row.command, str(path)] for row in rows], runs)
+    size = path.stat().st_size
+    print(f"\n{title}: {size / MIB:.1f} MiB")
+    heading = "target".ljust(len("target MISSED"))
+    print_row("command", "seconds", "x md5sum", heading, "peak MiB", "x capture", heading)
+    for row, cost in zip(rows, costs):
+        print_cost(row.name, cost, costs[0], size, row.target)
+
+
+def whole_packets(stream: bytes, limit: int) -> bytes:
+    """The little-endian packets that start within `limit`; a cut one would count as damage."""
+    end = 0
+    while end < min(limit, len(stream)):
+        word, length = struct.unpack_from("<II", stream, end)
+        is_timeline = word >> 26 == 1
+        end += 8 + (length & 0xFFFFFF if is_timeline else length)
+    return stream[:end]
+
+
+def write_pcap(stream: bytes, path: Path) -> None:
+    with path.open("wb") as pcap:
+        subprocess.run([sys.executable, WRAPPER], input=stream, stdout=pcap, check=True)
+
+
+def compare_as_pcap(tool: str, stream: bytes, runs: int) -> None:
+    ours = row_for(tool, PCAP_TARGET)
+    with tempfile.TemporaryDirectory() as folder:
+        pcap = Path(folder) / "capture.pcap"
+        write_pcap(stream, pcap)
+        compare("As a pcap", pcap, [ours], runs)
+        write_pcap(whole_packets(stream, TSHARK_BYTES), pcap)
+        rivals = [ours._replace(target=None), Row("tshark -z follow", TSHARK)]
+        compare("Its start as a pcap", pcap, rivals, runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("capture", type=Path)
@@ -102,16 +156,10 @@ def main() -> None:
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    capture, size = str(options.capture), options.capture.stat().st_size
-    commands = [[options.tool, *target.command.split(), capture] for target in TARGETS]
-    md5sum, *costs = measure([["md5sum", capture], *commands], options.runs)
-
-    print(f"{capture}: {size / MIB:.1f} MiB, best of {options.runs}, output to /dev/null\n")
-    heading = "target".ljust(len("target MISSED"))
-    print_row("command", "seconds", "x md5sum", heading, "peak MiB", "x capture", heading)
-    print_cost("md5sum", md5sum, md5sum, size, None)
-    for target, cost in zip(TARGETS, costs):
-        print_cost(target.command, cost, md5sum, size, target)
+    print(f"Best of {options.runs}, output to /dev/null")
+    rows = [row_for(options.tool, target) for target in TARGETS]
+    compare(str(options.capture), options.capture, rows, options.runs)
+    compare_as_pcap(options.tool, options.capture.read_bytes(), options.runs)
 
 
 if __name__ == "__main__":
