@@ -4,7 +4,7 @@
 
 enum {
     FREE_PAGES = 64,      /* made before any must be earned */
-    VALUES_PER_PAGE = 16, /* stored values that earn a further page */
+    VALUES_PER_PAGE = 32, /* stored values that earn a further page */
     FREE_REACH = 1 << 16, /* page numbers in reach from the start; each value adds one */
 };
 
