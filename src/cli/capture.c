@@ -133,7 +133,8 @@ static int conclude(const struct capture *capture, const struct input *input, tl
     if (capture->found.count == 0)
         return refuse(
             capture,
-            "is a pcap, but no TCP connection that was searched in it carries an Arm NN stream");
+            "is a pcap, but no TCP connection that was searched in it carries an Arm NN stream; if "
+            "its snap length is short, the payloads were lost: capture with tcpdump -s 0");
     if (capture->wanted > capture->found.count ||
         (!chose && capture->wanted && capture->found.count > 1))
         return refuse_choice(capture);

@@ -14,6 +14,7 @@ enum {
     MOST_UNDECIDED_BYTES = 8 << 20,
     /* How long to wait for bytes that will hardly come, in bytes held behind them. */
     PATIENCE = 16 << 20,
+    DISORDERLY_PATIENCE = 48 << 20, /* with no SYN, where any segment may yet be the first */
     /* The wait for a SYN is shorter while segments come in order, so that a pipe stays live. */
     ORDERLY_PATIENCE = 1 << 20,
     ORDERLY_SEGMENTS = 32,
@@ -280,7 +281,7 @@ static bool has_waited_enough(const struct side *side, uint64_t second)
     if (stream->first)
         return stream->held_bytes > PATIENCE && reassembly_gap_is_final(stream);
     if (stream->disordered)
-        return stream->held_bytes > PATIENCE;
+        return stream->held_bytes > DISORDERLY_PATIENCE;
     return stream->held_bytes > ORDERLY_PATIENCE ||
            (stream->held.count >= ORDERLY_SEGMENTS &&
             second > side->connection->first_second + ORDERLY_SECONDS);
@@ -338,8 +339,12 @@ static bool is_from_later_connection(const struct side *sender, const struct seg
 {
     if (segment->syn)
         return !reassembly_owns_syn(&sender->stream, segment->sequence);
-    return has_ended(sender) && has_payload(segment) &&
-           reassembly_distance(&sender->stream, segment->sequence) > NEARBY;
+    if (!has_ended(sender) || !has_payload(segment))
+        return false;
+    /* A late segment can lie just before what was seen, but none can lie past a FIN. */
+    const struct reassembly *stream = &sender->stream;
+    const bool past_fin = stream->end && (int32_t)(segment->sequence - (uint32_t)stream->end) > 0;
+    return past_fin || reassembly_distance(stream, segment->sequence) > NEARBY;
 }
 
 /* From the SYN to just past the FIN. */

@@ -63,17 +63,12 @@ tld_answer tld_leads_to_packet(tld_window *window, size_t at, bool big_endian)
     return TLD_YES;
 }
 
-static bool is_magic(uint32_t word)
-{
-    return word == TLD_MAGIC || word == __builtin_bswap32(TLD_MAGIC);
-}
-
 /* Whether a payload holds what looks like the start of another packet. */
 static bool hides_header(const uint8_t *payload, const tld_header *outer, bool big_endian)
 {
     for (size_t at = 0; at + TLD_HEADER_SIZE <= outer->length; at++) {
         const uint32_t word = tld_load32(payload + at, big_endian);
-        if (is_magic(word) && at >= TLD_HEADER_SIZE)
+        if (word == TLD_MAGIC && at >= TLD_HEADER_SIZE)
             return true;
         /* A GUID often reads as a sample's first word. */
         const bool telling =
@@ -88,28 +83,38 @@ static bool hides_header(const uint8_t *payload, const tld_header *outer, bool b
     return false;
 }
 
+static bool is_signature(const uint8_t *bytes)
+{
+    const bool big_endian = tld_load32(bytes + TLD_HEADER_SIZE, true) == TLD_MAGIC;
+    if (tld_load32(bytes + TLD_HEADER_SIZE, big_endian) != TLD_MAGIC)
+        return false;
+    const tld_header header = tld_read_header(bytes, big_endian);
+    return header.kind == TLD_PACKET_METADATA && is_distinctive(&header);
+}
+
+bool tld_holds_signature(const uint8_t *bytes, size_t size)
+{
+    /* The magic's 'T' is its second or third byte, by the byte order. */
+    const uint8_t *end = bytes + TLD_MIN(size, LONGEST_SEARCHED);
+    for (const uint8_t *at = bytes; (at = memchr(at, 'T', (size_t)(end - at))); at++)
+        for (ptrdiff_t place = TLD_HEADER_SIZE + 1; place <= TLD_HEADER_SIZE + 2; place++)
+            if (at - bytes >= place && end - at >= TLD_MAGIC_END - place &&
+                is_signature(at - place))
+                return true;
+    return false;
+}
+
+bool tld_runs_into_stream(const tld_window *window, const tld_header *header)
+{
+    return tld_holds_signature(window->data + 1, TLD_HEADER_SIZE + header->length - 1);
+}
+
 tld_answer tld_overruns(tld_window *window, const tld_header *header, bool big_endian)
 {
     if (header->length <= LONGEST_SEARCHED &&
         !hides_header(window->data + TLD_HEADER_SIZE, header, big_endian))
         return TLD_NO;
     return tld_negate(tld_leads_to_packet(window, TLD_HEADER_SIZE + header->length, big_endian));
-}
-
-tld_answer tld_runs_into_stream(tld_window *window, const tld_header *header, bool big_endian)
-{
-    /* A sound header next gives the same answer as the search below, and is usually at hand. */
-    const size_t end = TLD_HEADER_SIZE + header->length;
-    if (end + TLD_HEADER_SIZE <= window->size) {
-        const tld_header next = tld_read_header(window->data + end, big_endian);
-        if (next.word != 0 && is_distinctive(&next))
-            return TLD_NO;
-    }
-    for (size_t at = TLD_HEADER_SIZE; at + TLD_MAGIC_END <= TLD_MIN(end, LONGEST_SEARCHED); at++)
-        if (is_magic(tld_load32(window->data + at + TLD_HEADER_SIZE, false)) &&
-            tld_load32(window->data + at, false) == 0)
-            return tld_negate(tld_leads_to_packet(window, end, big_endian));
-    return TLD_NO;
 }
 
 static bool has_readable_messages(const tld_window *window, const tld_header *header,
@@ -131,8 +136,10 @@ tld_answer tld_is_true_packet(tld_window *window, const tld_layout *layout, bool
     const tld_answer whole = tld_window_holds(window, end);
     if (whole != TLD_YES)
         return whole;
+    if (tld_runs_into_stream(window, &header))
+        return TLD_NO;
     if (has_readable_messages(window, &header, layout, big_endian))
-        return tld_negate(tld_runs_into_stream(window, &header, big_endian));
+        return TLD_YES;
 
     tld_answer confirmed;
     if (header.kind == TLD_PACKET_METADATA)

@@ -45,8 +45,11 @@ tld_answer tld_has_magic(tld_window *window, size_t at, bool *big_endian);
 /* For the whole packet at the window's start: whether its length runs over other packets. */
 tld_answer tld_overruns(tld_window *window, const tld_header *header, bool big_endian);
 
-/* The same, but only for metadata inside it: a cut capture with another joined on. */
-tld_answer tld_runs_into_stream(tld_window *window, const tld_header *header, bool big_endian);
+/* Whether these bytes include the first TLD_MAGIC_END of a metadata packet. */
+bool tld_holds_signature(const uint8_t *bytes, size_t size);
+
+/* Whether metadata starts inside that packet, as where a cut capture has another joined on. */
+bool tld_runs_into_stream(const tld_window *window, const tld_header *header);
 
 /* Whether what starts at `at` is the end of the input, or leads to an unmistakable header. */
 tld_answer tld_leads_to_packet(tld_window *window, size_t at, bool big_endian);

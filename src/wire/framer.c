@@ -13,6 +13,9 @@ static tld_stream_info *stream_of(const tld_framer *framer)
 static tld_status consume(tld_framer *framer, tld_window *window, size_t size)
 {
     const tld_chunk chunk = {window->data, size};
+    const size_t kept = TLD_MIN(size, sizeof framer->behind);
+    memmove(framer->behind, framer->behind + kept, sizeof framer->behind - kept);
+    memcpy(framer->behind + sizeof framer->behind - kept, window->data + size - kept, kept);
     stream_of(framer)->bytes += size;
     window->data += size;
     window->size -= size;
@@ -98,9 +101,11 @@ static tld_answer is_suspect(const tld_framer *framer, tld_window *window, const
     const tld_stream_state *stream = &framer->decoder->stream;
     if (framer->found)
         return TLD_NO;
+    if (header->kind != TLD_PACKET_UNKNOWN && tld_runs_into_stream(window, header))
+        return TLD_YES;
     /* Messages prove their packet's length as they are read. */
     if (header->kind == TLD_PACKET_MESSAGES && stream->has_layout)
-        return tld_runs_into_stream(window, header, stream->info.big_endian);
+        return TLD_NO;
     if (framer->recognised || header->kind == TLD_PACKET_METADATA ||
         header->kind == TLD_PACKET_DIRECTORY)
         return tld_overruns(window, header, stream->info.big_endian);
@@ -190,7 +195,7 @@ static tld_status end_search(tld_framer *framer, bool found)
     tld_fault *fault = &framer->fault;
     const uint64_t skipped = stream_of(framer)->bytes - fault->offset;
     const bool overran = found && framer->claimed_end > stream_of(framer)->bytes;
-    framer->searching = false;
+    framer->searching = framer->looked_behind = false;
     framer->found = found;
     framer->claimed_end = 0;
     if (!found && !framer->recognised)
@@ -216,7 +221,7 @@ static tld_answer is_next_packet(tld_framer *framer, tld_window *window)
     }
     const tld_answer answer = tld_is_true_packet(window, &stream->layout, order);
     /* The byte order is open until a packet has settled it, and metadata always shows its own. */
-    if (answer != TLD_NO || (framer->recognised && tld_load32(window->data, order) != 0))
+    if (answer != TLD_NO || (stream->info.packets > 0 && tld_load32(window->data, order) != 0))
         return answer;
     const tld_answer swapped = tld_is_true_packet(window, &stream->layout, !order);
     if (swapped == TLD_YES && tld_load32(window->data, order) != 0)
@@ -233,8 +238,41 @@ static size_t skip_hopeless(const tld_window *window)
     return at;
 }
 
+/*
+ * A cut packet can end just inside the metadata of a capture joined on to it. That metadata is then
+ * lost, but the streams must still be parted.
+ */
+static tld_status look_behind(tld_framer *framer, tld_window *window)
+{
+    enum {
+        SIDE = sizeof framer->behind
+    };
+    const tld_answer present = tld_window_holds(window, SIDE);
+    if (present == TLD_UNDECIDED)
+        return MORE;
+    framer->looked_behind = true;
+    if (present == TLD_NO || stream_of(framer)->bytes < SIDE ||
+        framer->fault.rule == TLD_RULE_LOST_BYTES)
+        return TLD_OK;
+
+    uint8_t around[2 * SIDE];
+    memcpy(around, framer->behind, SIDE);
+    memcpy(around + SIDE, window->data, SIDE);
+    if (!tld_holds_signature(around, sizeof around))
+        return TLD_OK;
+    TLD_TRY(tld_report(&framer->decoder->problems, TLD_RULE_CUT_PACKET, stream_of(framer)->bytes,
+                       "the last packet is cut short, and ends in bytes of the next stream"));
+    TLD_TRY(start_next_stream(framer));
+    tld_set_fault(&framer->fault, TLD_RULE_GARBAGE, 0,
+                  "the metadata lost its start to the cut stream before it");
+    framer->searching = framer->looked_behind = true;
+    return TLD_OK;
+}
+
 static tld_status search(tld_framer *framer, tld_window *window)
 {
+    if (!framer->looked_behind)
+        return look_behind(framer, window);
     if (!framer->recognised && stream_of(framer)->bytes >= TLD_MAX_PREAMBLE)
         return TLD_E_FORMAT;
     const tld_answer present = tld_window_holds(window, TLD_HEADER_SIZE);

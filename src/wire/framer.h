@@ -13,6 +13,8 @@ typedef struct tld_framer {
     bool searching;        /* for a packet, because of `fault` */
     bool found;            /* the search has just vouched for the next packet */
     bool before_gap;       /* the final window ends at lost bytes, not at the end of the input */
+    bool looked_behind;    /* in this search */
+    uint8_t behind[TLD_MAGIC_END - 1]; /* the last bytes consumed */
     tld_joins joins;
     tld_fault fault;
     uint64_t claimed_end; /* of the packet that broke off, or 0 */

@@ -136,6 +136,12 @@ class Reassembly(PcapTest):
     def test_the_application_may_be_the_tcp_server(self):
         self.assert_holds(pcap_of(V4.handshake() + V4.reversed().cut(STREAM)), STREAM)
 
+    def test_port_reuse_whose_syn_was_missed(self):
+        again = V4._replace(client_start=V4.client_start + 200000).cut(OTHER_STREAM)
+        capture = self.file_of(pcap_of(V4.whole(STREAM) + again))
+        sizes = [row["bytes"] for row in self.rows("streams", capture)]
+        self.assertEqual(sizes, [len(STREAM), len(OTHER_STREAM)])
+
     def test_port_reuse(self):
         opened = V4.handshake() + V4.cut(STREAM)
         endings = {

@@ -119,6 +119,14 @@ class JoinedStreams(ToolTest):
     def test_are_listed(self):
         self.assertEqual([row["pid"] for row in self.rows("streams", self.joined)], self.pids)
 
+    def test_are_parted_wherever_the_first_is_cut(self):
+        first, second = (part.read_bytes() for part in self.PARTS)
+        start, end = list(packet_spans(first))[5]
+        for cut in [*range(start + 1, start + 14), *range(end - 14, end)]:
+            with self.subTest(cut):
+                streams = self.rows("streams", "-", stdin=first[:cut] + second, status=1)
+                self.assertEqual([row["messages"] for row in streams[1:]], [len(records(TINY))])
+
     def test_need_a_choice(self):
         self.assert_mentions(self.refusal(self.joined), "--stream", *map(str, self.pids))
 
