@@ -6,6 +6,7 @@
 #include <tldecode/model.h>
 #include <tldecode/names.h>
 #include <tldecode/parser.h>
+#include <tldecode/profile.h>
 #include <tldecode/status.h>
 #include <tldecode/table.h>
 #include <tldecode/wire.h>

@@ -1,0 +1,71 @@
+/* What a profile holds, for the code in this project that walks all of it. */
+#ifndef TLD_PROFILE_STORE_H
+#define TLD_PROFILE_STORE_H
+
+#include <tldecode/profile.h>
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/map.h"
+#include "base/problem.h"
+
+typedef TLD_ARRAY(tld_problem) tld_problem_list;
+typedef TLD_ARRAY(tld_point) tld_point_list;
+
+/* Totals that are found by name. */
+typedef struct tld_totals {
+    TLD_ARRAY(tld_total) items;
+    tld_map by_name;
+} tld_totals;
+
+struct tld_profile {
+    TLD_ARRAY(tld_network) networks;
+    TLD_ARRAY(tld_layer) layers;
+    TLD_ARRAY(tld_connection) connections;
+    TLD_ARRAY(tld_inference) inferences;
+    TLD_ARRAY(tld_span) spans;
+    TLD_ARRAY(tld_thread) threads;
+    TLD_ARRAY(tld_kernel_run) kernel_runs;
+    TLD_ARRAY(tld_series) series;
+    TLD_ARRAY(tld_point_list) points; /* one list for each series */
+    tld_totals backends;
+    tld_totals kernels;
+    tld_problem_list problems;
+    tld_problem_list advice;
+
+    tld_id region_group;   /* or TLD_NONE */
+    tld_map region_by_key; /* each map holds an id plus one */
+    tld_map thread_by_id;
+    uint64_t seed; /* of the hashes of names */
+    tld_arena storage;
+    struct tld_reader *reader; /* while a parser fills it */
+    bool finished;
+};
+
+/* Whether a span counts in the statistics, which it does unless its inference is skipped. */
+static inline bool tld_span_counts(const tld_profile *profile, const tld_span *span)
+{
+    return span->inference == TLD_NONE || !profile->inferences.at[span->inference].skipped;
+}
+
+/* The total that ranks a layer among the others of its network. */
+static inline uint64_t tld_layer_weight(const tld_profile *profile, const tld_layer *layer)
+{
+    return profile->networks.at[layer->network].by_kernel_time ? layer->kernel_time.total
+                                                               : layer->time.total;
+}
+
+/*
+ * Every layer's id, by network and then from the heaviest, with each region after its parent.
+ * The caller frees the result, which is NULL without memory.
+ */
+tld_id *tld_rank_layers(const tld_profile *profile);
+
+/* Finds or makes the total of that name. Error: TLD_E_MEMORY. */
+tld_status tld_find_total(tld_profile *profile, tld_totals *totals, const char *name, tld_id *id);
+
+/* Sinks that add to the profile's problems and to its advice. */
+tld_problem_sink tld_problem_sink_of(tld_profile *profile);
+tld_problem_sink tld_advice_sink_of(tld_profile *profile);
+
+#endif
