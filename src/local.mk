@@ -3,6 +3,7 @@ pkginclude_HEADERS += \
 	include/tldecode/model.h \
 	include/tldecode/names.h \
 	include/tldecode/parser.h \
+	include/tldecode/profile.h \
 	include/tldecode/status.h \
 	include/tldecode/table.h \
 	include/tldecode/tldecode.h \
@@ -21,6 +22,7 @@ libcore_la_SOURCES = \
 	src/base/guid_map.h \
 	src/base/map.c \
 	src/base/map.h \
+	src/base/name_map.h \
 	src/base/number.c \
 	src/base/number.h \
 	src/base/packer.c \
@@ -65,9 +67,27 @@ libcore_la_SOURCES = \
 	src/model/counters.c \
 	src/model/counters.h \
 	src/model/model.c \
+	src/profile/advice.c \
+	src/profile/arrange.c \
+	src/profile/attribution.c \
+	src/profile/attribution.h \
+	src/profile/builder.c \
+	src/profile/finish.h \
+	src/profile/graph.c \
+	src/profile/graph.h \
+	src/profile/measure.c \
 	src/profile/names.c \
+	src/profile/placing.c \
+	src/profile/placing.h \
+	src/profile/profile.c \
+	src/profile/reader.c \
+	src/profile/reader.h \
+	src/profile/regions.c \
 	src/profile/resolver.c \
 	src/profile/resolver.h \
+	src/profile/stats.c \
+	src/profile/stats.h \
+	src/profile/store.h \
 	src/profile/symbols.c \
 	src/profile/symbols.h \
 	src/print/aligned.c \
@@ -80,6 +100,7 @@ libcore_la_SOURCES = \
 	src/print/display.h \
 	src/print/escape.c \
 	src/print/escape.h \
+	src/print/exports.h \
 	src/print/grid.c \
 	src/print/grid.h \
 	src/print/json.c \
@@ -142,6 +163,7 @@ tldecode_SOURCES = \
 	src/cli/export.c \
 	src/cli/export_raw.c \
 	src/cli/export_raw.h \
+	src/cli/export_sqlite.h \
 	src/cli/help.c \
 	src/cli/help.h \
 	src/cli/main.c \
@@ -149,8 +171,13 @@ tldecode_SOURCES = \
 	src/cli/options.h \
 	src/cli/output.c \
 	src/cli/output.h \
+	src/cli/profiled.c \
+	src/cli/profiled.h \
 	src/cli/progress.c \
 	src/cli/progress.h \
+	src/cli/report.c \
+	src/cli/report_tables.c \
+	src/cli/report_tables.h \
 	src/cli/show.c \
 	src/cli/show_armnn.c \
 	src/cli/show_armnn.h \

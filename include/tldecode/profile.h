@@ -139,7 +139,7 @@ void tld_profile_free(tld_profile *profile);
 /*
  * Registers the callbacks that fill the profile from one stream; they are done when the stream
  * ends. The profile must last as long as the parser is fed. Without memory, the parse ends with
- * TLD_E_MEMORY.
+ * TLD_E_MEMORY; at a second stream, unless tld_parser_clear() was called, with TLD_E_INVALID.
  * Errors: TLD_E_MEMORY; TLD_E_LIMIT if the parser has no room for a callback; TLD_E_INVALID if the
  * profile is attached or finished already.
  */

@@ -20,6 +20,16 @@
     X(BAD_CONTAINER, "bad-container", TLD_ERROR)                                                   \
     X(NO_METADATA, "no-metadata", TLD_WARNING)                                                     \
     X(UNREADABLE, "unreadable", TLD_ERROR)                                                         \
+    X(NO_NETWORK, "no-network", TLD_ERROR)                                                         \
+    X(HALF_DECLARED, "half-declared-network", TLD_ERROR)                                           \
+    X(END_BEFORE_START, "end-before-start", TLD_ERROR)                                             \
+    X(UNFINISHED_INFERENCE, "unfinished-inference", TLD_ERROR)                                     \
+    X(UNFINISHED_SPAN, "unfinished-span", TLD_WARNING)                                             \
+    X(UNDECLARED_COUNTER, "undeclared-counter", TLD_ERROR)                                         \
+    X(UNATTRIBUTED, "unattributed-time", TLD_WARNING)                                              \
+    X(FALLBACK, "cpuref-fallback", TLD_WARNING)                                                    \
+    X(GPU_HOST_TIME, "gpu-host-time", TLD_WARNING)                                                 \
+    X(SLOW_FIRST_INFERENCE, "slow-first-inference", TLD_NOTE)                                      \
     X(LIMIT, "limit", TLD_ERROR)                                                                   \
     X(UNKNOWN_PACKET, "unknown-packet", TLD_WARNING)                                               \
     X(ODD_DECLARATION, "odd-declaration", TLD_WARNING)                                             \

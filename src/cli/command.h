@@ -30,6 +30,7 @@ struct command {
 
 extern const struct command show_command;
 extern const struct command dump_command;
+extern const struct command report_command;
 extern const struct command export_command;
 
 /* All of them, ending with NULL. */

@@ -1,11 +1,44 @@
 /* tldecode export: a capture in the formats of other tools. */
 #include "cli/command.h"
+#include "cli/diagnostics.h"
 #include "cli/export_raw.h"
+#include "cli/export_sqlite.h"
+#include "cli/output.h"
+#include "cli/profiled.h"
+
+enum {
+    FORMAT_CHROME,
+    FORMAT_DOT,
+    FORMAT_SQLITE,
+    FORMAT_RAW
+};
+
+static int export_profile(const struct options *options, tld_export_fn *print)
+{
+    tld_writer *out = output_open(options);
+    struct profiled profiled = {0};
+    const int status = profiled_read(&profiled, options, options->operands[0], 0);
+    if (status != STATUS_TROUBLE) {
+        profiled_export(&profiled, out, print);
+        output_close();
+        profiled_warn(&profiled);
+    }
+    profiled_free(&profiled);
+    return status;
+}
 
 static int run(const struct options *options)
 {
-    (void)option_format(options);
-    return export_raw(options);
+    switch (option_format(options)) {
+    case FORMAT_CHROME:
+        return export_profile(options, tld_print_chrome);
+    case FORMAT_DOT:
+        return export_profile(options, tld_print_dot);
+    case FORMAT_SQLITE:
+        return export_sqlite(options);
+    default:
+        return export_raw(options);
+    }
 }
 
 const struct command export_command = {
@@ -15,6 +48,6 @@ const struct command export_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(FORMAT),
-    .formats = (const char *const[]){"raw", NULL},
+    .formats = (const char *const[]){"chrome", "dot", "sqlite", "raw", NULL},
     .run = run,
 };

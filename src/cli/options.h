@@ -16,6 +16,7 @@
     X(LIMIT, "limit", 0, "N", "at most N rows a table, or entries of a dump")                      \
     X(NO_HEADER, "no-header", 0, NULL, "print no header line")                                     \
     X(VERBATIM, "verbatim", 0, NULL, "do not guard csv and tsv against formulas")                  \
+    X(SKIP, "skip", 0, "N", "leave out the first N inferences, as warm-up")                        \
     X(FOLLOW, "follow", 0, NULL, "keep reading as the file grows")                                 \
     X(STREAM, "stream", 0, "N", "which application's stream, from 1")                              \
     X(PORT, "port", 0, "PORT", "in a pcap, search only this TCP port")                             \

@@ -5,6 +5,7 @@
 #include <tldecode/profile.h>
 
 #include "cli/capture.h"
+#include "print/exports.h"
 
 struct profiled {
     /* If set by the command, this registers further callbacks on the chosen stream. */
@@ -23,5 +24,8 @@ void profiled_free(struct profiled *profiled);
 
 /* Warns on stderr of what is wrong with the run, and of what could mislead. */
 void profiled_warn(const struct profiled *profiled);
+
+/* Writes the profile as a document. */
+void profiled_export(const struct profiled *profiled, tld_writer *out, tld_export_fn *print);
 
 #endif

@@ -24,6 +24,7 @@ struct report_rows {
     const tld_profile *profile;
     tld_id *ids;
     tld_rows rows;
+    bool brief; /* set by the caller to leave out a self time that only repeats the total */
 };
 
 /* `rows` must stay where it is until report_rows_free(). */

@@ -127,6 +127,12 @@ bool tables_for_people(const struct tables *tables)
     return tables->format == TLD_FORMAT_TABLE || tables->format == TLD_FORMAT_MARKDOWN;
 }
 
+void tables_offer(struct tables *tables, size_t index)
+{
+    if (!tables->named && tables->count > 1)
+        add(tables, index);
+}
+
 void tables_omit(struct tables *tables, size_t index)
 {
     if (tables->named || !tables_for_people(tables))

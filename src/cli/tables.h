@@ -31,6 +31,9 @@ bool tables_include(const struct tables *tables, size_t index);
 /* Whether the format is one that people read. */
 bool tables_for_people(const struct tables *tables);
 
+/* Adds a table to the default ones, where those are printed and the format holds several. */
+void tables_offer(struct tables *tables, size_t index);
+
 /* Leaves a table out if it is only there by default and only people would see it. */
 void tables_omit(struct tables *tables, size_t index);
 

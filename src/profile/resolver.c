@@ -133,7 +133,7 @@ static tld_status take_end(void *user, const tld_stream_info *stream)
         TLD_TRY(state_lone_half(resolver, &resolver->halves.at[i]));
     TLD_TRY(state_lone_half(resolver, &resolver->latest));
     resolver->postponed.count = 0;
-    return resolver->facts->end ? resolver->facts->end(resolver->user) : TLD_OK;
+    return TLD_OK;
 }
 
 tld_status tld_resolver_attach(tld_resolver *resolver, tld_parser *parser)

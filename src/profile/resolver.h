@@ -18,8 +18,7 @@ typedef struct tld_facts {
     tld_status (*link)(void *user, tld_guid head, tld_guid tail, tld_word role);
     /* An event of that class, or of none if it is 0, happened to the entity. */
     tld_status (*life)(void *user, tld_guid entity, tld_guid event, tld_symbol event_class);
-    /* The stream is over and every fact has been given. May be NULL. */
-    tld_status (*end)(void *user);
+
 } tld_facts;
 
 /* An old relationship that says half of a fact. */

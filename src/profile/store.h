@@ -9,6 +9,9 @@
 #include "base/map.h"
 #include "base/problem.h"
 
+/* What Arm NN calls a layer that has no name. */
+#define TLD_UNNAMED "<Unnamed>"
+
 typedef TLD_ARRAY(tld_problem) tld_problem_list;
 typedef TLD_ARRAY(tld_point) tld_point_list;
 
