@@ -4,6 +4,7 @@
 
 #define TLD_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #define TLD_COLD __attribute__((cold))
+#define TLD_APART __attribute__((noinline)) /* keeps a side path out of a hot caller */
 #define TLD_INLINE static inline __attribute__((always_inline))
 
 #define TLD_COUNT(array) (sizeof(array) / sizeof(array)[0])

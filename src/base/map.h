@@ -45,6 +45,22 @@ static inline uint32_t tld_map_get(const tld_map *map, uint64_t key)
     return map->count ? tld_map_probe(map, key)->value : 0;
 }
 
+/*
+ * A few keys of a map, found in one step with no hashing. It suits keys that are hashes already and
+ * whose values never change. One that is all zero is empty.
+ */
+typedef struct tld_map_cache {
+    tld_map_slot slots[UINT8_MAX + 1];
+} tld_map_cache;
+
+static inline uint32_t tld_map_get_cached(const tld_map *map, tld_map_cache *cache, uint64_t key)
+{
+    tld_map_slot *slot = &cache->slots[(uint8_t)(key >> 8)];
+    if (slot->key != key || !slot->value)
+        *slot = (tld_map_slot){key, tld_map_get(map, key)};
+    return slot->value;
+}
+
 /* Adds or replaces a value, which is not 0. False without memory. */
 bool tld_map_put(tld_map *map, uint64_t key, uint32_t value);
 void tld_map_free(tld_map *map);

@@ -13,6 +13,7 @@
 typedef struct tld_packer {
     TLD_ARRAY(uint64_t) large;
     tld_map packed;
+    tld_map_cache recent;
     bool failed; /* memory ran out, so that a run of calls needs one check */
 } tld_packer;
 
@@ -22,7 +23,7 @@ static inline uint32_t tld_pack(tld_packer *packer, uint64_t value)
 {
     if (value < TLD_PACKED_LARGE)
         return (uint32_t)value;
-    const uint32_t packed = tld_map_get(&packer->packed, value);
+    const uint32_t packed = tld_map_get_cached(&packer->packed, &packer->recent, value);
     return packed ? packed : tld_pack_new(packer, value);
 }
 

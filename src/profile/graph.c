@@ -8,12 +8,14 @@ static tld_node_id add_node(tld_graph *graph, tld_guid guid)
 {
     const uint64_t offset = tld_parser_offset(graph->parser);
     const tld_node_id id = (tld_node_id)graph->nodes.count;
-    const tld_node node = {.offset_low = (uint32_t)offset,
-                           .offset_high = (uint16_t)(offset >> 32),
-                           .guid = tld_pack(&graph->ids, guid)};
-    const bool added = !graph->ids.failed && id < TLD_NONE && TLD_APPEND(graph->nodes, node) &&
-                       tld_guid_map_put(&graph->node_by_guid, guid, id);
-    return added ? id : 0;
+    const uint32_t packed = tld_pack(&graph->ids, guid);
+    if (graph->ids.failed || id == TLD_NONE || !TLD_APPEND(graph->nodes, (tld_node){0}))
+        return 0;
+    tld_node *node = &graph->nodes.at[id];
+    node->offset_low = (uint32_t)offset;
+    node->offset_high = (uint16_t)(offset >> 32);
+    node->guid = packed;
+    return tld_guid_map_put(&graph->node_by_guid, guid, id) ? id : 0;
 }
 
 /* Finds or adds an entity; 0 without memory. */
@@ -109,7 +111,12 @@ static tld_status take_event(void *user, const tld_event *event)
                               !tld_guid_map_put(&graph->unclaimed_by_guid, moment->event.guid,
                                                 (uint32_t)graph->unclaimed.count)))
         return TLD_E_MEMORY;
-    *moment = (tld_moment){*event, true};
+    /* Field by field: the parser has only just stored them, and one wide load would wait for that.
+     */
+    moment->event.timestamp = event->timestamp;
+    moment->unclaimed = true;
+    moment->event.thread_id = event->thread_id;
+    moment->event.guid = event->guid;
     return TLD_OK;
 }
 
@@ -167,9 +174,11 @@ tld_status tld_graph_attach(tld_graph *graph, tld_parser *parser)
 }
 
 /* An entity that was never declared gets a node too, so that those who share it stay together. */
-static tld_node_id find_holder(tld_graph *graph, uint32_t packed)
+TLD_INLINE tld_node_id find_holder(tld_graph *graph, uint32_t packed)
 {
-    return mention(graph, tld_unpack(&graph->ids, packed));
+    const tld_guid guid = tld_unpack(&graph->ids, packed);
+    const tld_node_id id = tld_guid_map_get(&graph->node_by_guid, guid);
+    return id ? id : add_node(graph, guid);
 }
 
 static tld_status settle_node(tld_graph *graph, size_t id)

@@ -20,7 +20,7 @@ void tld_resolver_free(tld_resolver *resolver)
 }
 
 /* States what a relationship with an attribute means. */
-static tld_status state(tld_resolver *resolver, const tld_relationship *relationship)
+TLD_INLINE tld_status state(tld_resolver *resolver, const tld_relationship *relationship)
 {
     const tld_facts *facts = resolver->facts;
     if (relationship->type == TLD_RETENTION && !facts->link)
@@ -81,7 +81,7 @@ static tld_status set_aside(tld_resolver *resolver, const tld_half *half)
     return stored ? TLD_OK : TLD_E_MEMORY;
 }
 
-static tld_status pair_up(tld_resolver *resolver, tld_half half)
+TLD_APART static tld_status pair_up(tld_resolver *resolver, tld_half half)
 {
     tld_half *latest = &resolver->latest;
     if (is_pair(latest, &half))

@@ -43,6 +43,7 @@ typedef struct tld_symbol_entry {
 typedef struct tld_symbols {
     TLD_ARRAY(tld_symbol_entry) entries;
     tld_map by_guid;
+    tld_map_cache recent;
     tld_arena text;
     unsigned nameless_classes;
 } tld_symbols;
@@ -64,7 +65,7 @@ static inline tld_symbol tld_symbols_find(const tld_symbols *symbols, tld_guid g
 /* The symbol for `guid`, which need not be declared yet; 0 without memory. */
 static inline tld_symbol tld_symbols_mention(tld_symbols *symbols, tld_guid guid)
 {
-    const tld_symbol symbol = tld_symbols_find(symbols, guid);
+    const tld_symbol symbol = tld_map_get_cached(&symbols->by_guid, &symbols->recent, guid);
     return symbol ? symbol : tld_symbols_add(symbols, guid);
 }
 
