@@ -93,11 +93,17 @@ libcore_la_SOURCES = \
 	src/print/aligned.c \
 	src/print/cell.c \
 	src/print/cell.h \
+	src/print/chrome.c \
+	src/print/chrome_events.c \
+	src/print/chrome_events.h \
+	src/print/chrome_slices.c \
+	src/print/chrome_slices.h \
 	src/print/condition.c \
 	src/print/condition.h \
 	src/print/delimited.c \
 	src/print/display.c \
 	src/print/display.h \
+	src/print/dot.c \
 	src/print/escape.c \
 	src/print/escape.h \
 	src/print/exports.h \
