@@ -134,6 +134,8 @@ libio_la_SOURCES = \
 	src/io/compressed.h \
 	src/io/connections.c \
 	src/io/connections.h \
+	src/io/database.c \
+	src/io/database.h \
 	src/io/draft.c \
 	src/io/draft.h \
 	src/io/file.c \
@@ -169,6 +171,7 @@ tldecode_SOURCES = \
 	src/cli/export.c \
 	src/cli/export_raw.c \
 	src/cli/export_raw.h \
+	src/cli/export_sqlite.c \
 	src/cli/export_sqlite.h \
 	src/cli/help.c \
 	src/cli/help.h \
