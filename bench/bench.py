@@ -39,6 +39,8 @@ TARGETS = [
     Target("show -f armnn", times_md5sum=3, times_capture=1.25),
     Target("show", times_md5sum=6, times_capture=1.5),
     Target("dump -f jsonl", times_md5sum=3, mib=16),
+    Target("report", times_md5sum=1, times_capture=0.5),
+    Target("export -f chrome", times_md5sum=2.5),
 ]
 PCAP_TARGET = Target("show -t streams", times_md5sum=1, mib=32)
 
@@ -96,6 +98,7 @@ def print_cost(name: str, cost: Cost, md5sum: Cost, size: int, target: Target | 
     on_time = on_memory = ""
     if target:
         on_time = verdict(f"{target.times_md5sum:g} x", ratio <= target.times_md5sum)
+    if target and target.memory_limit(size):
         on_memory = verdict(target.describe_memory(), cost.peak_bytes <= target.memory_limit(size))
     print_row(
         name,
