@@ -109,6 +109,15 @@ libcore_la_SOURCES = \
 	src/print/exports.h \
 	src/print/grid.c \
 	src/print/grid.h \
+	src/print/html.c \
+	src/print/html.h \
+	src/print/html_assets.c \
+	src/print/html_charts.c \
+	src/print/html_plot.c \
+	src/print/html_plot.h \
+	src/print/html_tables.c \
+	src/print/html_text.c \
+	src/print/html_timeline.c \
 	src/print/json.c \
 	src/print/listing.c \
 	src/print/printer.c \
