@@ -6,8 +6,10 @@ cli_tests = \
 	tests/cli/test_export.py \
 	tests/cli/test_formats.py \
 	tests/cli/test_golden.py \
+	tests/cli/test_html.py \
 	tests/cli/test_output.py \
 	tests/cli/test_pcap.py \
+	tests/cli/test_report.py \
 	tests/cli/test_show.py \
 	tests/cli/test_views.py
 
@@ -19,4 +21,4 @@ if HAVE_PYTHON
 TESTS += $(cli_tests)
 endif
 EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py \
-	tests/cli/traffic.py
+	tests/cli/streams.py tests/cli/traffic.py

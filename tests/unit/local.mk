@@ -9,11 +9,13 @@ tests_unit_unit_SOURCES = \
 	tests/unit/suites.h \
 	tests/unit/test_damage.c \
 	tests/unit/test_encoder.c \
+	tests/unit/test_html.c \
 	tests/unit/test_joins.c \
 	tests/unit/test_memory.c \
 	tests/unit/test_model.c \
 	tests/unit/test_names.c \
 	tests/unit/test_parser.c \
+	tests/unit/test_profile.c \
 	tests/unit/test_property.c \
 	tests/unit/test_table.c \
 	tests/unit/transcript.c \

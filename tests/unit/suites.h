@@ -7,11 +7,13 @@
 #define SUITES(X)                                                                                  \
     X(damage)                                                                                      \
     X(encoder)                                                                                     \
+    X(html)                                                                                        \
     X(joins)                                                                                       \
     X(memory)                                                                                      \
     X(model)                                                                                       \
     X(names)                                                                                       \
     X(parser)                                                                                      \
+    X(profile)                                                                                     \
     X(property)                                                                                    \
     X(table)
 

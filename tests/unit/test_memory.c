@@ -84,6 +84,31 @@ static tld_status store(const bytes *capture)
     return status;
 }
 
+static tld_status measure(tld_parser *parser, tld_profile *profile, const bytes *capture)
+{
+    TLD_TRY(tld_profile_attach(profile, parser));
+    TLD_TRY(feed(parser, capture));
+
+    /* No recording has a region or a kernel. */
+    tld_span span = {.duration = 1, .inference = TLD_NONE, .thread = TLD_NONE};
+    TLD_TRY(tld_profile_add_region_group(profile, &span.network));
+    TLD_TRY(tld_profile_add_region(profile, span.network, TLD_NONE, "frame", &span.layer));
+    TLD_TRY(tld_profile_add_span(profile, &span));
+    TLD_TRY(tld_profile_add_kernel_run(profile, "gemm", 1));
+    return tld_profile_finish(profile, 0);
+}
+
+static tld_status make_profile(const bytes *capture)
+{
+    tld_parser *parser = tld_parser_new();
+    tld_profile *profile = tld_profile_new();
+    tld_status status = parser && profile ? measure(parser, profile, capture) : TLD_E_MEMORY;
+
+    tld_parser_free(parser);
+    tld_profile_free(profile);
+    return status;
+}
+
 #define ENCODED_KINDS(X)                                                                           \
     X(metadata)                                                                                    \
     X(directory)                                                                                   \
@@ -224,12 +249,21 @@ static const struct {
     const char *file;
     int copies;
 } jobs[] = {
-    {store, "armnn-19.11/tiny.bin", 1},        {store, "armnn-20.02/directory-last.bin", 1},
-    {store, "armnn-20.05/tiny.bin", 1},        {store, "armnn-20.08/convnet.bin", 1},
-    {store, "armnn-20.08/tiny.bin", 2},        {store, "damaged/cut-mid-packet.bin", 1},
-    {encode_again, "armnn-20.05/tiny.bin", 1}, {encode_again, "armnn-20.08/convnet.bin", 1},
-    {print, "armnn-19.11/tiny.bin", 1},        {unwrap, "pcap/two-clients.pcap", 1},
+    {store, "armnn-19.11/tiny.bin", 1},
+    {store, "armnn-20.02/directory-last.bin", 1},
+    {store, "armnn-20.05/tiny.bin", 1},
+    {store, "armnn-20.08/convnet.bin", 1},
+    {store, "armnn-20.08/tiny.bin", 2},
+    {store, "damaged/cut-mid-packet.bin", 1},
+    {encode_again, "armnn-20.05/tiny.bin", 1},
+    {encode_again, "armnn-20.08/convnet.bin", 1},
+    {print, "armnn-19.11/tiny.bin", 1},
+    {unwrap, "pcap/two-clients.pcap", 1},
     {unwrap, "pcap/dumpcap.pcapng", 1},
+    {make_profile, "armnn-20.02/directory-last.bin", 1},
+    {make_profile, "armnn-20.08/activated-late.bin", 1},
+    {make_profile, "armnn-20.08/names.bin", 1},
+    {make_profile, "damaged/network-missing.bin", 1},
 };
 
 /* Returns whether the job got as far as the doomed request. */
