@@ -71,7 +71,7 @@ static void put_summary(tld_writer *out, const tld_network *network)
 {
     tld_put(out, "<dl class=tiles>\n");
     if (network->latency.count > 0) {
-        put_time_tile(out, "Median", network->latency.median);
+        put_time_tile(out, "Median latency", network->latency.median);
         put_time_tile(out, "95th percentile", network->latency.p95);
         put_time_tile(out, "Fastest", network->latency.min);
         put_time_tile(out, "Slowest", network->latency.max);

@@ -49,6 +49,7 @@ static const char *const style[] = {
     ".name { min-width: 110px; padding-left: calc(8px + 16px * var(--depth, 0));",
     "  white-space: pre-wrap; font-weight: 500 }",
     ".sorted .name { padding-left: 8px }",
+    ".layers .name { width: 22% }",
     ".share { width: 210px; min-width: 210px }",
     ".share span { float: left; width: 156px; margin-top: 4px }",
     ".share i { display: block; height: 11px; border-radius: 2px; background: var(--colour) }",

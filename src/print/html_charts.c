@@ -10,8 +10,8 @@ enum {
     HEIGHT = 140,
     COLUMN_WIDTH = 2,
     COLUMNS = WIDTH / COLUMN_WIDTH + 1,
-    BINS_PER_STEP = 5,
-    MOST_BINS = 8 * BINS_PER_STEP
+    BINS_PER_STEP = 10,
+    MOST_BINS = TLD_AXIS_MOST_STEPS * BINS_PER_STEP
 };
 
 /* The points that fall in one column of a chart. Keeping the extremes keeps every spike. */

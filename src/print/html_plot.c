@@ -3,7 +3,7 @@
 #include "print/html.h"
 
 enum {
-    MOST_STEPS = 6,
+    MOST_STEPS = TLD_AXIS_MOST_STEPS - 1, /* rounding the low end down may add one */
     MARGIN_LEFT = 64,
     MARGIN_RIGHT = 20,
     MARGIN_TOP = 10,
@@ -42,7 +42,7 @@ tld_axis tld_count_axis(const char *title, uint64_t low, uint64_t high)
 
 tld_axis tld_time_axis(const char *title, uint64_t low, uint64_t high)
 {
-    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    static const char *const units[] = {"ns", "us", "ms", "s"};
     return make_axis(title, low, high, units, TLD_COUNT(units));
 }
 

@@ -4,6 +4,10 @@
 
 #include "base/writer.h"
 
+enum {
+    TLD_AXIS_MOST_STEPS = 7
+};
+
 /* A range of whole numbers, widened to round ones. */
 typedef struct tld_axis {
     const char *title; /* it may be users' text */

@@ -94,9 +94,9 @@ static void put_slice(const struct timeline *timeline, const tld_span *span, int
     tld_putf(out, ": %s</title></rect>", tld_duration_text(span->duration).text);
 
     const size_t letters = tld_html_at_most((size_t)(width / LETTER_WIDTH), MOST_LETTERS);
-    if (layer && letters > 4) {
+    if (layer && letters > 5) {
         tld_putf(out, "<text class=label x=%d y=%d>", x + 4, y + 15);
-        tld_html_text(out, layer->label, letters - 2);
+        tld_html_text(out, layer->label, letters - 1);
         tld_put(out, "</text>");
     }
     tld_put_char(out, '\n');
