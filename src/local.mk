@@ -77,6 +77,7 @@ libcore_la_SOURCES = \
 	src/profile/graph.h \
 	src/profile/measure.c \
 	src/profile/names.c \
+	src/profile/overhead.c \
 	src/profile/placing.c \
 	src/profile/placing.h \
 	src/profile/profile.c \

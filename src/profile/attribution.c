@@ -101,7 +101,8 @@ static bool was_reported_at_load(const struct attribution *attribution, const st
         to_second += claims[i].layer == attribution->layers.at[1];
     }
     /* An activation that is cut short in its first layer leaves that one ahead too. */
-    return to_first > to_second && claims[count - 1].layer != claims[0].layer;
+    const bool cut_short = workloads->count > 1 && claims[count - 1].layer == claims[0].layer;
+    return to_first > to_second && !cut_short;
 }
 
 /* Constants have no workload, and nothing feeds them. */

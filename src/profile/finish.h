@@ -6,6 +6,7 @@
 
 /* Gives each network its lists, and each layer its label. */
 tld_status tld_arrange(tld_profile *profile, uint64_t skip);
+tld_status tld_measure_overhead(tld_profile *profile);
 tld_status tld_measure(tld_profile *profile);
 tld_status tld_advise(tld_profile *profile);
 

@@ -10,32 +10,17 @@ bool tld_is_gpu(const char *backend)
     return backend && strncmp(backend, "Gpu", 3) == 0;
 }
 
-static uint64_t overlap(const tld_span *a, const tld_span *b)
+static void count_spans(tld_profile *profile)
 {
-    return tld_subtract_capped(TLD_MIN(a->start + a->duration, b->start + b->duration),
-                               TLD_MAX(a->start, b->start));
-}
-
-/* With the asynchronous API work runs on after its inference, so only the overlap counts. */
-static void account_for_spans(tld_profile *profile)
-{
-    for (size_t i = 0; i < profile->inferences.count; i++)
-        profile->inferences.at[i].overhead = profile->inferences.at[i].span.duration;
     for (size_t i = 0; i < profile->spans.count; i++) {
         const tld_span *span = &profile->spans.at[i];
-        tld_layer *layer = span->layer == TLD_NONE ? NULL : &profile->layers.at[span->layer];
-        if (span->inference != TLD_NONE && !(layer && layer->is_region)) {
-            tld_inference *inference = &profile->inferences.at[span->inference];
-            inference->overhead =
-                tld_subtract_capped(inference->overhead, overlap(span, &inference->span));
-        }
+        uint64_t *unattributed = &profile->networks.at[span->network].unattributed;
         if (!tld_span_counts(profile, span))
             continue;
-        tld_network *network = &profile->networks.at[span->network];
-        if (layer)
-            layer->time.count++;
+        if (span->layer != TLD_NONE)
+            profile->layers.at[span->layer].time.count++;
         else
-            network->unattributed = tld_add_capped(network->unattributed, span->duration);
+            *unattributed = tld_add_capped(*unattributed, span->duration);
     }
 }
 
@@ -76,11 +61,24 @@ static void measure_layers(tld_profile *profile, const struct groups *groups)
     for (size_t id = 0; id < profile->layers.count; id++) {
         tld_layer *layer = &profile->layers.at[id];
         layer->time = summarise_group(groups, id);
-        layer->self_time = layer->time.total;
-        if (layer->parent != TLD_NONE) {
-            uint64_t *self_time = &profile->layers.at[layer->parent].self_time;
-            *self_time = tld_subtract_capped(*self_time, layer->time.total);
-        }
+    }
+}
+
+/* A group with no spans of its own stands for the time of what is under it. */
+static uint64_t extent_of(const tld_layer *layer, uint64_t under)
+{
+    return layer->time.count > 0 ? layer->time.total : under;
+}
+
+/* Children come after their parents, so going backwards each `under` is whole when it is read. */
+static void measure_self_times(tld_profile *profile, uint64_t *under)
+{
+    for (size_t id = profile->layers.count; id-- > 0;) {
+        tld_layer *layer = &profile->layers.at[id];
+        layer->self_time = tld_subtract_capped(layer->time.total, under[id]);
+        if (layer->parent != TLD_NONE)
+            under[layer->parent] =
+                tld_add_capped(under[layer->parent], extent_of(layer, under[id]));
     }
 }
 
@@ -126,7 +124,7 @@ static void measure_inferences(const tld_profile *profile, tld_network *network,
 }
 
 /* The whole is the network's workloads or, where it has none, its regions counted once. */
-static void share_out(tld_profile *profile, const tld_network *network)
+static void share_out(tld_profile *profile, const tld_network *network, const uint64_t *under)
 {
     uint64_t workloads = network->by_kernel_time ? 0 : network->unattributed;
     uint64_t regions = 0;
@@ -134,8 +132,8 @@ static void share_out(tld_profile *profile, const tld_network *network)
         const tld_layer *layer = &profile->layers.at[network->layers[i]];
         if (!layer->is_region)
             workloads = tld_add_capped(workloads, tld_layer_weight(profile, layer));
-        else if (layer->parent == TLD_NONE || profile->layers.at[layer->parent].time.count == 0)
-            regions = tld_add_capped(regions, layer->time.total);
+        if (layer->parent == TLD_NONE)
+            regions = tld_add_capped(regions, extent_of(layer, under[network->layers[i]]));
     }
     for (size_t i = 0; i < network->layer_count; i++) {
         tld_layer *layer = &profile->layers.at[network->layers[i]];
@@ -183,14 +181,15 @@ static void measure_series(tld_series *series, const tld_point_list *points)
     }
 }
 
-static void measure_times(tld_profile *profile, const struct groups *groups)
+static void measure_times(tld_profile *profile, const struct groups *groups, uint64_t *under)
 {
-    account_for_spans(profile);
+    count_spans(profile);
     measure_layers(profile, groups);
+    measure_self_times(profile, under);
     measure_kernels(profile, groups);
     for (size_t i = 0; i < profile->networks.count; i++) {
         measure_inferences(profile, &profile->networks.at[i], groups->values);
-        share_out(profile, &profile->networks.at[i]);
+        share_out(profile, &profile->networks.at[i], under);
     }
 }
 
@@ -201,9 +200,11 @@ tld_status tld_measure(tld_profile *profile)
         calloc(profile->layers.count + 1, sizeof *groups.starts),
         calloc(profile->layers.count + 1, sizeof *groups.ends),
     };
-    const bool allocated = groups.values && groups.starts && groups.ends;
+    uint64_t *under = calloc(profile->layers.count + 1, sizeof *under);
+    const bool allocated = under && groups.values && groups.starts && groups.ends;
     if (allocated)
-        measure_times(profile, &groups);
+        measure_times(profile, &groups, under);
+    free(under);
     free(groups.values);
     free(groups.starts);
     free(groups.ends);

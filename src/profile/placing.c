@@ -184,7 +184,8 @@ static tld_status report_findings(const tld_placer *placer)
         const char *rest;
     } kinds[] = {
         {&placer->without_network, TLD_RULE_NO_NETWORK, "execution",
-         "with no network: it was probably loaded before the recorder acknowledged; start the "
+         "of an inference or workload with no network: it was probably loaded before the recorder "
+         "acknowledged; start the "
          "recorder first"},
         {&placer->backwards, TLD_RULE_END_BEFORE_START, "span",
          "with an end before its start, left out: the capture is corrupt or mixes two clocks; "
