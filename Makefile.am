@@ -16,7 +16,7 @@ dist_man_MANS =
 pkgconfig_DATA = libtldecode.pc
 TESTS =
 CLEANFILES =
-EXTRA_DIST = README.md captures dev scripts
+EXTRA_DIST = README.md captures dev docs scripts
 
 include src/local.mk
 include tests/local.mk
