@@ -32,7 +32,9 @@ typedef enum tld_column_type {
 /* Hints for the two formats that people read. A column chosen by name is always printed. */
 enum tld_column_flag {
     TLD_COLUMN_LESSER = 1 << 0, /* goes, the last first, when the table is too wide */
-    TLD_COLUMN_DETAIL = 1 << 1  /* is left out */
+    TLD_COLUMN_DETAIL = 1 << 1, /* is left out */
+    TLD_COLUMN_PROSE =
+        1 << 2 /* as the last column, wraps on the screen and is not shortened to fit */
 };
 
 typedef struct tld_column {

@@ -26,6 +26,15 @@
     X(UNFINISHED_INFERENCE, "unfinished-inference", TLD_ERROR)                                     \
     X(UNFINISHED_SPAN, "unfinished-span", TLD_WARNING)                                             \
     X(UNDECLARED_COUNTER, "undeclared-counter", TLD_ERROR)                                         \
+    X(DANGLING_REFERENCE, "dangling-reference", TLD_ERROR)                                         \
+    X(DUPLICATE_GUID, "duplicate-guid", TLD_ERROR)                                                 \
+    X(UNDECLARED_WORKLOAD, "undeclared-workload", TLD_NOTE)                                        \
+    X(NEVER_ACKNOWLEDGED, "never-acknowledged", TLD_ERROR)                                         \
+    X(NO_SPANS, "no-spans", TLD_WARNING)                                                           \
+    X(TOO_FEW_INFERENCES, "too-few-inferences", TLD_ERROR)                                         \
+    X(OUTLINE_DIFFERS, "outline-differs", TLD_ERROR)                                               \
+    X(OVER_BUDGET, "over-budget", TLD_ERROR)                                                       \
+    X(UNMATCHED_BUDGET, "unmatched-budget", TLD_ERROR)                                             \
     X(UNATTRIBUTED, "unattributed-time", TLD_WARNING)                                              \
     X(FALLBACK, "cpuref-fallback", TLD_WARNING)                                                    \
     X(GPU_HOST_TIME, "gpu-host-time", TLD_WARNING)                                                 \

@@ -31,6 +31,8 @@ struct command {
 extern const struct command show_command;
 extern const struct command dump_command;
 extern const struct command report_command;
+extern const struct command check_command;
+extern const struct command diff_command;
 extern const struct command export_command;
 
 /* All of them, ending with NULL. */

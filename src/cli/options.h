@@ -17,6 +17,13 @@
     X(NO_HEADER, "no-header", 0, NULL, "print no header line")                                     \
     X(VERBATIM, "verbatim", 0, NULL, "do not guard csv and tsv against formulas")                  \
     X(SKIP, "skip", 0, "N", "leave out the first N inferences, as warm-up")                        \
+    X(STRICT, "strict", 0, NULL, "fail on warnings too")                                           \
+    X(IGNORE, "ignore", 0, "RULE,...", "drop the problems of these rules")                         \
+    X(MIN_INFERENCES, "min-inferences", 0, "N", "require N finished inferences")                   \
+    X(EXPECT, "expect", 0, "FILE", "require the networks of this outline")                         \
+    X(BUDGET, "budget", 0, "'GLOB:STAT<TIME'", "limit a statistic of layers or of @inference")     \
+    X(THRESHOLD, "threshold", 0, "PERCENT", "the least change that counts (15)")                   \
+    X(FAIL_ON, "fail-on", 0, "WHAT,...", "structure, layer, overall, inconclusive (all)")          \
     X(FOLLOW, "follow", 0, NULL, "keep reading as the file grows")                                 \
     X(STREAM, "stream", 0, "N", "which application's stream, from 1")                              \
     X(PORT, "port", 0, "PORT", "in a pcap, search only this TCP port")                             \

@@ -73,6 +73,9 @@ static char *put_heading(char *at, const tld_grid_column *column)
 
 static char *put_rule(char *at, const tld_grid *grid, const tld_grid_column *column)
 {
+    if (column->column->flags & TLD_COLUMN_PROSE && column == &grid->columns[grid->count - 1] &&
+        !grid->markdown)
+        return put_short(at, "-------");
     memset(at, '-', column->width);
     if (grid->markdown && !is_left_aligned(column->type))
         at[column->width - 1] = ':';

@@ -132,6 +132,8 @@ void tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_list
         if (grid->columns[i].width == 0 && grid->count > 1)
             drop(grid, i);
     fit_headings(grid, !(printer->flags & TLD_PRINT_NO_HEADER));
-    if (printer->width && !grid->markdown)
+    const bool wraps =
+        grid->count > 0 && grid->columns[grid->count - 1].column->flags & TLD_COLUMN_PROSE;
+    if (printer->width && !grid->markdown && !wraps)
         fit_screen(grid, printer->width, !view->chosen);
 }
