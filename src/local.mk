@@ -71,10 +71,12 @@ libcore_la_SOURCES = \
 	src/profile/arrange.c \
 	src/profile/attribution.c \
 	src/profile/attribution.h \
+	src/profile/audit.h \
 	src/profile/builder.c \
 	src/profile/finish.h \
 	src/profile/graph.c \
 	src/profile/graph.h \
+	src/profile/match.h \
 	src/profile/measure.c \
 	src/profile/names.c \
 	src/profile/overhead.c \
@@ -120,7 +122,12 @@ libcore_la_SOURCES = \
 	src/print/html_text.c \
 	src/print/html_timeline.c \
 	src/print/json.c \
+	src/print/junit.c \
+	src/print/junit.h \
 	src/print/listing.c \
+	src/print/outline.c \
+	src/print/outline.h \
+	src/print/outline_reader.c \
 	src/print/printer.c \
 	src/print/printer.h \
 	src/print/view.c \

@@ -5,10 +5,12 @@
 #include "cli/export_sqlite.h"
 #include "cli/output.h"
 #include "cli/profiled.h"
+#include "print/outline.h"
 
 enum {
     FORMAT_CHROME,
     FORMAT_DOT,
+    FORMAT_OUTLINE,
     FORMAT_SQLITE,
     FORMAT_RAW
 };
@@ -34,6 +36,8 @@ static int run(const struct options *options)
         return export_profile(options, tld_print_chrome);
     case FORMAT_DOT:
         return export_profile(options, tld_print_dot);
+    case FORMAT_OUTLINE:
+        return export_profile(options, tld_print_outline);
     case FORMAT_SQLITE:
         return export_sqlite(options);
     default:
@@ -48,6 +52,6 @@ const struct command export_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(FORMAT),
-    .formats = (const char *const[]){"chrome", "dot", "sqlite", "raw", NULL},
+    .formats = (const char *const[]){"chrome", "dot", "outline", "sqlite", "raw", NULL},
     .run = run,
 };
