@@ -175,10 +175,19 @@ static tld_status read_layer(struct reader *reader)
     return take_token(reader, "from") ? read_inputs(reader, layer) : TLD_OK;
 }
 
+/* Known by its byte order mark, or else by the start of the signature. */
+static bool is_utf16(const struct reader *reader)
+{
+    static const char signature[] = "\0t\0l\0";
+    const char *at = reader->at;
+    return reader->end - at >= 4 &&
+           (memcmp(at, "\xFF\xFE", 2) == 0 || memcmp(at, "\xFE\xFF", 2) == 0 ||
+            memcmp(at, signature, 4) == 0 || memcmp(at, signature + 1, 4) == 0);
+}
+
 static tld_status read_version(struct reader *reader)
 {
-    if (take(reader, "\xFF\xFE") || take(reader, "\xFE\xFF") ||
-        (reader->end - reader->at > 1 && !reader->at[0] != !reader->at[1]))
+    if (is_utf16(reader))
         return refuse(reader, "the outline is in UTF-16; save it as UTF-8, or export it with -o");
     (void)take(reader, byte_order_mark);
     if (!skip_blank_lines(reader))

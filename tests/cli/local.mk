@@ -1,12 +1,16 @@
 cli_tests = \
+	tests/cli/test_check.py \
 	tests/cli/test_compressed.py \
 	tests/cli/test_damage.py \
+	tests/cli/test_diff.py \
 	tests/cli/test_dump.py \
 	tests/cli/test_errors.py \
 	tests/cli/test_export.py \
 	tests/cli/test_formats.py \
 	tests/cli/test_golden.py \
 	tests/cli/test_html.py \
+	tests/cli/test_manual.py \
+	tests/cli/test_outline.py \
 	tests/cli/test_output.py \
 	tests/cli/test_pcap.py \
 	tests/cli/test_report.py \
