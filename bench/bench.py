@@ -40,6 +40,7 @@ TARGETS = [
     Target("show", times_md5sum=6, times_capture=1.5),
     Target("dump -f jsonl", times_md5sum=3, mib=16),
     Target("report", times_md5sum=1, times_capture=0.5),
+    Target("check", times_md5sum=1, times_capture=0.5),
     Target("export -f chrome", times_md5sum=2.5),
 ]
 PCAP_TARGET = Target("show -t streams", times_md5sum=1, mib=32)
