@@ -71,12 +71,21 @@ libcore_la_SOURCES = \
 	src/profile/arrange.c \
 	src/profile/attribution.c \
 	src/profile/attribution.h \
+	src/profile/audit.c \
 	src/profile/audit.h \
 	src/profile/builder.c \
+	src/profile/changes.c \
+	src/profile/compare.h \
 	src/profile/finish.h \
 	src/profile/graph.c \
 	src/profile/graph.h \
+	src/profile/holes.c \
+	src/profile/holes.h \
+	src/profile/ledger.h \
+	src/profile/match.c \
 	src/profile/match.h \
+	src/profile/match_layers.c \
+	src/profile/match_layers.h \
 	src/profile/measure.c \
 	src/profile/names.c \
 	src/profile/overhead.c \
@@ -88,11 +97,16 @@ libcore_la_SOURCES = \
 	src/profile/regions.c \
 	src/profile/resolver.c \
 	src/profile/resolver.h \
+	src/profile/runs.c \
+	src/profile/runs.h \
+	src/profile/sample.c \
+	src/profile/sample.h \
 	src/profile/stats.c \
 	src/profile/stats.h \
 	src/profile/store.h \
 	src/profile/symbols.c \
 	src/profile/symbols.h \
+	src/profile/timing.c \
 	src/print/aligned.c \
 	src/print/cell.c \
 	src/print/cell.h \
@@ -175,13 +189,25 @@ libio_la_LIBADD = $(TOOL_LIBS)
 
 bin_PROGRAMS += tldecode
 tldecode_SOURCES = \
+	src/cli/budget.c \
+	src/cli/budget.h \
 	src/cli/capture.c \
 	src/cli/capture.h \
+	src/cli/check.c \
 	src/cli/command.h \
 	src/cli/connection.c \
 	src/cli/connection.h \
+	src/cli/demands.c \
+	src/cli/demands.h \
 	src/cli/diagnostics.c \
 	src/cli/diagnostics.h \
+	src/cli/diff.c \
+	src/cli/diff_print.c \
+	src/cli/diff_print.h \
+	src/cli/diff_result.c \
+	src/cli/diff_result.h \
+	src/cli/diff_side.c \
+	src/cli/diff_side.h \
 	src/cli/dump.c \
 	src/cli/dump_line.c \
 	src/cli/dump_line.h \
@@ -190,6 +216,8 @@ tldecode_SOURCES = \
 	src/cli/export_raw.h \
 	src/cli/export_sqlite.c \
 	src/cli/export_sqlite.h \
+	src/cli/findings.c \
+	src/cli/findings.h \
 	src/cli/help.c \
 	src/cli/help.h \
 	src/cli/main.c \

@@ -194,15 +194,25 @@ bool tld_parse_number(const char *text, uint64_t *value)
     return rest && !*rest && number.decimals == 0;
 }
 
-bool tld_parse_real(const char *text, double *value)
+static bool parse_real(const char *text, const char *suffix, double *value)
 {
     const bool negative = *text == '-';
     struct decimal number;
     const char *rest = scan_decimal(text + negative, &number);
-    if (!rest || *rest)
+    if (!rest || (*rest && strcmp(rest, suffix) != 0))
         return false;
     *value = (double)number.digits / (double)powers_of_ten[number.decimals] * (negative ? -1 : 1);
     return true;
+}
+
+bool tld_parse_real(const char *text, double *value)
+{
+    return parse_real(text, "", value);
+}
+
+bool tld_parse_percent(const char *text, double *value)
+{
+    return parse_real(text, "%", value);
 }
 
 static bool to_nanoseconds(struct decimal number, const struct unit *unit, uint64_t *nanoseconds)

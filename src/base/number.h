@@ -31,6 +31,8 @@ tld_number_text tld_duration_text(uint64_t nanoseconds);
 /* The parsers accept the whole of `text` or fail. */
 bool tld_parse_number(const char *text, uint64_t *value);
 bool tld_parse_real(const char *text, double *value);
+/* A real number, with or without a % after it. */
+bool tld_parse_percent(const char *text, double *value);
 /* A decimal number followed by ns, us, µs, ms, s or nothing, which means ns. */
 bool tld_parse_duration(const char *text, uint64_t *nanoseconds);
 

@@ -28,7 +28,7 @@ static char *trim(char *text)
     return text;
 }
 
-static bool parse_value(tld_condition *condition, char *text)
+static bool parse_value(tld_condition *condition, const char *text)
 {
     tld_cell *value = &condition->value;
     *value = tld_text_cell(text);
@@ -45,9 +45,7 @@ static bool parse_value(tld_condition *condition, char *text)
     case TLD_COLUMN_DURATION:
         return tld_parse_duration(text, &value->number);
     case TLD_COLUMN_PERCENT:
-        if (text[strlen(text) - 1] == '%')
-            text[strlen(text) - 1] = '\0';
-        return tld_parse_real(text, &value->real);
+        return tld_parse_percent(text, &value->real);
     case TLD_COLUMN_REAL:
         return tld_parse_real(text, &value->real);
     default:

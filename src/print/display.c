@@ -86,6 +86,14 @@ tld_display tld_display_text(char *out, const char *text, size_t limit, bool mar
     return display;
 }
 
+void tld_put_prose(tld_writer *out, const char *text, bool markdown)
+{
+    for (struct text in = {text, text, text + strlen(text), markdown}; in.at < in.end;) {
+        const tld_glyph glyph = next_glyph(&in);
+        tld_put_bytes(out, glyph.bytes, glyph.size);
+    }
+}
+
 /* Pads the number itself, so that the bars of a column start in line. */
 static tld_display display_share(char *out, double percent)
 {

@@ -2,7 +2,7 @@
 #ifndef TLD_PRINT_DISPLAY_H
 #define TLD_PRINT_DISPLAY_H
 
-#include <tldecode/table.h>
+#include "base/writer.h"
 
 enum {
     TLD_WIDEST_CELL = 240,
@@ -17,6 +17,9 @@ typedef struct tld_display {
 
 /* Text wider than `limit`, at most TLD_WIDEST_CELL, loses its middle: names differ at both ends. */
 tld_display tld_display_text(char *out, const char *text, size_t limit, bool markdown);
+
+/* The same text whole, for a sentence outside any table. */
+void tld_put_prose(tld_writer *out, const char *text, bool markdown);
 
 /* A present cell that is not text. */
 tld_display tld_display_number(char *out, tld_column_type type, const tld_cell *cell);

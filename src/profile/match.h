@@ -21,6 +21,9 @@ typedef struct tld_match {
 tld_status tld_match_profiles(tld_match *match, const tld_profile *base, const tld_profile *newer);
 void tld_match_free(tld_match *match);
 
+/* A backend that is not known, as for an input before any inference, is no change. */
+bool tld_backend_changed(const tld_layer *base, const tld_layer *newer);
+
 /* A difference in structure. It lasts only as long as the callback. */
 typedef struct tld_change {
     const char *kind;       /* "added", "removed", "backend" or "connection", in static storage */

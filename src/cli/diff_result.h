@@ -1,0 +1,52 @@
+/* What a diff found, and what of it fails the run. */
+#ifndef TLDECODE_CLI_DIFF_RESULT_H
+#define TLDECODE_CLI_DIFF_RESULT_H
+
+#include <math.h>
+
+#include "profile/compare.h"
+
+/* What can fail a diff. The first four are the choices of --fail-on. */
+enum gate {
+    GATE_STRUCTURE,
+    GATE_LAYER,
+    GATE_OVERALL,
+    GATE_INCONCLUSIVE,
+    GATE_DAMAGE,
+    GATE_COUNT
+};
+
+/* Something to tell, in a sentence. */
+struct finding {
+    enum gate gate;      /* GATE_COUNT for good news */
+    const char *subject; /* a name that is the same from run to run */
+    const char *text;
+};
+
+struct diff_result {
+    tld_comparison comparison;
+    unsigned gates; /* the set that was asked for */
+    TLD_ARRAY(tld_change) changes;
+    TLD_ARRAY(struct finding) findings;
+    tld_arena text;
+};
+
+extern const char *const gate_names[GATE_COUNT];
+
+/* Lists the changes and findings of `result->comparison`. */
+void diff_conclude(struct diff_result *result, const tld_runs sides[TLD_SIDES], bool damaged);
+void diff_result_free(struct diff_result *result);
+
+bool finding_fails(const struct diff_result *result, const struct finding *finding);
+bool diff_fails(const struct diff_result *result);
+
+/* The layer that a judgement is about: the new one, if there is one. */
+const tld_layer *judged_layer(const struct diff_result *result, const tld_judgement *judgement);
+
+/* A median as a duration; 0 for NaN. */
+static inline uint64_t whole_nanoseconds(double time)
+{
+    return (uint64_t)fmin(fmax(time, 0), 0x1p63);
+}
+
+#endif

@@ -1,0 +1,228 @@
+#include "profile/audit.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/holes.h"
+#include "profile/symbols.h"
+#include "wire/layout.h"
+
+/* A GUID that was used before it was declared. */
+struct reference {
+    tld_guid guid;
+    uint64_t offset;
+    bool of_workload; /* it is what an execution is of */
+    bool in_old_graph;
+};
+
+/*
+ * In the ledger, the mark on an undeclared GUID means that it is among the references, and on an
+ * entity that it has been given the type of a layer or a network.
+ */
+struct tld_audit {
+    tld_problem_sink sink;
+    const tld_parser *parser;
+    tld_symbols symbols;
+    tld_ledger ledger;
+    tld_holes holes;
+    TLD_ARRAY(struct reference) references;
+    tld_guid at_directory; /* `holes.next` at the latest timeline directory */
+    tld_guid last_held;    /* the tail of the latest retention */
+};
+
+tld_audit *tld_audit_new(tld_problem_sink sink)
+{
+    tld_audit *audit = calloc(1, sizeof *audit);
+    if (!audit || tld_symbols_init(&audit->symbols) != TLD_OK) {
+        tld_audit_free(audit);
+        return NULL;
+    }
+    audit->sink = sink;
+    return audit;
+}
+
+void tld_audit_free(tld_audit *audit)
+{
+    if (!audit)
+        return;
+    tld_symbols_free(&audit->symbols);
+    tld_guid_map_free(&audit->ledger);
+    tld_holes_free(&audit->holes);
+    free(audit->references.at);
+    free(audit);
+}
+
+TLD_COLD static tld_status report_twice(const tld_audit *audit, tld_guid guid, unsigned earlier,
+                                        tld_message_kind kind)
+{
+    static const char *const nouns[] = {"label", "entity", "event class", "relationship", "event"};
+    return tld_report(&audit->sink, TLD_RULE_DUPLICATE_GUID, tld_parser_offset(audit->parser),
+                      "GUID %" PRIu64 " is declared as two different things (%s, then %s%s); "
+                      "the capture is corrupt or mixes two runs, so record it again",
+                      guid, nouns[earlier], earlier == kind ? "another " : "", nouns[kind]);
+}
+
+/* Labels, classes and entities are declared again and again; events and relationships never are. */
+TLD_INLINE tld_status declare(tld_audit *audit, tld_guid guid, tld_message_kind kind)
+{
+    const unsigned earlier = tld_ledger_get(&audit->ledger, guid) & TLD_LEDGER_KIND;
+    if (!earlier)
+        return tld_ledger_set(&audit->ledger, guid, kind + 1) &&
+                       tld_holes_see(&audit->holes, guid, audit->parser)
+                   ? TLD_OK
+                   : TLD_E_MEMORY;
+    const bool may_repeat = kind != TLD_MESSAGE_EVENT && kind != TLD_MESSAGE_RELATIONSHIP;
+    return may_repeat && earlier == kind + 1 ? TLD_OK
+                                             : report_twice(audit, guid, earlier - 1, kind);
+}
+
+static tld_status add_reference(tld_audit *audit, struct reference reference)
+{
+    if (tld_ledger_get(&audit->ledger, reference.guid) != 0)
+        return TLD_OK;
+    reference.offset = tld_parser_offset(audit->parser);
+    const bool added = TLD_APPEND(audit->references, reference) &&
+                       tld_ledger_set(&audit->ledger, reference.guid, TLD_LEDGER_MARK);
+    return added ? TLD_OK : TLD_E_MEMORY;
+}
+
+/* Also says which word the GUID is, if it is a hash. */
+TLD_INLINE tld_status refer(tld_audit *audit, tld_guid guid, bool of_workload, bool in_old_graph,
+                            tld_word *word)
+{
+    bool declared;
+    *word = TLD_WORD_UNKNOWN;
+    if (guid >> 63) {
+        const tld_symbol symbol = tld_symbols_mention(&audit->symbols, guid);
+        if (!symbol)
+            return TLD_E_MEMORY;
+        *word = audit->symbols.entries.at[symbol].word;
+        declared = audit->symbols.entries.at[symbol].declared;
+    } else {
+        declared = tld_ledger_get(&audit->ledger, guid) != 0;
+    }
+    return declared ? TLD_OK
+                    : add_reference(audit, (struct reference){guid, 0, of_workload, in_old_graph});
+}
+
+static tld_status take_label(void *user, const tld_label *label)
+{
+    tld_audit *audit = user;
+    const tld_symbol_entry *earlier =
+        &audit->symbols.entries.at[tld_symbols_find(&audit->symbols, label->guid)];
+    const bool is_label =
+        (tld_ledger_get(&audit->ledger, label->guid) & TLD_LEDGER_KIND) == TLD_MESSAGE_LABEL + 1;
+    if (is_label && earlier->text && strcmp(earlier->text, label->value) != 0)
+        return report_twice(audit, label->guid, TLD_MESSAGE_LABEL, TLD_MESSAGE_LABEL);
+    TLD_TRY(tld_symbols_add_label(&audit->symbols, label));
+    return declare(audit, label->guid, TLD_MESSAGE_LABEL);
+}
+
+static tld_status take_entity(void *user, const tld_entity *entity)
+{
+    return declare(user, entity->guid, TLD_MESSAGE_ENTITY);
+}
+
+static tld_status take_event_class(void *user, const tld_event_class *event_class)
+{
+    tld_audit *audit = user;
+    tld_word word;
+    TLD_TRY(tld_symbols_add_class(&audit->symbols, event_class));
+    TLD_TRY(declare(audit, event_class->guid, TLD_MESSAGE_EVENT_CLASS));
+    return event_class->has_name ? refer(audit, event_class->name_guid, false, false, &word)
+                                 : TLD_OK;
+}
+
+static tld_status take_event(void *user, const tld_event *event)
+{
+    return declare(user, event->guid, TLD_MESSAGE_EVENT);
+}
+
+/*
+ * A layer or network has its GUID from when it is built, and is first reported when it is loaded.
+ * A later report is an activation's, which follows a directory and a time with the timeline off.
+ */
+static tld_status excuse_structure(tld_audit *audit, const tld_relationship *typing)
+{
+    const unsigned bits = tld_ledger_get(&audit->ledger, typing->head);
+    const bool again = bits > TLD_LEDGER_MARK;
+    const bool noted =
+        tld_holes_excuse(&audit->holes, again ? audit->at_directory : typing->head, typing->guid) &&
+        tld_ledger_set(&audit->ledger, typing->head, bits | TLD_LEDGER_MARK);
+    return noted ? TLD_OK : TLD_E_MEMORY;
+}
+
+static tld_status take_relationship(void *user, const tld_relationship *relationship)
+{
+    tld_audit *audit = user;
+    const bool old = !relationship->has_attribute;
+    tld_word role = TLD_WORD_UNKNOWN;
+    tld_word head;
+    tld_word tail;
+    TLD_TRY(declare(audit, relationship->guid, TLD_MESSAGE_RELATIONSHIP));
+    if (relationship->attribute != 0)
+        TLD_TRY(refer(audit, relationship->attribute, false, old, &role));
+
+    /* An old execution is held twice in a row: by its inference, and then by its workload. */
+    const bool holds = relationship->type == TLD_RETENTION;
+    const bool held_twice = holds && audit->last_held == relationship->tail;
+    audit->last_held = holds ? relationship->tail : audit->last_held;
+    TLD_TRY(refer(audit, relationship->head, held_twice && (old || role == TLD_WORD_EXECUTION_OF),
+                  old, &head));
+    TLD_TRY(refer(audit, relationship->tail, false, old, &tail));
+    return tail == TLD_WORD_LAYER || tail == TLD_WORD_NETWORK
+               ? excuse_structure(audit, relationship)
+               : TLD_OK;
+}
+
+static tld_status take_directory(void *user, const tld_directory *directory)
+{
+    tld_audit *audit = user;
+    (void)directory;
+    audit->at_directory = audit->holes.next;
+    audit->holes.resuming = true;
+    return TLD_OK;
+}
+
+static tld_status report_reference(const tld_audit *audit, const struct reference *reference)
+{
+    if (tld_ledger_get(&audit->ledger, reference->guid) & TLD_LEDGER_KIND)
+        return TLD_OK;
+    /* Arm NN 20.02 never declares its own labels and classes. */
+    const tld_symbol symbol = tld_symbols_find(&audit->symbols, reference->guid);
+    if (reference->in_old_graph && audit->symbols.entries.at[symbol].word != TLD_WORD_UNKNOWN)
+        return TLD_OK;
+    if (reference->of_workload)
+        return tld_report(
+            &audit->sink, TLD_RULE_UNDECLARED_WORKLOAD, reference->offset,
+            "workload %" PRIu64
+            " runs but is never declared, as with an exported output; its time is unattributed",
+            reference->guid);
+    return tld_report(&audit->sink, TLD_RULE_DANGLING_REFERENCE, reference->offset,
+                      "a reference to GUID %" PRIu64
+                      ", which is never declared; the capture probably began late or lost packets, "
+                      "so record it again",
+                      reference->guid);
+}
+
+static tld_status take_end(void *user, const tld_stream_info *stream)
+{
+    tld_audit *audit = user;
+    (void)stream;
+    for (size_t i = 0; i < audit->references.count; i++)
+        TLD_TRY(report_reference(audit, &audit->references.at[i]));
+    return tld_holes_report(&audit->holes, &audit->ledger, &audit->sink);
+}
+
+tld_status tld_audit_attach(tld_audit *audit, tld_parser *parser)
+{
+    audit->parser = parser;
+    TLD_TRY(tld_parser_on_label(parser, take_label, audit));
+    TLD_TRY(tld_parser_on_entity(parser, take_entity, audit));
+    TLD_TRY(tld_parser_on_event_class(parser, take_event_class, audit));
+    TLD_TRY(tld_parser_on_event(parser, take_event, audit));
+    TLD_TRY(tld_parser_on_relationship(parser, take_relationship, audit));
+    TLD_TRY(tld_parser_on_directory(parser, take_directory, audit));
+    return tld_parser_on_end(parser, take_end, audit);
+}

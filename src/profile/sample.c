@@ -1,0 +1,58 @@
+#include "profile/sample.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int compare_times(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void tld_times_sort(tld_times *times)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < times->count; i++)
+        if (!isnan(times->at[i]))
+            times->at[kept++] = times->at[i];
+    times->count = kept;
+    if (kept > 1)
+        qsort(times->at, kept, sizeof times->at[0], compare_times);
+}
+
+double tld_times_median(const tld_times *times)
+{
+    return times->count ? (times->at[(times->count - 1) / 2] + times->at[times->count / 2]) / 2
+                        : NAN;
+}
+
+/* `wins` is in how many of all the pairs the second sample is the larger. */
+static double chance_of(double wins, double a, double b)
+{
+    if (a == 0 || b == 0)
+        return 1;
+    const double z = (wins - a * b / 2 - 0.5) / sqrt(a * b * (a + b + 1) / 12);
+    return erfc(z / sqrt(2)) / 2;
+}
+
+double tld_rank_chance(const tld_times *a, const tld_times *b, double scale)
+{
+    double wins = 0;
+    size_t below = 0;
+    size_t up_to = 0;
+    for (size_t i = 0; i < b->count; i++) {
+        const double value = b->at[i] / scale;
+        while (below < a->count && a->at[below] < value)
+            below++;
+        while (up_to < a->count && a->at[up_to] <= value)
+            up_to++;
+        wins += (double)(below + up_to) / 2;
+    }
+    return chance_of(wins, (double)a->count, (double)b->count);
+}
+
+double tld_least_chance(size_t a, size_t b)
+{
+    return chance_of((double)a * (double)b, (double)a, (double)b);
+}
