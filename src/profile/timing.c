@@ -174,6 +174,15 @@ static tld_status list_layers(const struct judge *judge, const tld_judgement *ne
     return TLD_OK;
 }
 
+/* A median that has moved far, among times too scattered to prove it, is not the same. */
+static tld_verdict judge_latency(const struct judge *judge, const tld_timing *base,
+                                 const tld_timing *newer, double ratio)
+{
+    const tld_verdict verdict = test(judge, &base->times, &newer->times, ratio, 1, FALSE_ALARMS);
+    return verdict == TLD_SAME && fmax(ratio, 1 / ratio) > 1 + judge->threshold ? TLD_INCONCLUSIVE
+                                                                                : verdict;
+}
+
 static tld_status judge_network(struct judge *judge, uint32_t number, tld_id base_id, tld_id new_id)
 {
     tld_comparison *comparison = judge->comparison;
@@ -187,7 +196,7 @@ static tld_status judge_network(struct judge *judge, uint32_t number, tld_id bas
                              &network.drift));
     if (is_paired(&network))
         network.verdict = network.timing =
-            test(judge, &base[base_id].times, &newer[new_id].times, network.ratio, 1, FALSE_ALARMS);
+            judge_latency(judge, &base[base_id], &newer[new_id], network.ratio);
     return TLD_APPEND(comparison->networks, network) ? TLD_OK : TLD_E_MEMORY;
 }
 
