@@ -53,7 +53,7 @@ static void add_to_row(const tld_timings *timings, const tld_profile *profile, c
 {
     const tld_times *times = &timings->layers[span->layer].times;
     const tld_inference *inference = tld_profile_inference(profile, span->inference);
-    if (!inference || inference->number > times->count)
+    if (!inference || !times->at)
         return;
     double *cell = &times->at[inference->number - 1];
     *cell = (isnan(*cell) ? 0 : *cell) + (double)time;
