@@ -81,10 +81,7 @@ static void report_absences(struct subject *subject, const tld_profile *profile)
 {
     const struct stream *stream = subject->stream;
     const tld_problem_sink sink = {take_damage, subject};
-    if (stream && stream->has_metadata && !stream->has_directory && !stream->has_counters)
-        must(tld_report(&sink, TLD_RULE_NEVER_ACKNOWLEDGED, TLD_NO_OFFSET,
-                        "the application sent its metadata but no directory, so nothing "
-                        "acknowledged it; start the recorder first, or set m_FileOnly"));
+    report_unacknowledged(stream, &sink);
     if (!has_finished_span(profile))
         must(tld_report(&sink, TLD_RULE_NO_SPANS, TLD_NO_OFFSET, "nothing was timed: %s",
                         stream && stream->info.messages == 0
@@ -194,7 +191,9 @@ static int run(const struct options *options)
     else
         print_table(&tables, &checker.findings);
     output_close();
-    if (tables_for_people(&tables))
+    if (options->given & TAKES(QUIET))
+        findings_say_failures(&checker.findings);
+    else if (tables_for_people(&tables))
         findings_sum_up(&checker.findings);
 
     const int status = findings_exit_status(&checker.findings);

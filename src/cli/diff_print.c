@@ -95,7 +95,7 @@ const struct table diff_tables[DIFF_TABLE_COUNT] = {
 };
 
 static void put_finding(tld_writer *out, const struct diff_result *result,
-                        const struct finding *finding, bool markdown)
+                        const struct diff_finding *finding, bool markdown)
 {
 
     tld_put(out, markdown ? "- " : "  ");
@@ -187,7 +187,7 @@ void print_diff_junit(tld_writer *out, const struct diff_result *result)
     for (enum gate gate = 0; gate < GATE_COUNT; gate++) {
         const size_t before = cases.count;
         for (size_t i = 0; i < result->findings.count; i++) {
-            const struct finding *finding = &result->findings.at[i];
+            const struct diff_finding *finding = &result->findings.at[i];
             const tld_outcome outcome = finding_fails(result, finding) ? TLD_FAILED : TLD_SKIPPED;
             if (finding->gate == gate)
                 must_succeed(TLD_APPEND(cases, (tld_test_case){gate_names[gate], finding->subject,

@@ -25,7 +25,7 @@ static void find(struct diff_result *result, enum gate gate, uint32_t network,
     const char *subject = layer ? layer->label : gate_names[TLD_MIN(gate, GATE_DAMAGE)];
     must_succeed(TLD_APPEND(
         result->findings,
-        (struct finding){gate, subject, must_have(tld_arena_string(&result->text, text))}));
+        (struct diff_finding){gate, subject, must_have(tld_arena_string(&result->text, text))}));
 }
 
 static tld_status take_change(void *user, const tld_change *change)
@@ -114,8 +114,9 @@ void diff_conclude(struct diff_result *result, const tld_runs sides[TLD_SIDES], 
     find_layers(result, TLD_FASTER);
     if (!judged_any_timing(result))
         find(result, GATE_INCONCLUSIVE, 0, NULL,
-             "inconclusive: no timing could be judged; that takes about ten inferences a side, and "
-             "for layers at least %d that are measurable",
+             "inconclusive: no timing that --fail-on names could be judged; that takes about ten "
+             "inferences a side, times that are not too scattered, and for layers at least %d that "
+             "are measurable",
              TLD_FEWEST_VOTERS);
 }
 
@@ -127,7 +128,7 @@ void diff_result_free(struct diff_result *result)
     tld_arena_free(&result->text);
 }
 
-bool finding_fails(const struct diff_result *result, const struct finding *finding)
+bool finding_fails(const struct diff_result *result, const struct diff_finding *finding)
 {
     return finding->gate == GATE_DAMAGE || result->gates >> finding->gate & 1;
 }

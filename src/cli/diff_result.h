@@ -17,7 +17,7 @@ enum gate {
 };
 
 /* Something to tell, in a sentence. */
-struct finding {
+struct diff_finding {
     enum gate gate;      /* GATE_COUNT for good news */
     const char *subject; /* a name that is the same from run to run */
     const char *text;
@@ -27,7 +27,7 @@ struct diff_result {
     tld_comparison comparison;
     unsigned gates; /* the set that was asked for */
     TLD_ARRAY(tld_change) changes;
-    TLD_ARRAY(struct finding) findings;
+    TLD_ARRAY(struct diff_finding) findings;
     tld_arena text;
 };
 
@@ -37,7 +37,7 @@ extern const char *const gate_names[GATE_COUNT];
 void diff_conclude(struct diff_result *result, const tld_runs sides[TLD_SIDES], bool damaged);
 void diff_result_free(struct diff_result *result);
 
-bool finding_fails(const struct diff_result *result, const struct finding *finding);
+bool finding_fails(const struct diff_result *result, const struct diff_finding *finding);
 bool diff_fails(const struct diff_result *result);
 
 /* The layer that a judgement is about: the new one, if there is one. */

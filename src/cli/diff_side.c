@@ -33,8 +33,10 @@ static int read_run(tld_runs *runs, const struct options *options, const char *p
     const uint64_t skip = option_number(options, OPTION_SKIP, 0, UINT64_MAX, 1);
     struct run run = {.profiled = {.attach = attach_audit, .user = &run}};
     run.audit = must_have(tld_audit_new((tld_problem_sink){take_problem, &run.profiled}));
-    int status = profiled_read(&run.profiled, options, path, skip);
+    int status = profiled_read(&run.profiled, options, path, 0);
     if (status != STATUS_TROUBLE) {
+        report_unacknowledged(run.profiled.stream,
+                              &(tld_problem_sink){take_problem, &run.profiled});
         const tld_problem *problem;
         for (size_t i = 0; (problem = tld_profile_problem(run.profiled.profile, i)); i++)
             must(take_problem(&run.profiled, problem));

@@ -139,7 +139,17 @@ void findings_sum_up(const struct findings *findings)
 {
     for (size_t i = 0; i < findings->files.count; i++) {
         const struct checked_file *file = &findings->files.at[i];
-        (file->unreadable ? say_error : say)("%s: %s", file->name, describe(findings, file).text);
+        say("%s: %s", file->name, describe(findings, file).text);
+    }
+}
+
+void findings_say_failures(const struct findings *findings)
+{
+    for (size_t i = 0; i < findings->items.count; i++) {
+        const struct finding *finding = &findings->items.at[i];
+        if (finding->problem.severity >= findings->failing)
+            say_error("%s: %s: %s", findings->files.at[finding->file].name, finding->problem.rule,
+                      finding->problem.message);
     }
 }
 

@@ -50,4 +50,7 @@ void findings_print_junit(struct findings *findings, tld_writer *out);
 /* Says on stderr how each file did. */
 void findings_sum_up(const struct findings *findings);
 
+/* Each problem that fails a file, on stderr, for when no table is printed. */
+void findings_say_failures(const struct findings *findings);
+
 #endif

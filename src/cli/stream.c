@@ -71,3 +71,11 @@ void explain_no_messages(const struct stream *stream)
 {
     say("%s: no timeline messages: %s", stream->capture->name, why_no_messages(stream));
 }
+
+void report_unacknowledged(const struct stream *stream, const tld_problem_sink *sink)
+{
+    if (stream && stream->has_metadata && !stream->has_directory && !stream->has_counters)
+        must(tld_report(sink, TLD_RULE_NEVER_ACKNOWLEDGED, TLD_NO_OFFSET,
+                        "the application sent its metadata but no directory, so nothing "
+                        "acknowledged it; start the recorder first, or set m_FileOnly"));
+}

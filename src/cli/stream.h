@@ -4,6 +4,8 @@
 
 #include <tldecode/parser.h>
 
+#include "base/problem.h"
+
 struct stream {
     struct capture *capture;
     unsigned number;
@@ -28,5 +30,8 @@ const char *why_no_messages(const struct stream *stream);
 
 /* Says so on stderr. */
 void explain_no_messages(const struct stream *stream);
+
+/* Reports it if the application was never acknowledged. `stream` may be NULL. */
+void report_unacknowledged(const struct stream *stream, const tld_problem_sink *sink);
 
 #endif

@@ -64,7 +64,7 @@ TLD_COLD static tld_status report_twice(const tld_audit *audit, tld_guid guid, u
 }
 
 /* Labels, classes and entities are declared again and again; events and relationships never are. */
-TLD_INLINE tld_status declare(tld_audit *audit, tld_guid guid, tld_message_kind kind)
+TLD_APART static tld_status declare_slowly(tld_audit *audit, tld_guid guid, tld_message_kind kind)
 {
     const unsigned earlier = tld_ledger_get(&audit->ledger, guid) & TLD_LEDGER_KIND;
     if (!earlier)
@@ -77,7 +77,14 @@ TLD_INLINE tld_status declare(tld_audit *audit, tld_guid guid, tld_message_kind 
                                              : report_twice(audit, guid, earlier - 1, kind);
 }
 
-static tld_status add_reference(tld_audit *audit, struct reference reference)
+TLD_INLINE tld_status declare(tld_audit *audit, tld_guid guid, tld_message_kind kind)
+{
+    if (!tld_ledger_set_new(&audit->ledger, guid, kind + 1))
+        return declare_slowly(audit, guid, kind);
+    return tld_holes_see(&audit->holes, guid, audit->parser) ? TLD_OK : TLD_E_MEMORY;
+}
+
+TLD_APART static tld_status add_reference(tld_audit *audit, struct reference reference)
 {
     if (tld_ledger_get(&audit->ledger, reference.guid) != 0)
         return TLD_OK;
@@ -143,7 +150,7 @@ static tld_status take_event(void *user, const tld_event *event)
  * A layer or network has its GUID from when it is built, and is first reported when it is loaded.
  * A later report is an activation's, which follows a directory and a time with the timeline off.
  */
-static tld_status excuse_structure(tld_audit *audit, const tld_relationship *typing)
+TLD_APART static tld_status excuse_structure(tld_audit *audit, const tld_relationship *typing)
 {
     const unsigned bits = tld_ledger_get(&audit->ledger, typing->head);
     const bool again = bits > TLD_LEDGER_MARK;

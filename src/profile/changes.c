@@ -136,8 +136,9 @@ static tld_status list_lone_network(const struct lister *lister, const tld_netwo
     if (network->number == 0)
         return emit(lister, change, "all regions outside networks were %s", verbs[side]);
     const size_t layers = network->layer_count - network->region_count;
-    return emit(lister, change, "a network of %zu layer%s was %s", layers, tld_plural(layers),
-                verbs[side]);
+    const char *middle = layers ? layer_of(lister, side, network->layers[layers / 2])->label : NULL;
+    return emit(lister, change, "a network of %zu layer%s%s%.80s was %s", layers,
+                tld_plural(layers), middle ? " such as " : "", middle ? middle : "", verbs[side]);
 }
 
 tld_status tld_list_changes(const tld_match *match, tld_change_fn *fn, void *user)

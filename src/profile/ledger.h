@@ -34,4 +34,14 @@ TLD_INLINE bool tld_ledger_set(tld_ledger *ledger, tld_guid guid, unsigned bits)
                             (word & ~(0xFU << shift)) | bits << shift);
 }
 
+/* The usual case in one step: true if `guid` had no bits, in a word that is already at hand. */
+TLD_INLINE bool tld_ledger_set_new(tld_ledger *ledger, tld_guid guid, unsigned bits)
+{
+    uint32_t *word = tld_guid_map_slot(ledger, guid / TLD_GUIDS_PER_WORD);
+    if (!word || !*word || *word >> tld_ledger_shift(guid) & 0xF)
+        return false;
+    *word |= bits << tld_ledger_shift(guid);
+    return true;
+}
+
 #endif

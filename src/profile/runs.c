@@ -27,15 +27,30 @@ static tld_status add_time(tld_timing *timing, double time)
     return TLD_APPEND(timing->times, time) ? TLD_OK : TLD_E_MEMORY;
 }
 
+/* A lone sample is kept, since its ratio is worth showing even where it cannot be judged. */
+static bool is_warm_up(uint64_t number, uint64_t count, uint64_t skip)
+{
+    return number <= skip && count > 1;
+}
+
+static bool inference_counts(const tld_profile *profile, const tld_inference *inference,
+                             uint64_t skip)
+{
+    return !is_warm_up(inference->number,
+                       profile->networks.at[inference->span.network].inference_count, skip);
+}
+
 /* Gives a network, and each layer that ran in most of it, a row for each inference. */
-static tld_status lay_out_rows(const tld_timings *timings, const tld_profile *profile, tld_id id)
+static tld_status lay_out_rows(const tld_timings *timings, const tld_profile *profile, tld_id id,
+                               uint64_t skip)
 {
     const tld_network *network = &profile->networks.at[id];
     for (size_t row = 0; row < network->inference_count; row++) {
         const tld_inference *inference = &profile->inferences.at[network->inferences[row]];
-        TLD_TRY(add_time(&timings->networks[id], inference->finished && !inference->skipped
-                                                     ? (double)inference->span.duration
-                                                     : NAN));
+        TLD_TRY(add_time(&timings->networks[id],
+                         inference->finished && inference_counts(profile, inference, skip)
+                             ? (double)inference->span.duration
+                             : NAN));
     }
     for (size_t i = 0; i < network->layer_count; i++) {
         const tld_layer *layer = &profile->layers.at[network->layers[i]];
@@ -62,7 +77,7 @@ static void add_to_row(const tld_timings *timings, const tld_profile *profile, c
 static tld_status gather(const tld_timings *timings, const tld_profile *profile, uint64_t skip)
 {
     for (tld_id id = 0; id < profile->networks.count; id++)
-        TLD_TRY(lay_out_rows(timings, profile, id));
+        TLD_TRY(lay_out_rows(timings, profile, id, skip));
     const tld_kernel_run *run = profile->kernel_runs.at;
     const tld_kernel_run *runs_end = run ? run + profile->kernel_runs.count : NULL;
     for (tld_id id = 0; id < profile->spans.count; id++) {
@@ -70,12 +85,13 @@ static tld_status gather(const tld_timings *timings, const tld_profile *profile,
         uint64_t kernel_time = 0;
         for (; run != runs_end && run->span == id; run++)
             kernel_time += run->duration;
-        if (span->layer == TLD_NONE || !tld_span_counts(profile, span))
+        const tld_inference *inference = tld_profile_inference(profile, span->inference);
+        if (span->layer == TLD_NONE || (inference && !inference_counts(profile, inference, skip)))
             continue;
         tld_timing *timing = &timings->layers[span->layer];
         const tld_layer *layer = &profile->layers.at[span->layer];
         const bool warming_up =
-            span->inference == TLD_NONE && timing->times.count < skip && layer->time.count > skip;
+            !inference && is_warm_up(timing->times.count + 1, layer->time.count, skip);
         if (layer->is_region)
             TLD_TRY(add_time(timing, warming_up ? NAN : (double)span->duration));
         else

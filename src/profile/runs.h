@@ -35,8 +35,8 @@ typedef struct tld_runs {
 } tld_runs;
 
 /*
- * Takes over a profile, whether or not it succeeds. The profile was finished with `skip`, and as
- * many of the first spans of each region outside a network are left out. Error: TLD_E_MEMORY.
+ * Takes over a profile, whether or not it succeeds. The first `skip` inferences of each network
+ * are left out, and as many spans of each region outside one. Error: TLD_E_MEMORY.
  */
 tld_status tld_runs_add(tld_runs *runs, tld_profile *profile, uint64_t skip);
 

@@ -62,7 +62,8 @@ static tld_status reject_cut_packet(tld_framer *framer, tld_window *window,
                                     const tld_header *header)
 {
     tld_set_fault(&framer->fault, TLD_RULE_CUT_PACKET, stream_of(framer)->bytes,
-                  "the capture is cut short in a %s packet of %" PRIu32 " bytes",
+                  "the capture is cut short in a %s packet of %" PRIu32
+                  " bytes, as by a killed program or a partial copy",
                   tld_packet_kind_name(header->kind), TLD_HEADER_SIZE + header->length);
     framer->recognised |= header->kind == TLD_PACKET_METADATA;
     return start_search(framer, window);
