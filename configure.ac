@@ -10,11 +10,16 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
+# Only for tests/armnn; finding none is no error.
+AC_PROG_CXX
 AC_SYS_LARGEFILE
 AM_PROG_AR
 LT_INIT
 LT_LIB_M
 LIBS="$LIBM $LIBS"
+
+# Only the recording side has threads, so the flag stays out of LIBS.
+AC_SUBST([PTHREAD_FLAGS], [-pthread])
 
 m4_pattern_forbid([^PKG_(PROG|CHECK|INSTALL)], [pkg-config's macros are missing: install pkg-config])
 PKG_PROG_PKG_CONFIG
@@ -57,6 +62,23 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AM_PATH_PYTHON([3.8], [], [:])
 AM_CONDITIONAL([HAVE_PYTHON], [test "$PYTHON" != :])
+
+# The end-to-end tests are skipped without Arm NN. Its backends are plug-ins, which only a run finds.
+AC_CACHE_CHECK([for Arm NN with the CpuRef backend], [tld_cv_armnn], [
+  AC_LANG_PUSH([C++])
+  saved_LIBS=$LIBS
+  LIBS="-larmnn $LIBS"
+  AC_RUN_IFELSE([AC_LANG_PROGRAM([[#include <armnn/ArmNN.hpp>]], [[
+    armnn::IRuntime::CreationOptions options;
+    options.m_ProfilingOptions.m_TimelineEnabled = false;
+    return !armnn::IRuntime::Create(options)->GetDeviceSpec().GetSupportedBackends().count("CpuRef");
+  ]])], [tld_cv_armnn=yes], [tld_cv_armnn=no], [tld_cv_armnn=no])
+  LIBS=$saved_LIBS
+  AC_LANG_POP([C++])
+])
+AS_IF([test "$tld_cv_armnn" = yes],
+  [AC_DEFINE([HAVE_ARMNN], [1], [Define if tests/armnn can be built.])])
+AM_CONDITIONAL([HAVE_ARMNN], [test "$tld_cv_armnn" = yes])
 
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 -Wmissing-prototypes -Wformat=2 -Wvla -Wno-missing-field-initializers"

@@ -157,6 +157,8 @@ EXTRA_DIST += src/libtldecode.sym
 
 noinst_LTLIBRARIES += libio.la
 libio_la_SOURCES = \
+	src/io/child.c \
+	src/io/child.h \
 	src/io/codec.h \
 	src/io/codec_gzip.c \
 	src/io/codec_xz.c \
@@ -175,6 +177,8 @@ libio_la_SOURCES = \
 	src/io/frame.h \
 	src/io/input.c \
 	src/io/input.h \
+	src/io/listener.c \
+	src/io/listener.h \
 	src/io/pcap.c \
 	src/io/pcap.h \
 	src/io/prefix.c \
@@ -183,9 +187,11 @@ libio_la_SOURCES = \
 	src/io/reassembly.h \
 	src/io/receiver.h \
 	src/io/source.c \
-	src/io/source.h
+	src/io/source.h \
+	src/io/spool.c \
+	src/io/spool.h
 libio_la_CFLAGS = $(AM_CFLAGS) $(TOOL_CFLAGS)
-libio_la_LIBADD = $(TOOL_LIBS)
+libio_la_LIBADD = $(PTHREAD_FLAGS) $(TOOL_LIBS)
 
 bin_PROGRAMS += tldecode
 tldecode_SOURCES = \
@@ -229,6 +235,19 @@ tldecode_SOURCES = \
 	src/cli/profiled.h \
 	src/cli/progress.c \
 	src/cli/progress.h \
+	src/cli/record.c \
+	src/cli/record_control.c \
+	src/cli/record_control.h \
+	src/cli/record_files.c \
+	src/cli/record_files.h \
+	src/cli/record_loop.c \
+	src/cli/record_loop.h \
+	src/cli/record_script.c \
+	src/cli/record_script.h \
+	src/cli/record_session.c \
+	src/cli/record_session.h \
+	src/cli/record_watch.c \
+	src/cli/record_watch.h \
 	src/cli/report.c \
 	src/cli/report_tables.c \
 	src/cli/report_tables.h \

@@ -34,6 +34,7 @@ extern const struct command report_command;
 extern const struct command check_command;
 extern const struct command diff_command;
 extern const struct command export_command;
+extern const struct command record_command;
 
 /* All of them, ending with NULL. */
 extern const struct command *const commands[];

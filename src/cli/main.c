@@ -7,9 +7,9 @@
 #include "cli/help.h"
 #include "cli/output.h"
 
-const struct command *const commands[] = {
-    &show_command,   &dump_command, &report_command, &check_command, &diff_command,
-    &export_command, NULL};
+const struct command *const commands[] = {&show_command,   &dump_command, &report_command,
+                                          &check_command,  &diff_command, &export_command,
+                                          &record_command, NULL};
 
 /* A first word that is no command is a capture, unless it cannot well be one. */
 static bool is_mistyped_command(const struct options *options)

@@ -108,6 +108,21 @@ uint64_t option_number(const struct options *options, enum option_id id, uint64_
     return number;
 }
 
+uint64_t option_duration(const struct options *options, enum option_id id, const char *unit,
+                         uint64_t otherwise)
+{
+    const char *text = option_value(options, id);
+    if (!text)
+        return otherwise;
+    char whole[TLD_NUMBER_SIZE];
+    uint64_t nanoseconds;
+    const bool bare = text[strspn(text, "0123456789.")] == '\0';
+    const int length = snprintf(whole, sizeof whole, "%s%s", text, bare ? unit : "");
+    if (length >= (int)sizeof whole || !tld_parse_duration(whole, &nanoseconds))
+        die("--%s takes a time such as 500ms or 30s, not '%s'", option_specs[id].name, text);
+    return nanoseconds;
+}
+
 size_t choose(const char *name, const char *const *choices, const char *what)
 {
     struct name_list list = {0};

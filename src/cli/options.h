@@ -24,6 +24,14 @@
     X(BUDGET, "budget", 0, "'GLOB:STAT<TIME'", "limit a statistic of layers or of @inference")     \
     X(THRESHOLD, "threshold", 0, "PERCENT", "the least change that counts (15)")                   \
     X(FAIL_ON, "fail-on", 0, "WHAT,...", "structure, layer, overall, inconclusive (all)")          \
+    X(SOCKET, "socket", 0, "NAME", "the abstract socket (gatord_namespace)")                       \
+    X(LISTEN, "listen", 0, "[HOST:]PORT", "take TCP instead, on loopback by default")              \
+    X(ANY_USER, "any-user", 0, NULL, "record other users' applications too")                       \
+    X(COUNTERS, "counters", 0, "NAME,...", "which counters, or all (the default) or none")         \
+    X(PERIOD, "period", 0, "TIME", "how often to sample them (10ms)")                              \
+    X(SCRIPT, "script", 0, "FILE", "run a GatordMock command file")                                \
+    X(DURATION, "duration", 0, "TIME", "stop recording after this long")                           \
+    X(FORCE, "force", 0, NULL, "overwrite existing files")                                         \
     X(FOLLOW, "follow", 0, NULL, "keep reading as the file grows")                                 \
     X(STREAM, "stream", 0, "N", "which application's stream, from 1")                              \
     X(PORT, "port", 0, "PORT", "in a pcap, search only this TCP port")                             \
@@ -88,6 +96,11 @@ const char *option_value(const struct options *options, enum option_id id);
 /* A whole number from `least` to `most`, or `otherwise` if the option is absent. */
 uint64_t option_number(const struct options *options, enum option_id id, uint64_t least,
                        uint64_t most, uint64_t otherwise);
+
+/* A time in nanoseconds, where a bare number is in `unit`; or `otherwise` if the option is absent.
+ */
+uint64_t option_duration(const struct options *options, enum option_id id, const char *unit,
+                         uint64_t otherwise);
 
 /* The place of `name` among `choices`, which end with NULL. `what` is the noun for one of them. */
 size_t choose(const char *name, const char *const *choices, const char *what);
