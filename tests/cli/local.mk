@@ -1,4 +1,5 @@
 cli_tests = \
+	tests/cli/test_armnn.py \
 	tests/cli/test_check.py \
 	tests/cli/test_compressed.py \
 	tests/cli/test_damage.py \
@@ -13,6 +14,7 @@ cli_tests = \
 	tests/cli/test_outline.py \
 	tests/cli/test_output.py \
 	tests/cli/test_pcap.py \
+	tests/cli/test_record.py \
 	tests/cli/test_report.py \
 	tests/cli/test_show.py \
 	tests/cli/test_sqlite.py \
