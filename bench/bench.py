@@ -1,6 +1,7 @@
 """Measure tldecode's time and peak memory on a capture, beside md5sum of the same file.
 
 The targets are meant for a capture of a few hundred megabytes; on a small one, start-up dominates.
+Given none, make one with Arm NN, and also measure recording that run live.
 """
 
 from __future__ import annotations
@@ -13,6 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+import live
 
 MIB = 1 << 20
 WRAPPER = Path(__file__).resolve().parents[1] / "tests/cli/traffic.py"
@@ -149,21 +152,33 @@ def compare_as_pcap(tool: str, stream: bytes, runs: int) -> None:
         compare("Its start as a pcap", pcap, rivals, runs)
 
 
+def measure_reading(tool: str, capture: Path, runs: int) -> None:
+    print(f"Best of {runs}, output to /dev/null")
+    compare(str(capture), capture, [row_for(tool, target) for target in TARGETS], runs)
+    compare_as_pcap(tool, capture.read_bytes(), runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("capture", type=Path)
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("capture", type=Path, nargs="?")
+    what.add_argument("--live", action="store_true", help="measure only live recording")
     parser.add_argument("--runs", type=int, default=5, help="runs of each command (default: 5)")
     parser.add_argument("--tool", default="tldecode", help="the program to measure")
+    parser.add_argument("--chain", type=Path, help="the program built from tests/armnn")
     options = parser.parse_args()
-    if not options.capture.is_file():
+    if options.capture and not options.capture.is_file():
         parser.error(f"{options.capture} is not a file")
+    if not options.capture and not options.chain:
+        parser.error("Arm NN is not installed, so name a capture")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    print(f"Best of {options.runs}, output to /dev/null")
-    rows = [row_for(options.tool, target) for target in TARGETS]
-    compare(str(options.capture), options.capture, rows, options.runs)
-    compare_as_pcap(options.tool, options.capture.read_bytes(), options.runs)
+    if not options.live:
+        capture = options.capture or live.long_capture(options.chain)
+        measure_reading(options.tool, capture, options.runs)
+    if not options.capture:
+        live.measure_recording(options.tool, options.chain)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,10 @@ shopt -s globstar nullglob
 cd "$(dirname "$0")/.." || exit
 
 c_files=({include,src,tests,examples,bench}/**/*.[ch])
+armnn_files=(tests/armnn/*.cpp)
 
 lint_format() {
-    clang-format --dry-run --Werror --ferror-limit=3 "${c_files[@]}"
+    clang-format --dry-run --Werror --ferror-limit=3 "${c_files[@]}" "${armnn_files[@]}"
 }
 
 lint_shell() {
@@ -39,13 +40,21 @@ lint_tidy() {
             -include "$build/config.h" -Iinclude -Isrc -DCAPTURES='"captures"'
 }
 
+lint_tidy_armnn() {
+    if ! grep -q '^#define HAVE_ARMNN ' "$build/config.h"; then
+        echo "lint: skipped, for want of Arm NN" >&2
+        return
+    fi
+    clang-tidy --quiet --header-filter=tests/armnn/ "${armnn_files[@]}" -- -std=c++14 -fno-caret-diagnostics
+}
+
 if [[ $1 == format ]]; then
-    exec clang-format -i "${c_files[@]}"
+    exec clang-format -i "${c_files[@]}" "${armnn_files[@]}"
 fi
 
 build=$2
 failed=()
-for linter in format shell python manuals test_list tidy; do
+for linter in format shell python manuals test_list tidy tidy_armnn; do
     echo "lint: $linter" >&2
     "lint_$linter" || failed+=("$linter")
 done

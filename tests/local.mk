@@ -12,6 +12,7 @@ AM_TESTS_ENVIRONMENT = \
 if HAVE_CHECK
 include tests/unit/local.mk
 endif
+include tests/armnn/local.mk
 include tests/cli/local.mk
 include tests/fuzz/local.mk
 

@@ -1,0 +1,141 @@
+"""`record` against the real Arm NN, by way of tests/armnn/chain, which TLD_CHAIN names."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import threading
+import time
+import unittest
+from pathlib import Path
+
+from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, TOOL, ToolTest
+
+CHAIN = os.environ.get("TLD_CHAIN")
+ISOLATED = ROOT / "tests/armnn/isolated.sh"
+
+
+def chain(layers, inferences, *switches):
+    # Arm NN throws if its sending thread falls behind, so the pause is generous.
+    return [CHAIN, "--layers", layers, "--inferences", inferences, "--pause", 5000, *switches]
+
+
+def words(command):
+    return list(map(str, command))
+
+
+def kill_group(process):
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def has_open(process, path):
+    for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if descriptor.samefile(path):
+                return True
+    return False
+
+
+@unittest.skipUnless(CHAIN, "configure found no Arm NN with CpuRef, or no C++ compiler")
+class ArmNN(ToolTest):
+    def setUp(self):
+        probe = subprocess.run([ISOLATED, "true"], stderr=subprocess.PIPE, text=True)
+        if probe.returncode == 77:
+            self.skipTest(probe.stderr.strip())
+        self.capture = self.scratch() / "run.bin"
+
+    @contextlib.contextmanager
+    def recording(self, *application):
+        """The recorder, whose standard input and output are also the application's."""
+        command = words([ISOLATED, TOOL, "record", "-o", self.capture, "--", *application])
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen(
+            command, env=ENVIRONMENT, text=True, start_new_session=True, **pipes
+        ) as recorder:
+            watchdog = threading.Timer(PATIENCE_SECONDS, kill_group, [recorder])
+            watchdog.start()
+            try:
+                yield recorder
+            finally:
+                watchdog.cancel()
+                if recorder.returncode is None:
+                    kill_group(recorder)
+
+    def reach(self, recorder, point):
+        self.assertEqual(recorder.stdout.readline(), f"{point}\n")
+
+    def finish(self, recorder, applications=1):
+        """Let the applications run to their end, which they must reach unharmed."""
+        output, errors = recorder.communicate()
+        self.assertEqual(output.count("finished\n"), applications, errors)
+        self.assertEqual(recorder.returncode, 0, errors)
+
+    def wait_until(self, condition, what):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, f"still waiting for {what}")
+            time.sleep(0.05)
+
+    def wait_until_saved(self, text, *command):
+        """Wait until a command finds `text` in the growing capture."""
+        command = [TOOL, *command, self.capture]
+        self.wait_until(
+            lambda: text.encode() in subprocess.run(command, capture_output=True).stdout, text
+        )
+
+    def assert_holds(self, capture, layers, inferences):
+        self.run_tool("check", "--strict", capture)
+        report = self.json("report", capture)
+        [summary] = report["summary"]
+        self.assertEqual((summary["inferences"], summary["unfinished"]), (inferences, 0))
+        names = ["input", *(f"relu{i}" for i in range(1, layers - 1)), "output"]
+        self.assertEqual(
+            sorted((row["index"], row["layer"], row["count"]) for row in report["layers"]),
+            [(index, name, inferences) for index, name in enumerate(names, 1)],
+        )
+
+    def test_a_file_written_by_arm_nn(self):
+        command = words(chain(6, 12, "--file", self.capture))
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, timeout=PATIENCE_SECONDS)
+        self.assert_holds(self.capture, 6, 12)
+
+    def test_one_application(self):
+        with self.recording(*chain(7, 20)) as recorder:
+            self.finish(recorder)
+        self.assert_holds(self.capture, 7, 20)
+
+    def test_two_applications_at_once_get_a_file_each(self):
+        # The second starts once the first has connected, and both then wait for the test.
+        script = """exec 3<&0
+            "$0" --step --pause 5000 --layers 4 --inferences 10 <&3 | {
+                read -r started
+                "$0" --step --pause 5000 --layers 9 --inferences 14 <&3
+                cat
+            }"""
+        with self.recording("sh", "-c", script, CHAIN) as recorder:
+            self.reach(recorder, "started")
+            self.finish(recorder, applications=2)
+        second = self.capture.with_name("run.2.bin")
+        self.assertCountEqual(self.capture.parent.iterdir(), [self.capture, second])
+        self.assert_holds(self.capture, 4, 10)
+        self.assert_holds(second, 9, 14)
+
+    def test_a_timeline_left_off_is_turned_on(self):
+        with self.recording(*chain(5, 10, "--no-timeline", "--step")) as recorder:
+            self.reach(recorder, "started")
+            # Arm NN sends its well-known labels when the timeline comes on.
+            self.wait_until_saved("workload_execution", "dump")
+            self.finish(recorder)
+        self.assert_holds(self.capture, 5, 10)
+
+    def test_the_application_survives_an_interrupt(self):
+        with self.recording(*chain(5, 20, "--step")) as recorder:
+            self.reach(recorder, "started")
+            print(file=recorder.stdin, flush=True)
+            self.reach(recorder, "halfway")
+            self.wait_until_saved('"inferences":10,', "report", "-f", "json")
+            recorder.send_signal(signal.SIGINT)
+            self.wait_until(lambda: not has_open(recorder, self.capture), "the file to be closed")
+            self.finish(recorder)
+        self.assert_holds(self.capture, 5, 10)
