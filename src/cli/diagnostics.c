@@ -1,10 +1,12 @@
 #include "cli/diagnostics.h"
 
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "io/draft.h"
 #include "print/escape.h"
 
@@ -15,15 +17,33 @@ enum {
 
 static bool quiet;
 static bool status_shown;
+static bool holding;
+static tld_bytes held;
 
 void set_quiet(void)
 {
     quiet = true;
 }
 
+static bool stderr_has_room(void)
+{
+    return poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) != 0;
+}
+
+void hold_messages_if_blocked(bool hold)
+{
+    holding = hold;
+    if (hold)
+        return;
+    (void)write_all(STDERR_FILENO, held.at, held.count);
+    held.count = 0;
+}
+
 static tld_status write_stderr(void *user, const void *data, size_t size)
 {
     (void)user;
+    if (holding && (held.count > 0 || !stderr_has_room()))
+        return tld_bytes_append(&held, data, size) ? TLD_OK : TLD_E_MEMORY;
     return write_all(STDERR_FILENO, data, size) ? TLD_OK : TLD_E_WRITE;
 }
 
@@ -37,7 +57,8 @@ void clear_status(void)
 
 void show_status(const char *format, ...)
 {
-    if (quiet || !isatty(STDERR_FILENO) || tld_same_text(getenv("TERM"), "dumb"))
+    if (quiet || !isatty(STDERR_FILENO) || !stderr_has_room() ||
+        tld_same_text(getenv("TERM"), "dumb"))
         return;
     char line[STATUS_WIDTH];
     va_list arguments;
@@ -80,6 +101,7 @@ void say(const char *format, ...)
 
 void die(const char *format, ...)
 {
+    hold_messages_if_blocked(false);
     va_list arguments;
     va_start(arguments, format);
     print_line(format, arguments);

@@ -22,6 +22,9 @@ void say_error(const char *format, ...) TLD_PRINTF(1, 2);
 void say(const char *format, ...) TLD_PRINTF(1, 2);
 _Noreturn void die(const char *format, ...) TLD_PRINTF(1, 2);
 
+/* While set, a stderr that would block makes messages wait in memory, until it is cleared. */
+void hold_messages_if_blocked(bool hold);
+
 /* A line on stderr that the next one overwrites. It is shown only on a terminal. */
 void show_status(const char *format, ...) TLD_PRINTF(1, 2);
 void clear_status(void);

@@ -110,8 +110,13 @@ static int record(struct recorder *recorder, const struct options *options)
     /* Arm NN drops what we are too slow to read. Without the right to this, we do our best. */
     (void)setpriority(PRIO_PROCESS, 0, URGENT_NICENESS);
 
+    hold_messages_if_blocked(true);
     const bool orderly = recorder_run(recorder);
+    hold_messages_if_blocked(false);
     clear_status();
+    if (orderly && recorder->totals.recorded > 0 && !recorder->totals.lost &&
+        !recorder->files.broken)
+        say("all written, nothing lost");
     if (recorder->totals.recorded == 0 && !recorder->files.failed)
         explain_silence(recorder, options);
     return exit_status(recorder, orderly);

@@ -118,6 +118,9 @@ static void stop(struct recorder *recorder, uint64_t now)
         say("recording is off; staying until the application leaves, since it would abort without "
             "us (%s to leave now)",
             recorder->interrupts ? "Ctrl-C again" : "Ctrl-C twice");
+    else if (recorder->interrupts)
+        say("recording is off; finishing the output%s (Ctrl-C again to leave now)",
+            recorder->child ? " and waiting for the command" : "");
 }
 
 static void show_progress(struct recorder *recorder, uint64_t now)
@@ -153,6 +156,8 @@ static void abandon(struct recorder *recorder)
     for (const uint64_t end = tld_now_ns() + TLD_SECOND / 2;
          !destinations_tend(&recorder->files, true) && tld_now_ns() < end;)
         (void)poll(NULL, 0, 1);
+    if (!destinations_tend(&recorder->files, true))
+        say_error("the output is not taking data, so the end of the recording is lost");
 }
 
 static bool is_time_to_stop(const struct recorder *recorder, uint64_t now)

@@ -44,9 +44,9 @@ static void sum_up(const struct session *session, const char *name, tld_status p
 {
     const struct watch *watch = &session->watch;
     session->totals->lost |= watch->losses > 0 || parsed != TLD_OK;
-    say("%s: %" PRIu64 " bytes and %" PRIu64 " inference%s from %s (pid %u)%s", name,
-        session->bytes, watch->finished, tld_plural(watch->finished), session->control.process,
-        (unsigned)session->control.pid, watch->losses || parsed != TLD_OK ? "" : "; nothing lost");
+    say("%s: %" PRIu64 " bytes and %" PRIu64 " inference%s from %s (pid %u)", name, session->bytes,
+        watch->finished, tld_plural(watch->finished), session->control.process,
+        (unsigned)session->control.pid);
     if (watch->losses > 0)
         say_error("%s: data was lost in %" PRIu64 " place%s, first at %s", name, watch->losses,
                   tld_plural(watch->losses), watch->first_loss);
