@@ -13,12 +13,13 @@ check_LTLIBRARIES =
 pkginclude_HEADERS =
 noinst_HEADERS =
 dist_man_MANS =
-pkgconfig_DATA = libtldecode.pc
+pkgconfig_DATA = libtldecode.pc libtldecode-trace.pc
 TESTS =
 CLEANFILES =
 EXTRA_DIST = README.md captures dev docs scripts
 
 include src/local.mk
+include src/trace/local.mk
 include tests/local.mk
 include man/local.mk
 include examples/local.mk

@@ -1,0 +1,22 @@
+pkginclude_HEADERS += \
+	include/tldecode/trace.h
+
+lib_LTLIBRARIES += libtldecode-trace.la
+libtldecode_trace_la_SOURCES =
+# libtldecode exports none of its internals, so the few that are shared are compiled in again.
+libtldecode_trace_la_SOURCES += \
+	src/base/arena.c \
+	src/base/array.c \
+	src/base/number.c \
+	src/base/problem.c \
+	src/base/text.c \
+	src/base/writer.c \
+	src/print/chrome_events.c \
+	src/print/escape.c
+libtldecode_trace_la_CFLAGS = $(AM_CFLAGS) $(PTHREAD_FLAGS)
+libtldecode_trace_la_LIBADD = libtldecode.la
+# With nodelete, dlclose() cannot unmap the code of the writing thread.
+libtldecode_trace_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete \
+	-Wl,--version-script=$(top_srcdir)/src/trace/libtldecode-trace.sym
+EXTRA_libtldecode_trace_la_DEPENDENCIES = src/trace/libtldecode-trace.sym
+EXTRA_DIST += src/trace/libtldecode-trace.sym
