@@ -18,6 +18,7 @@ libcore_la_SOURCES = \
 	src/base/array.h \
 	src/base/clock.h \
 	src/base/compiler.h \
+	src/base/descriptor.h \
 	src/base/guid_map.c \
 	src/base/guid_map.h \
 	src/base/map.c \

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "io/draft.h"
+#include "base/descriptor.h"
 #include "print/escape.h"
 
 enum {
@@ -35,7 +35,7 @@ void hold_messages_if_blocked(bool hold)
     holding = hold;
     if (hold)
         return;
-    (void)write_all(STDERR_FILENO, held.at, held.count);
+    (void)tld_write_all(STDERR_FILENO, held.at, held.count);
     held.count = 0;
 }
 
@@ -44,7 +44,7 @@ static tld_status write_stderr(void *user, const void *data, size_t size)
     (void)user;
     if (holding && (held.count > 0 || !stderr_has_room()))
         return tld_bytes_append(&held, data, size) ? TLD_OK : TLD_E_MEMORY;
-    return write_all(STDERR_FILENO, data, size) ? TLD_OK : TLD_E_WRITE;
+    return tld_write_all(STDERR_FILENO, data, size) ? TLD_OK : TLD_E_WRITE;
 }
 
 void clear_status(void)

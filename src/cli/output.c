@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/text.h"
 #include "cli/diagnostics.h"
 #include "io/draft.h"
@@ -105,7 +106,7 @@ tld_writer *output_open(const struct options *options)
 tld_status output_write(void *user, const void *data, size_t size)
 {
     (void)user;
-    if (output.fd >= 0 && !write_all(output.fd, data, size))
+    if (output.fd >= 0 && !tld_write_all(output.fd, data, size))
         fail();
     return TLD_OK;
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,20 +58,4 @@ void draft_discard(const struct draft *draft)
 {
     if (draft->temporary)
         (void)unlink(draft->temporary);
-}
-
-bool write_all(int fd, const void *data, size_t size)
-{
-    for (const char *at = data; size > 0;) {
-        const ssize_t count = write(fd, at, size);
-        if (count >= 0) {
-            at += count;
-            size -= (size_t)count;
-        } else if (errno == EAGAIN) {
-            (void)poll(&(struct pollfd){fd, POLLOUT, 0}, 1, -1);
-        } else if (errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
 }

@@ -11,10 +11,9 @@ struct draft {
     char *temporary; /* NULL for a device or a pipe, which is written in place */
 };
 
-/* These three leave the cause of a failure in errno. */
+/* These two leave the cause of a failure in errno. */
 bool draft_open(struct draft *draft, const char *path);
 bool draft_publish(struct draft *draft);
-bool write_all(int fd, const void *data, size_t size);
 
 /* Removes what was written. Safe in a signal handler. */
 void draft_discard(const struct draft *draft);

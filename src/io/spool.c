@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "io/draft.h"
+#include "base/descriptor.h"
 
 /* Gathering for a moment turns thousands of small packets a second into a few writes. */
 enum {
@@ -47,7 +47,7 @@ static void *write_batches(void *user)
     tld_bytes batch = {0};
     int error = 0;
     while (!error && take_batch(spool, &batch)) {
-        error = write_all(spool->fd, batch.at, batch.count) ? 0 : errno;
+        error = tld_write_all(spool->fd, batch.at, batch.count) ? 0 : errno;
         (void)poll(NULL, 0, GATHER_MS);
     }
     if (close(spool->fd) != 0 && !error)

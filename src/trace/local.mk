@@ -2,7 +2,19 @@ pkginclude_HEADERS += \
 	include/tldecode/trace.h
 
 lib_LTLIBRARIES += libtldecode-trace.la
-libtldecode_trace_la_SOURCES =
+libtldecode_trace_la_SOURCES = \
+	src/trace/capture_recorder.c \
+	src/trace/chrome_recorder.c \
+	src/trace/collector.c \
+	src/trace/global.c \
+	src/trace/hub.h \
+	src/trace/lane.c \
+	src/trace/lane.h \
+	src/trace/queue.c \
+	src/trace/replay.c \
+	src/trace/replay.h \
+	src/trace/trace_file.c \
+	src/trace/trace_file.h
 # libtldecode exports none of its internals, so the few that are shared are compiled in again.
 libtldecode_trace_la_SOURCES += \
 	src/base/arena.c \

@@ -1,0 +1,188 @@
+/* Records regions as a timeline capture: each is a named entity with a start and an end. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tldecode/encoder.h>
+#include <tldecode/trace.h>
+#include <unistd.h>
+
+#include "base/compiler.h"
+#include "base/name_map.h"
+#include "trace/trace_file.h"
+
+enum {
+    KNOWN_LABELS = 4096,
+    EVENTS_PER_WRITE = 512,
+    PROTOCOL_1_0_0 = 1 << 22,
+    LARGEST_PACKET = 4096
+};
+enum {
+    MAXRSS,
+    MINFLT
+};
+
+/* A region's GUIDs follow from its number, and lie close together as a reader expects. */
+enum part {
+    ENTITY,
+    NAMING,
+    PARENTING,
+    START,
+    STARTING,
+    END,
+    ENDING,
+    PARTS
+};
+
+struct recording {
+    int fd;
+    tld_status status;
+    tld_encoder *encoder;
+    unsigned unwritten;
+    tld_guid name, child, classes[2];
+    /* Declaring a label again does no harm, so this need not hold them all. */
+    tld_guid known_labels[KNOWN_LABELS];
+};
+
+static tld_guid guid_of(uint64_t region, enum part part)
+{
+    return (region - 1) * PARTS + part;
+}
+
+static tld_guid hash_of(const char *text, uint64_t kind)
+{
+    return tld_name_key(kind, text) | UINT64_C(1) << 63;
+}
+
+static tld_status declare_label(struct recording *recording, const char *text, tld_guid *guid)
+{
+    *guid = hash_of(text, 1);
+    tld_guid *known = &recording->known_labels[*guid % KNOWN_LABELS];
+    if (*known == *guid)
+        return TLD_OK;
+    *known = *guid;
+    return tld_encode_label(recording->encoder, &(tld_label){*guid, text, strlen(text)});
+}
+
+static tld_status declare_class(struct recording *recording, const char *name, tld_guid *guid)
+{
+    tld_event_class event_class = {.guid = *guid = hash_of(name, UINT32_MAX), .has_name = true};
+    TLD_TRY(declare_label(recording, name, &event_class.name_guid));
+    return tld_encode_event_class(recording->encoder, &event_class);
+}
+
+static tld_status encode_head(struct recording *recording)
+{
+    static const tld_counter counters[] = {
+        {MAXRSS, MAXRSS, .counter_class = TLD_COUNTER_ABSOLUTE, .multiplier = 1, "maxrss",
+         "The peak resident set size", "KiB"},
+        {MINFLT, MINFLT, .counter_class = TLD_COUNTER_DELTA, .multiplier = 1, "minflt",
+         "Minor page faults", "faults"},
+    };
+    static const tld_category category = {"getrusage", counters, TLD_COUNT(counters)};
+    const tld_metadata metadata = {PROTOCOL_1_0_0,
+                                   LARGEST_PACKET,
+                                   (uint32_t)getpid(),
+                                   .info = "libtldecode-trace",
+                                   .software = "tldecode " PACKAGE_VERSION,
+                                   .process = program_invocation_short_name};
+    TLD_TRY(tld_encode_metadata(recording->encoder, &metadata));
+    TLD_TRY(tld_encode_counter_directory(
+        recording->encoder,
+        &(tld_counter_directory){.categories = &category, .category_count = 1}));
+    TLD_TRY(tld_encode_directory(recording->encoder, tld_standard_directory()));
+    TLD_TRY(declare_label(recording, "name", &recording->name));
+    TLD_TRY(declare_label(recording, "child", &recording->child));
+    TLD_TRY(declare_class(recording, "start_of_life", &recording->classes[TLD_BEGIN]));
+    return declare_class(recording, "end_of_life", &recording->classes[TLD_END]);
+}
+
+static tld_status relate(const struct recording *recording, uint32_t type, tld_guid guid,
+                         tld_guid head, tld_guid tail, tld_guid attribute)
+{
+    return tld_encode_relationship(recording->encoder,
+                                   &(tld_relationship){type, guid, head, tail, attribute, true});
+}
+
+static tld_status encode_entity(struct recording *recording, const tld_trace_event *event)
+{
+    const tld_guid entity = guid_of(event->region, ENTITY);
+    tld_guid label;
+    TLD_TRY(declare_label(recording, event->label, &label));
+    TLD_TRY(tld_encode_entity(recording->encoder, &(tld_entity){entity}));
+    TLD_TRY(relate(recording, TLD_LABEL, guid_of(event->region, NAMING), entity, label,
+                   recording->name));
+    if (!event->parent)
+        return TLD_OK;
+    return relate(recording, TLD_RETENTION, guid_of(event->region, PARENTING),
+                  guid_of(event->parent, ENTITY), entity, recording->child);
+}
+
+static tld_status flush(void *user)
+{
+    struct recording *recording = user;
+    size_t size;
+    const uint8_t *bytes = tld_encoder_take(recording->encoder, &size);
+    recording->unwritten = 0;
+    if (recording->status == TLD_OK)
+        recording->status = tld_write_fd(recording->fd, bytes, size);
+    return recording->status;
+}
+
+static tld_status flush_if_due(struct recording *recording)
+{
+    return ++recording->unwritten < EVENTS_PER_WRITE ? TLD_OK : flush(recording);
+}
+
+static tld_status record_event(void *user, const tld_trace_event *event)
+{
+    struct recording *recording = user;
+    const bool begins = event->edge == TLD_BEGIN;
+    const tld_guid moment = guid_of(event->region, begins ? START : END);
+    if (begins)
+        TLD_TRY(encode_entity(recording, event));
+    TLD_TRY(tld_encode_event(recording->encoder,
+                             &(tld_event){event->timestamp, event->thread_id, moment}));
+    TLD_TRY(relate(recording, TLD_EXECUTION, guid_of(event->region, begins ? STARTING : ENDING),
+                   guid_of(event->region, ENTITY), moment, recording->classes[event->edge]));
+    return flush_if_due(recording);
+}
+
+static tld_status record_usage(void *user, const tld_usage *usage)
+{
+    struct recording *recording = user;
+    const tld_counter_value values[] = {{MAXRSS, (uint32_t)TLD_MIN(usage->maxrss, UINT32_MAX)},
+                                        {MINFLT, (uint32_t)TLD_MIN(usage->minflt, UINT32_MAX)}};
+    TLD_TRY(tld_encode_sample(recording->encoder, &(tld_sample){TLD_PACKET_SAMPLE, usage->timestamp,
+                                                                0, values, TLD_COUNT(values)}));
+    return flush_if_due(recording);
+}
+
+static void free_recording(struct recording *recording)
+{
+    tld_encoder_free(recording->encoder);
+    free(recording);
+}
+
+static tld_status close_recording(void *user)
+{
+    struct recording *recording = user;
+    const tld_status status = tld_close_trace_file(recording->fd, flush(recording));
+    free_recording(recording);
+    return status;
+}
+
+tld_status tld_capture_recorder(tld_recorder *recorder, const char *path)
+{
+    struct recording *recording = calloc(1, sizeof *recording);
+    if (!recording)
+        return TLD_E_MEMORY;
+    recording->encoder = tld_encoder_new(0);
+    tld_status status = recording->encoder ? encode_head(recording) : TLD_E_MEMORY;
+    if (status == TLD_OK)
+        status = tld_open_trace_file(path, &recording->fd);
+    if (status == TLD_OK)
+        *recorder = (tld_recorder){record_event, record_usage, flush, close_recording, recording};
+    else
+        free_recording(recording);
+    return status;
+}

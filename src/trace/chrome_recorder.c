@@ -1,0 +1,78 @@
+/* Records regions as a Chrome trace. A manual duration need not nest, so it is an async slice. */
+#include <errno.h>
+#include <stdlib.h>
+#include <tldecode/trace.h>
+#include <unistd.h>
+
+#include "print/chrome_events.h"
+#include "trace/trace_file.h"
+
+struct recording {
+    int fd;
+    uint32_t pid;
+    tld_writer out;
+};
+
+static tld_status write_file(void *user, const void *data, size_t size)
+{
+    return tld_write_fd(((struct recording *)user)->fd, data, size);
+}
+
+static tld_status record_event(void *user, const tld_trace_event *event)
+{
+    struct recording *recording = user;
+    tld_writer *out = &recording->out;
+    const tld_chrome_track track = {recording->pid, (uint32_t)event->thread_id};
+    if (event->nested && event->edge == TLD_END) {
+        tld_chrome_end(out, track, event->timestamp);
+        return out->status;
+    }
+    if (event->nested)
+        tld_chrome_begin(out, track, event->timestamp);
+    else if (event->edge == TLD_BEGIN)
+        tld_chrome_async_begin(out, track, event->timestamp, event->region);
+    else
+        tld_chrome_async_end(out, track, event->timestamp, event->region);
+    tld_chrome_name(out, event->label, "region");
+    tld_chrome_close(out);
+    return out->status;
+}
+
+static tld_status record_usage(void *user, const tld_usage *usage)
+{
+    struct recording *recording = user;
+    tld_chrome_counter(&recording->out, recording->pid, usage->timestamp, "maxrss", "KiB",
+                       usage->maxrss);
+    tld_chrome_counter(&recording->out, recording->pid, usage->timestamp, "minflt", "faults",
+                       usage->minflt);
+    return recording->out.status;
+}
+
+static tld_status flush(void *user)
+{
+    return tld_writer_flush(&((struct recording *)user)->out);
+}
+
+static tld_status close_recording(void *user)
+{
+    struct recording *recording = user;
+    tld_chrome_footer(&recording->out);
+    const tld_status status = tld_close_trace_file(recording->fd, flush(recording));
+    free(recording);
+    return status;
+}
+
+tld_status tld_chrome_recorder(tld_recorder *recorder, const char *path)
+{
+    struct recording *recording = malloc(sizeof *recording);
+    const tld_status status = recording ? tld_open_trace_file(path, &recording->fd) : TLD_E_MEMORY;
+    if (status != TLD_OK) {
+        free(recording);
+        return status;
+    }
+    recording->pid = (uint32_t)getpid();
+    tld_writer_init(&recording->out, write_file, recording);
+    tld_chrome_header(&recording->out, recording->pid, program_invocation_short_name);
+    *recorder = (tld_recorder){record_event, record_usage, flush, close_recording, recording};
+    return TLD_OK;
+}

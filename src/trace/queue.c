@@ -1,0 +1,137 @@
+/* A collector's queue, and the thread that writes it out. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "trace/hub.h"
+#include "trace/lane.h"
+
+/* How long events can lie in a lane, and so what a crash can lose. */
+#define HARVEST_INTERVAL (500 * TLD_MILLISECOND)
+
+void tld_enqueue(tld_collector *collector, tld_batch *batch)
+{
+    batch->next = NULL;
+    *(collector->last ? &collector->last->next : &collector->first) = batch;
+    collector->last = batch;
+    collector->queued++;
+    (void)tld_start_writer(collector);
+    pthread_cond_broadcast(&tld_hub.work);
+}
+
+void tld_harvest(tld_collector *collector)
+{
+    for (tld_lane *lane = collector->lanes; lane; lane = lane->next) {
+        tld_batch *batch = lane->batch;
+        const size_t size = atomic_load_explicit(&lane->used, memory_order_acquire) - batch->from;
+        tld_batch *copy = size ? malloc(sizeof *copy + size) : NULL;
+        collector->dropped += size && !copy && collector->close_time;
+        if (!copy)
+            continue;
+        copy->strand = batch->strand;
+        copy->from = 0;
+        copy->exit_time = 0;
+        copy->end = size;
+        memcpy(copy->data, batch->data + batch->from, size);
+        batch->from += size;
+        tld_enqueue(collector, copy);
+    }
+}
+
+static void write_batch(tld_collector *collector)
+{
+    tld_batch *batch = collector->first;
+    if (!(collector->first = batch->next))
+        collector->last = NULL;
+    pthread_mutex_unlock(&tld_hub.lock);
+    tld_replay_records(&collector->replay, batch->strand, batch->data + batch->from,
+                       batch->end - batch->from);
+    if (batch->exit_time)
+        tld_replay_thread_end(&collector->replay, batch->strand, batch->exit_time);
+    free(batch);
+    pthread_mutex_lock(&tld_hub.lock);
+    collector->queued--;
+    pthread_cond_broadcast(&tld_hub.progress);
+}
+
+static void flush(tld_collector *collector)
+{
+    tld_harvest(collector);
+    for (size_t count = collector->queued; count > 0 && collector->first; count--)
+        write_batch(collector);
+    pthread_mutex_unlock(&tld_hub.lock);
+    tld_replay_flush(&collector->replay);
+    pthread_mutex_lock(&tld_hub.lock);
+}
+
+/* By now no lane leads to the collector, so nothing else changes it. */
+static void finish(tld_collector *collector)
+{
+    pthread_mutex_unlock(&tld_hub.lock);
+    for (tld_strand *strand = collector->ended, *next; strand; strand = next) {
+        next = strand->next_ended;
+        tld_replay_thread_end(&collector->replay, strand, collector->close_time);
+    }
+    tld_replay_close(&collector->replay, collector->dropped);
+    pthread_mutex_lock(&tld_hub.lock);
+    collector->finished = true;
+    pthread_cond_broadcast(&tld_hub.progress);
+}
+
+static void wait_for_work(uint64_t duration)
+{
+    const uint64_t until = tld_clock_ns(CLOCK_REALTIME) + duration;
+    const struct timespec time = {(time_t)(until / TLD_SECOND), (long)(until % TLD_SECOND)};
+    (void)pthread_cond_timedwait(&tld_hub.work, &tld_hub.lock, &time);
+}
+
+/* With no thread left to trace it leaves, or it would keep alive a program whose threads have
+ * ended. */
+void tld_write_queue(tld_collector *collector)
+{
+    uint64_t next_flush = tld_now_ns() + HARVEST_INTERVAL;
+    while (collector->first || !collector->close_time) {
+        const uint64_t now = tld_now_ns();
+        if (now >= next_flush) {
+            flush(collector);
+            next_flush = tld_now_ns() + HARVEST_INTERVAL;
+            if (!collector->lanes && !collector->first && !collector->close_time) {
+                collector->has_writer = false;
+                return;
+            }
+        } else if (collector->first) {
+            write_batch(collector);
+        } else {
+            wait_for_work(next_flush - now);
+        }
+    }
+    finish(collector);
+}
+
+static void *run_writer(void *collector)
+{
+    tld_lane_mute_thread();
+    pthread_mutex_lock(&tld_hub.lock);
+    tld_write_queue(collector);
+    pthread_mutex_unlock(&tld_hub.lock);
+    return NULL;
+}
+
+/* With every signal blocked, a closed pipe or a file size limit is an error and not the program's
+ * end. */
+bool tld_start_writer(tld_collector *collector)
+{
+    if (collector->has_writer)
+        return true;
+    sigset_t all;
+    sigset_t before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    collector->has_writer = pthread_create(&thread, NULL, run_writer, collector) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (collector->has_writer)
+        pthread_detach(thread);
+    return collector->has_writer;
+}
