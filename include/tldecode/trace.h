@@ -59,8 +59,8 @@ typedef struct tld_recorder {
 
 /*
  * Recorders that write a file: a timeline capture, or a Chrome trace.
- * Errors: TLD_E_MEMORY; TLD_E_WRITE with errno, which is EWOULDBLOCK if the file is being traced
- * to.
+ * Errors: TLD_E_MEMORY; TLD_E_WRITE with errno, which is EWOULDBLOCK if another process is tracing
+ * to the file.
  */
 tld_status tld_capture_recorder(tld_recorder *recorder, const char *path);
 tld_status tld_chrome_recorder(tld_recorder *recorder, const char *path);
