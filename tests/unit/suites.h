@@ -14,6 +14,7 @@
     X(names)                                                                                       \
     X(parser)                                                                                      \
     X(profile)                                                                                     \
+    X(profiler)                                                                                    \
     X(property)                                                                                    \
     X(table)
 

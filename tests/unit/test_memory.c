@@ -3,6 +3,7 @@
 #include "suites.h"
 
 #include <string.h>
+#include <tldecode/profiler.h>
 
 #include "io/input.h"
 
@@ -188,6 +189,33 @@ static tld_status print(const bytes *capture)
     return TLD_OK;
 }
 
+static tld_status idle(void *user)
+{
+    (void)user;
+    return TLD_OK;
+}
+
+static tld_status run_tests(tld_profiler *profiler, tld_printer *printer, const char *name)
+{
+    TLD_TRY(tld_profiler_add_builtin(profiler, TLD_RESOURCE_USE));
+    TLD_TRY(tld_profiler_add_builtin(profiler, TLD_WALL_CLOCK));
+    for (int i = 0; i < 2; i++)
+        TLD_TRY(tld_profiler_run(profiler, name + i, 1, 40, idle, NULL));
+    return tld_profiler_print(profiler, printer);
+}
+
+static tld_status run_profiler(const bytes *text)
+{
+    tld_profiler *profiler = tld_profiler_new();
+    tld_printer *printer = tld_printer_new(TLD_FORMAT_CSV, 0, discard, NULL);
+    tld_status status =
+        profiler && printer ? run_tests(profiler, printer, bytes_text(text)) : TLD_E_MEMORY;
+
+    tld_printer_free(printer);
+    tld_profiler_free(profiler);
+    return status;
+}
+
 struct memory_source {
     struct source source;
     const bytes *content;
@@ -258,6 +286,7 @@ static const struct {
     {encode_again, "armnn-20.05/tiny.bin", 1},
     {encode_again, "armnn-20.08/convnet.bin", 1},
     {print, "armnn-19.11/tiny.bin", 1},
+    {run_profiler, "README.md", 1}, /* as a name, long enough to need memory of its own */
     {unwrap, "pcap/two-clients.pcap", 1},
     {unwrap, "pcap/dumpcap.pcapng", 1},
     {make_profile, "armnn-20.02/directory-last.bin", 1},
