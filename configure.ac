@@ -55,6 +55,10 @@ TLD_OPTIONAL([lzma], [LZMA], [liblzma], [read xz files])
 TLD_OPTIONAL([json-c], [JSON_C], [json-c], [read JSON])
 TLD_OPTIONAL([sqlite3], [SQLITE], [sqlite3], [write SQLite databases])
 
+# Only the tracing benchmark uses LTTng, as a yardstick.
+PKG_CHECK_MODULES([LTTNG], [lttng-ust >= 2.13],
+  [AC_DEFINE([HAVE_LTTNG], [1], [Define if bench/tracepoints can be built.])], [:])
+
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 # Only the tests need these, so it is `make check` that complains, not configure.

@@ -1,7 +1,7 @@
 """Measure tldecode's time and peak memory on a capture, beside md5sum of the same file.
 
 The targets are meant for a capture of a few hundred megabytes; on a small one, start-up dominates.
-Given none, make one with Arm NN, and also measure recording that run live.
+Given none, make one with Arm NN, and also measure recording that run live, and tracing.
 """
 
 from __future__ import annotations
@@ -16,8 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import live
+import tracing
+from targets import MIB, verdict
 
-MIB = 1 << 20
 WRAPPER = Path(__file__).resolve().parents[1] / "tests/cli/traffic.py"
 TSHARK = ["tshark", "-q", "-z", "follow,tcp,raw,0", "-r"]
 # tshark keeps the whole stream in memory, so it is given only the start of a long capture.
@@ -87,10 +88,6 @@ def measure(commands: list[list[str]], runs: int) -> list[Cost]:
         Cost(min(cost.seconds for cost in costs), max(cost.peak_bytes for cost in costs))
         for costs in zip(*rounds)
     ]
-
-
-def verdict(limit: str, met: bool) -> str:
-    return f"{limit} {'met' if met else 'MISSED':6}"
 
 
 def print_row(*cells: str) -> None:
@@ -163,22 +160,32 @@ def main() -> None:
     what = parser.add_mutually_exclusive_group()
     what.add_argument("capture", type=Path, nargs="?")
     what.add_argument("--live", action="store_true", help="measure only live recording")
+    what.add_argument("--trace", action="store_true", help="measure only tracing")
     parser.add_argument("--runs", type=int, default=5, help="runs of each command (default: 5)")
     parser.add_argument("--tool", default="tldecode", help="the program to measure")
     parser.add_argument("--chain", type=Path, help="the program built from tests/armnn")
+    parser.add_argument("--regions", type=Path, default="bench/regions", help="that program, built")
+    parser.add_argument("--tracepoints", type=Path, help="bench/tracepoints, built")
+    parser.add_argument("--parser", type=Path, help="the program built from bench/parser.c")
     options = parser.parse_args()
     if options.capture and not options.capture.is_file():
         parser.error(f"{options.capture} is not a file")
-    if not options.capture and not options.chain:
+    if not (options.capture or options.chain or options.trace):
         parser.error("Arm NN is not installed, so name a capture")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    if not options.live:
+    everything = not (options.capture or options.live or options.trace)
+    if everything or options.capture:
         capture = options.capture or live.long_capture(options.chain)
         measure_reading(options.tool, capture, options.runs)
-    if not options.capture:
+        if options.parser:
+            print("\nThe parser alone, skipping every message and delivering each", flush=True)
+            subprocess.run([options.parser, capture], check=True)
+    if everything or options.live:
         live.measure_recording(options.tool, options.chain)
+    if everything or options.trace:
+        tracing.measure_tracing(options.regions, options.tracepoints)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ lint_format() {
 }
 
 lint_shell() {
-    shellcheck --external-sources dev .ci/run {scripts,tests,examples}/**/*.sh
+    shellcheck --external-sources dev .ci/run {scripts,tests,examples,bench}/**/*.sh
 }
 
 lint_python() {
@@ -37,7 +37,7 @@ lint_test_list() {
 lint_tidy() {
     printf '%s\n' "${c_files[@]}" | grep '\.c$' |
         xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000 \
-            -include "$build/config.h" -Iinclude -Isrc -DCAPTURES='"captures"'
+            -include "$build/config.h" -Iinclude -Isrc -Ibench -DCAPTURES='"captures"'
 }
 
 lint_tidy_armnn() {
