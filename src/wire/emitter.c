@@ -2,8 +2,6 @@
 
 #include <tldecode/parser.h>
 
-#include "wire/cursor.h"
-
 void tld_encoder_fail(tld_encoder *encoder, tld_status status)
 {
     if (encoder->status == TLD_OK)
@@ -18,14 +16,6 @@ void tld_write_bytes(tld_encoder *encoder, const void *data, size_t size)
         tld_encoder_fail(encoder, TLD_E_MEMORY);
 }
 
-/* Writes eight bytes, of which the first `width` hold the value. */
-static void store(uint8_t *bytes, uint64_t value, unsigned width, bool big_endian)
-{
-    const uint64_t aligned = big_endian ? value << (64 - 8 * width) : value;
-    const uint64_t ordered = tld_load64((const uint8_t *)&aligned, big_endian);
-    memcpy(bytes, &ordered, sizeof ordered);
-}
-
 void tld_write_integer(tld_encoder *encoder, uint64_t value, unsigned width)
 {
     tld_bytes *out = &encoder->out;
@@ -34,7 +24,7 @@ void tld_write_integer(tld_encoder *encoder, uint64_t value, unsigned width)
     } else if (!TLD_RESERVE(*out, out->count + sizeof value)) {
         tld_encoder_fail(encoder, TLD_E_MEMORY);
     } else {
-        store(out->at + out->count, value, width, encoder->big_endian);
+        tld_store(out->at + out->count, value, width, encoder->big_endian);
         out->count += width;
     }
 }
@@ -65,7 +55,7 @@ void tld_write_halves(tld_encoder *encoder, size_t upper, uint16_t lower)
 void tld_patch32(tld_encoder *encoder, size_t at, size_t value)
 {
     uint8_t bytes[8];
-    store(bytes, value, 4, encoder->big_endian);
+    tld_store(bytes, value, 4, encoder->big_endian);
     if (encoder->status == TLD_OK)
         memcpy(encoder->out.at + at, bytes, 4);
 }

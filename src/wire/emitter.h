@@ -4,6 +4,7 @@
 
 #include <tldecode/encoder.h>
 
+#include "wire/cursor.h"
 #include "wire/header.h"
 #include "wire/layout.h"
 
@@ -18,6 +19,14 @@ struct tld_encoder {
     bool packet_open;                  /* a message packet that can take more */
     size_t packet_start;
 };
+
+/* Writes eight bytes, of which the first `width` hold the value. */
+static inline void tld_store(uint8_t *bytes, uint64_t value, unsigned width, bool big_endian)
+{
+    const uint64_t aligned = big_endian ? value << (64 - 8 * width) : value;
+    const uint64_t ordered = tld_load64((const uint8_t *)&aligned, big_endian);
+    memcpy(bytes, &ordered, sizeof ordered);
+}
 
 void tld_encoder_fail(tld_encoder *encoder, tld_status status);
 void tld_write_bytes(tld_encoder *encoder, const void *data, size_t size);

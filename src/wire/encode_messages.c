@@ -76,6 +76,33 @@ tld_status tld_encode_message(tld_encoder *encoder, uint32_t id, const tld_argum
     return count == plan->slot_count ? emit_message(encoder, plan, arguments) : TLD_E_INVALID;
 }
 
+/* The fast path: a message of a known shape, into a packet that is open and has room for it. */
+TLD_INLINE bool append_shaped(tld_encoder *encoder, const tld_plan *plan, const uint64_t *fields)
+{
+    enum {
+        LARGEST = 4 + TLD_MAX_FIELDS * 8
+    };
+    const uint32_t id = plan->declaration.id;
+    tld_bytes *out = &encoder->out;
+    if (id >= TLD_SHAPED_IDS || encoder->layout.shapes[id] == TLD_SHAPE_ANY ||
+        !encoder->packet_open || out->count - encoder->packet_start + LARGEST > TLD_USUAL_PACKET ||
+        out->capacity - out->count < LARGEST)
+        return false;
+
+    uint8_t *at = out->at + out->count;
+    tld_store(at, id, 4, encoder->big_endian);
+    at += 4;
+    for (size_t i = 0; i < plan->slot_count; i++) {
+        const tld_slot *slot = &plan->slots[i];
+        if (slot->width == 4 && fields[i] > INT32_MAX)
+            return false;
+        tld_store(at, fields[i], slot->width, encoder->big_endian);
+        at += slot->width;
+    }
+    out->count = (size_t)(at - out->at);
+    return true;
+}
+
 /* `fields` are in the standard order; `label` gives the only one that is text. */
 static tld_status encode_known(tld_encoder *encoder, tld_message_kind kind,
                                const uint64_t fields[TLD_MAX_FIELDS], const tld_label *label)
@@ -83,6 +110,9 @@ static tld_status encode_known(tld_encoder *encoder, tld_message_kind kind,
     if (!encoder->known[kind])
         return TLD_E_UNKNOWN;
     const tld_plan *plan = &encoder->layout.plans.at[encoder->known[kind] - 1];
+    if (append_shaped(encoder, plan, fields))
+        return TLD_OK;
+
     tld_argument arguments[TLD_MAX_ARGUMENTS];
     memset(arguments, 0, plan->slot_count * sizeof arguments[0]);
     for (size_t i = 0; i < TLD_MAX_FIELDS; i++)
