@@ -6,9 +6,7 @@ set -eu
 
 strict='-Wall -Wextra -Wpedantic -Werror'
 cflags=$($PKG_CONFIG --cflags libtldecode)
-libs=$($PKG_CONFIG --libs libtldecode)
 libdir=$($PKG_CONFIG --variable=libdir libtldecode)
-includedir=$($PKG_CONFIG --variable=includedir libtldecode)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -20,18 +18,30 @@ for header in "$1"/include/tldecode/*.h; do
     ${CXX:-c++} -std=c++11 $strict $cflags -fsyntax-only -x c++ "$scratch/header.c"
 done
 
+# usage: link_exports PACKAGE HEADER...
 # Linking from C++ catches a function that is not exported, or is not extern "C".
-echo "  SYMBOLS  libtldecode"
-{
-    echo '#include <tldecode/tldecode.h>'
-    echo 'void (*functions[])() = {'
-    $CC -E $cflags "$includedir/tldecode/tldecode.h" | grep -v '^typedef' |
-        sed -n 's/.*\(tld_[a-z0-9_]*\)(.*/reinterpret_cast<void (*)()>(\1),/p'
-    echo '}; int main() {}'
-} >"$scratch/symbols.cc"
-${CXX:-c++} $cflags -o "$scratch/symbols" "$scratch/symbols.cc" $libs
+link_exports() {
+    echo "  SYMBOLS  $1"
+    flags=$($PKG_CONFIG --cflags --libs "$1")
+    shift
+    printf '#include <tldecode/%s>\n' "$@" >"$scratch/headers.c"
+    {
+        cat "$scratch/headers.c"
+        echo 'void (*functions[])() = {'
+        $CC -E $cflags "$scratch/headers.c" | grep -v '^typedef' |
+            sed -n 's/.*\(tld_[a-z0-9_]*\)(.*/reinterpret_cast<void (*)()>(\1),/p'
+        echo '}; int main() {}'
+    } >"$scratch/symbols.cc"
+    ${CXX:-c++} -o "$scratch/symbols" "$scratch/symbols.cc" $flags
+}
 
+link_exports libtldecode tldecode.h
+link_exports libtldecode-trace trace.h profiler.h
+
+# An example's opening comment says which package it is built with.
 for example in "$1"/examples/*.c; do
     echo "  EXAMPLE  ${example##*/}"
-    $CC -std=c11 $strict $cflags -o "$scratch/example" "$example" $libs -Wl,-rpath,"$libdir"
+    package=$(sed -n 's/.*pkg-config --cflags --libs \([a-z-]*\).*/\1/p' "$example")
+    flags=$($PKG_CONFIG --cflags --libs "$package")
+    $CC -std=c11 $strict -pthread -o "$scratch/example" "$example" $flags -ldl -Wl,-rpath,"$libdir"
 done

@@ -15,6 +15,7 @@ endif
 include tests/armnn/local.mk
 include tests/cli/local.mk
 include tests/fuzz/local.mk
+include tests/trace/local.mk
 
 check-local:
 if !HAVE_CHECK

@@ -18,6 +18,7 @@ cli_tests = \
 	tests/cli/test_report.py \
 	tests/cli/test_show.py \
 	tests/cli/test_sqlite.py \
+	tests/cli/test_trace.py \
 	tests/cli/test_views.py
 
 TEST_EXTENSIONS = .py
