@@ -91,9 +91,9 @@ void tld_collector_event(tld_collector *collector, tld_edge edge, const char *la
 void tld_collector_duration(tld_collector *collector, tld_edge edge, const char *label);
 
 /*
- * Ends the regions that are still open, records all, and frees the collector, which no thread may
- * be given again. In a child of fork() an inherited collector records nothing.
- * Errors: the recorder's first; TLD_E_MEMORY if events were dropped.
+ * Ends the nested regions that are still open, records all, and frees the collector, which no
+ * thread may be given again. In a child of fork() an inherited collector records nothing. Errors:
+ * the recorder's first; TLD_E_MEMORY if events were dropped.
  */
 tld_status tld_collector_close(tld_collector *collector);
 

@@ -34,7 +34,7 @@ enum part {
 };
 
 struct recording {
-    int fd;
+    tld_trace_file file;
     tld_status status;
     tld_encoder *encoder;
     unsigned unwritten;
@@ -124,7 +124,7 @@ static tld_status flush(void *user)
     const uint8_t *bytes = tld_encoder_take(recording->encoder, &size);
     recording->unwritten = 0;
     if (recording->status == TLD_OK)
-        recording->status = tld_write_fd(recording->fd, bytes, size);
+        recording->status = tld_write_trace_file(&recording->file, bytes, size);
     return recording->status;
 }
 
@@ -166,7 +166,7 @@ static void free_recording(struct recording *recording)
 static tld_status close_recording(void *user)
 {
     struct recording *recording = user;
-    const tld_status status = tld_close_trace_file(recording->fd, flush(recording));
+    const tld_status status = tld_close_trace_file(&recording->file, flush(recording));
     free_recording(recording);
     return status;
 }
@@ -179,7 +179,7 @@ tld_status tld_capture_recorder(tld_recorder *recorder, const char *path)
     recording->encoder = tld_encoder_new(0);
     tld_status status = recording->encoder ? encode_head(recording) : TLD_E_MEMORY;
     if (status == TLD_OK)
-        status = tld_open_trace_file(path, &recording->fd);
+        status = tld_open_trace_file(&recording->file, path);
     if (status == TLD_OK)
         *recorder = (tld_recorder){record_event, record_usage, flush, close_recording, recording};
     else

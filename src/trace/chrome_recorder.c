@@ -8,14 +8,14 @@
 #include "trace/trace_file.h"
 
 struct recording {
-    int fd;
+    tld_trace_file file;
     uint32_t pid;
     tld_writer out;
 };
 
 static tld_status write_file(void *user, const void *data, size_t size)
 {
-    return tld_write_fd(((struct recording *)user)->fd, data, size);
+    return tld_write_trace_file(&((struct recording *)user)->file, data, size);
 }
 
 static tld_status record_event(void *user, const tld_trace_event *event)
@@ -57,7 +57,7 @@ static tld_status close_recording(void *user)
 {
     struct recording *recording = user;
     tld_chrome_footer(&recording->out);
-    const tld_status status = tld_close_trace_file(recording->fd, flush(recording));
+    const tld_status status = tld_close_trace_file(&recording->file, flush(recording));
     free(recording);
     return status;
 }
@@ -65,7 +65,8 @@ static tld_status close_recording(void *user)
 tld_status tld_chrome_recorder(tld_recorder *recorder, const char *path)
 {
     struct recording *recording = malloc(sizeof *recording);
-    const tld_status status = recording ? tld_open_trace_file(path, &recording->fd) : TLD_E_MEMORY;
+    const tld_status status =
+        recording ? tld_open_trace_file(&recording->file, path) : TLD_E_MEMORY;
     if (status != TLD_OK) {
         free(recording);
         return status;

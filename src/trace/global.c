@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "print/escape.h"
 #include "trace/hub.h"
 #include "trace/lane.h"
-#include "trace/trace_file.h"
 
 enum {
     OFF,
@@ -48,7 +48,10 @@ static void complain(const char *text)
         length += glyph.size;
     }
     line[length++] = '\n';
-    (void)tld_write_fd(STDERR_FILENO, line, length);
+    /* Writing to a pipe that nobody reads would end the program. */
+    struct pollfd stderr_state = {STDERR_FILENO, POLLOUT, 0};
+    if (poll(&stderr_state, 1, 0) >= 0 && !(stderr_state.revents & POLLERR))
+        (void)tld_write_all(STDERR_FILENO, line, length);
 }
 
 static tld_status take_problem(void *user, const tld_problem *problem)

@@ -1,4 +1,5 @@
 pkginclude_HEADERS += \
+	include/tldecode/profiler.h \
 	include/tldecode/trace.h
 
 lib_LTLIBRARIES += libtldecode-trace.la
@@ -8,8 +9,18 @@ libtldecode_trace_la_SOURCES = \
 	src/trace/collector.c \
 	src/trace/global.c \
 	src/trace/hub.h \
+	src/trace/instrument_clock.c \
+	src/trace/instrument_perf.c \
+	src/trace/instrument_rusage.c \
+	src/trace/instruments.c \
+	src/trace/instruments.h \
 	src/trace/lane.c \
 	src/trace/lane.h \
+	src/trace/profiler.c \
+	src/trace/profiler_results.c \
+	src/trace/profiler_results.h \
+	src/trace/profiler_store.h \
+	src/trace/profiler_tables.c \
 	src/trace/queue.c \
 	src/trace/replay.c \
 	src/trace/replay.h \

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MOST_UNPAIRED_NAMED = 5
+    MOST_UNPAIRED_NAMED = 5,
+    DEEPEST_DURATION = 16
 };
 
 /* These problems are the program's and not a capture's, so they are none of check's rules. */
@@ -73,16 +74,22 @@ static void forget(tld_open_list *list, size_t index)
     }
 }
 
-static uint64_t newest_in(const tld_open_list *list)
+static tld_open_region newest_in(const tld_open_list *list)
 {
-    return list->regions.count ? list->regions.at[list->regions.count - 1].region : 0;
+    return list->regions.count ? list->regions.at[list->regions.count - 1] : (tld_open_region){0};
 }
 
 static void begin(tld_replay *replay, tld_strand *strand, tld_open_list *list,
                   const tld_record *record, const char *label)
 {
-    const uint64_t parent = TLD_MAX(newest_in(&strand->nested), newest_in(&strand->manual));
-    const tld_open_region open = {++replay->regions, parent, record->depth, list->labels.count};
+    /* Durations that keep overlapping, or are never ended, would otherwise nest without end. */
+    const tld_open_region scope = newest_in(&strand->nested);
+    const tld_open_region duration = newest_in(&strand->manual);
+    const bool in_duration = duration.region > scope.region && duration.depth < DEEPEST_DURATION;
+    const uint32_t manual_depth = in_duration ? duration.depth + 1 : 1;
+    const tld_open_region open = {++replay->regions, in_duration ? duration.region : scope.region,
+                                  list == &strand->manual ? manual_depth : record->depth,
+                                  list->labels.count};
     if (tld_bytes_append(&list->labels, label, strlen(label) + 1) &&
         TLD_APPEND(list->regions, open))
         emit(replay, strand, list, list->regions.count - 1, TLD_BEGIN, record->timestamp);

@@ -1,18 +1,24 @@
 #include "trace/trace_file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/descriptor.h"
+
+/* In a program started with stdout closed, the file would otherwise become its stdout. */
+static int open_above_stderr(const char *path)
+{
+    const int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0 || fd > STDERR_FILENO)
+        return fd;
+    const int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    (void)close(fd);
+    return moved;
+}
 
 /* A traced program that runs another passes TLD_TRACE on, and the lock keeps that one out. */
 static bool claim(int fd)
 {
-    struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
-        return true;
     const struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     if (fcntl(fd, F_SETLK, &whole) != 0 && (errno == EACCES || errno == EAGAIN)) {
         errno = EWOULDBLOCK;
@@ -21,23 +27,36 @@ static bool claim(int fd)
     return ftruncate(fd, 0) == 0;
 }
 
-tld_status tld_open_trace_file(const char *path, int *fd)
+tld_status tld_open_trace_file(tld_trace_file *file, const char *path)
 {
-    *fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (*fd < 0)
+    struct stat status;
+    const int fd = open_above_stderr(path);
+    if (fd < 0 || fstat(fd, &status) != 0)
         return TLD_E_WRITE;
-    return claim(*fd) ? TLD_OK : tld_close_trace_file(*fd, TLD_E_WRITE);
+    *file = (tld_trace_file){fd, status.st_dev, status.st_ino};
+    return !S_ISREG(status.st_mode) || claim(fd) ? TLD_OK : tld_close_trace_file(file, TLD_E_WRITE);
 }
 
-tld_status tld_write_fd(int fd, const void *data, size_t size)
+/* A daemon closes every descriptor, and the number may since have gone to a file of its own. */
+static bool is_still_open(const tld_trace_file *file)
 {
-    return tld_write_all(fd, data, size) ? TLD_OK : TLD_E_WRITE;
+    struct stat status;
+    if (fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
+        status.st_ino == file->inode)
+        return true;
+    errno = EBADF;
+    return false;
 }
 
-tld_status tld_close_trace_file(int fd, tld_status status)
+tld_status tld_write_trace_file(const tld_trace_file *file, const void *data, size_t size)
+{
+    return is_still_open(file) && tld_write_all(file->fd, data, size) ? TLD_OK : TLD_E_WRITE;
+}
+
+tld_status tld_close_trace_file(const tld_trace_file *file, tld_status status)
 {
     const int error = errno;
-    const bool closed = close(fd) == 0;
+    const bool closed = is_still_open(file) && close(file->fd) == 0;
     if (status == TLD_OK)
         return closed ? TLD_OK : TLD_E_WRITE;
     errno = error;

@@ -4,13 +4,20 @@
 #define TLD_TRACE_TRACE_FILE_H
 
 #include <stddef.h>
+#include <sys/types.h>
 #include <tldecode/status.h>
 
+typedef struct tld_trace_file {
+    int fd;
+    dev_t device;
+    ino_t inode;
+} tld_trace_file;
+
 /* Each fails with TLD_E_WRITE and errno. */
-tld_status tld_open_trace_file(const char *path, int *fd);
-tld_status tld_write_fd(int fd, const void *data, size_t size);
+tld_status tld_open_trace_file(tld_trace_file *file, const char *path);
+tld_status tld_write_trace_file(const tld_trace_file *file, const void *data, size_t size);
 
 /* Returns `status` if that is a failure already. */
-tld_status tld_close_trace_file(int fd, tld_status status);
+tld_status tld_close_trace_file(const tld_trace_file *file, tld_status status);
 
 #endif
