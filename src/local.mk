@@ -178,6 +178,14 @@ libio_la_SOURCES = \
 	src/io/frame.h \
 	src/io/input.c \
 	src/io/input.h \
+	src/io/json_log.c \
+	src/io/json_log.h \
+	src/io/json_names.c \
+	src/io/json_names.h \
+	src/io/json_network.c \
+	src/io/json_network.h \
+	src/io/json_parse.c \
+	src/io/json_parse.h \
 	src/io/listener.c \
 	src/io/listener.h \
 	src/io/pcap.c \
@@ -190,7 +198,9 @@ libio_la_SOURCES = \
 	src/io/source.c \
 	src/io/source.h \
 	src/io/spool.c \
-	src/io/spool.h
+	src/io/spool.h \
+	src/io/text_input.c \
+	src/io/text_input.h
 libio_la_CFLAGS = $(AM_CFLAGS) $(TOOL_CFLAGS)
 libio_la_LIBADD = $(PTHREAD_FLAGS) $(TOOL_LIBS)
 

@@ -35,6 +35,9 @@
     X(OUTLINE_DIFFERS, "outline-differs", TLD_ERROR)                                               \
     X(OVER_BUDGET, "over-budget", TLD_ERROR)                                                       \
     X(UNMATCHED_BUDGET, "unmatched-budget", TLD_ERROR)                                             \
+    X(BAD_JSON, "bad-json", TLD_ERROR)                                                             \
+    X(UNEVEN_ARRAYS, "uneven-arrays", TLD_WARNING)                                                 \
+    X(ZERO_KERNEL_TIME, "zero-kernel-time", TLD_WARNING)                                           \
     X(UNATTRIBUTED, "unattributed-time", TLD_WARNING)                                              \
     X(FALLBACK, "cpuref-fallback", TLD_WARNING)                                                    \
     X(GPU_HOST_TIME, "gpu-host-time", TLD_WARNING)                                                 \

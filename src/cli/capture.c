@@ -120,11 +120,19 @@ static int conclude(const struct capture *capture, const struct input *input, tl
         return damage;
     if (status == TLD_E_FORMAT)
         return refuse(capture, "is text or other data, not an Arm NN capture: it holds no packet "
-                               "of the profiling protocol");
+                               "of the profiling protocol and no JSON profile");
     if (status == TLD_E_INVALID || status == TLD_E_LIMIT)
         return STATUS_TROUBLE; /* a problem has given the cause */
     must(status);
 
+    if (input->is_json && !capture->profile)
+        return refuse(
+            capture,
+            "is a JSON profile, which has no packets or messages; 'tldecode report' reads it");
+    if (input->is_json)
+        return capture->wanted > 1
+                   ? refuse(capture, "is a JSON profile, which has no streams to choose among")
+                   : damage;
     if (input->is_empty)
         return capture->damaged
                    ? STATUS_TROUBLE
@@ -159,6 +167,7 @@ int capture_read(struct capture *capture, const char *path)
         .filter = {(uint16_t)option_number(options, OPTION_PORT, 1, UINT16_MAX, 0),
                    option_value(options, OPTION_FILTER)},
         .receiver = connection_receiver(capture),
+        .profile = capture->profile,
     };
     input.receiver.problems = (tld_problem_sink){take_problem, capture};
     capture->wanted =
@@ -178,6 +187,7 @@ int capture_read(struct capture *capture, const char *path)
     file.source.close(&file.source);
     clear_status();
     connections_release(capture);
+    capture->is_json = input.is_json;
     tally_sum_up(&capture->tally, &(tld_problem_sink){take_summary, capture});
     return conclude(capture, &input, status);
 }

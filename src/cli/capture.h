@@ -2,6 +2,8 @@
 #ifndef TLDECODE_CLI_CAPTURE_H
 #define TLDECODE_CLI_CAPTURE_H
 
+#include <tldecode/profile.h>
+
 #include "base/arena.h"
 #include "base/array.h"
 #include "cli/options.h"
@@ -13,6 +15,7 @@ struct capture {
     /* Set by the command. */
     const struct options *options;
     bool all_streams;     /* without --stream it takes them all, where others need a choice */
+    tld_profile *profile; /* for a JSON profile to fill; with NULL, that input is refused */
     bool both_directions; /* it wants the recorder's side of a connection too */
     tld_status (*attach)(void *user, struct stream *stream); /* registers its callbacks */
     /* If set, the command prints as it reads: called before a diagnostic or a read that may block.
@@ -25,6 +28,7 @@ struct capture {
     /* The result. */
     const char *name;                   /* the input's, for messages */
     TLD_ARRAY(struct stream *) streams; /* those that were chosen */
+    bool is_json;                       /* then there are no streams */
     bool damaged;
 
     /* The reader's own. */

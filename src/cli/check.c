@@ -147,12 +147,18 @@ static void check_file(struct checker *checker, const struct options *options, c
     struct capture *capture = &checker->capture;
     *capture = (struct capture){.options = options,
                                 .all_streams = true,
+                                .profile = must_have(tld_profile_new()),
                                 .attach = attach,
                                 .problem = keep_problem,
                                 .user = checker};
     checker->file = findings_begin(&checker->findings);
     checker->file->unreadable = capture_read(capture, path) == STATUS_TROUBLE;
     checker->file->name = capture->name;
+    if (capture->is_json && !checker->file->unreadable) {
+        must(tld_profile_finish(capture->profile, checker->skip));
+        judge(checker, capture->profile, NULL);
+    }
+    tld_profile_free(capture->profile);
 
     /* That no budget matches a file that could not be read is no news. */
     const tld_problem_sink sink = {checker->file->unreadable ? NULL : take_unmet,

@@ -10,6 +10,13 @@
 #include "cli/profiled.h"
 #include "profile/audit.h"
 
+/* What the runs of both sides share. */
+struct reading {
+    const struct options *options;
+    bool has_json;
+    bool has_capture;
+};
+
 struct run {
     struct profiled profiled;
     tld_audit *audit;
@@ -28,12 +35,25 @@ static tld_status attach_audit(void *user, struct stream *stream)
     return tld_audit_attach(((struct run *)user)->audit, stream->parser);
 }
 
-static int read_run(tld_runs *runs, const struct options *options, const char *path)
+static bool is_comparable(struct reading *reading, const struct capture *capture)
 {
-    const uint64_t skip = option_number(options, OPTION_SKIP, 0, UINT64_MAX, 1);
+    *(capture->is_json ? &reading->has_json : &reading->has_capture) = true;
+    if (!reading->has_json || !reading->has_capture)
+        return true;
+    say_error("%s: a JSON profile and a timeline capture cannot be compared, since their layers "
+              "have other names",
+              capture->name);
+    return false;
+}
+
+static int read_run(tld_runs *runs, struct reading *reading, const char *path)
+{
+    const uint64_t skip = option_number(reading->options, OPTION_SKIP, 0, UINT64_MAX, 1);
     struct run run = {.profiled = {.attach = attach_audit, .user = &run}};
     run.audit = must_have(tld_audit_new((tld_problem_sink){take_problem, &run.profiled}));
-    int status = profiled_read(&run.profiled, options, path, 0);
+    int status = profiled_read(&run.profiled, reading->options, path, 0);
+    if (status != STATUS_TROUBLE && !is_comparable(reading, &run.profiled.capture))
+        status = STATUS_TROUBLE;
     if (status != STATUS_TROUBLE) {
         report_unacknowledged(run.profiled.stream,
                               &(tld_problem_sink){take_problem, &run.profiled});
@@ -63,7 +83,7 @@ static bool is_folder(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static int read_folder(tld_runs *runs, const struct options *options, const char *folder)
+static int read_folder(tld_runs *runs, struct reading *reading, const char *folder)
 {
     struct dirent **entries;
     const int count = scandir(folder, &entries, is_visible, versionsort);
@@ -74,7 +94,7 @@ static int read_folder(tld_runs *runs, const struct options *options, const char
         char *path;
         const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
         must_succeed(asprintf(&path, "%s%s%s", folder, slash, entries[i]->d_name) >= 0);
-        const int status = is_folder(path) ? STATUS_FINE : read_run(runs, options, path);
+        const int status = is_folder(path) ? STATUS_FINE : read_run(runs, reading, path);
         worst = TLD_MAX(worst, status);
         free(path);
         free(entries[i]);
@@ -88,11 +108,12 @@ static int read_folder(tld_runs *runs, const struct options *options, const char
 
 int read_sides(tld_runs sides[TLD_SIDES], const struct options *options)
 {
+    struct reading reading = {options};
     int worst = STATUS_FINE;
     for (int side = 0; side < TLD_SIDES; side++) {
         const char *path = options->operands[side];
-        const int status = is_folder(path) ? read_folder(&sides[side], options, path)
-                                           : read_run(&sides[side], options, path);
+        const int status = is_folder(path) ? read_folder(&sides[side], &reading, path)
+                                           : read_run(&sides[side], &reading, path);
         if (status != STATUS_TROUBLE)
             must(tld_runs_settle(&sides[side]));
         worst = TLD_MAX(worst, status);

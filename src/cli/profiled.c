@@ -14,7 +14,8 @@ int profiled_read(struct profiled *profiled, const struct options *options, cons
                   uint64_t skip)
 {
     profiled->profile = must_have(tld_profile_new());
-    profiled->capture = (struct capture){.options = options, .attach = attach, .user = profiled};
+    profiled->capture = (struct capture){
+        .options = options, .profile = profiled->profile, .attach = attach, .user = profiled};
     const int status = capture_read(&profiled->capture, path);
     if (status != STATUS_TROUBLE)
         must(tld_profile_finish(profiled->profile, skip));

@@ -1,6 +1,10 @@
 #include "io/input.h"
 
+#include <stdlib.h>
+
 #include "io/compressed.h"
+#include "io/json_log.h"
+#include "io/text_input.h"
 
 /* Twice compressed happens by accident; more is a file that unpacks to itself. */
 enum {
@@ -8,14 +12,36 @@ enum {
     BLOCK_SIZE = 128 << 10
 };
 
-static tld_status read_bare(const struct receiver *receiver, struct source *source)
+static tld_status read_bare(const struct receiver *receiver, const tld_bytes *head,
+                            struct source *source)
 {
     uint8_t block[BLOCK_SIZE];
     void *connection;
     TLD_TRY(receiver->open(receiver->user, NULL, &connection));
+    TLD_TRY(receiver->data(connection, FROM_APPLICATION, head->at, head->count));
     for (size_t size; (size = source_read(source, block, sizeof block)) > 0;)
         TLD_TRY(receiver->data(connection, FROM_APPLICATION, block, size));
     return source->status == TLD_E_MEMORY ? TLD_E_MEMORY : receiver->close(connection);
+}
+
+static tld_status read_log_or_bare(struct input *input, tld_bytes *head, struct source *source)
+{
+    const tld_problem_sink *problems = &input->receiver.problems;
+    bool is_text;
+    const tld_status status = read_while_text(source, JSON_LONGEST_LOG, head, &is_text);
+    if (status == TLD_E_LIMIT)
+        TLD_TRY(tld_report(problems, TLD_RULE_LIMIT, TLD_NO_OFFSET,
+                           "is text past the limit of %d MiB for a log with a JSON profile",
+                           JSON_LONGEST_LOG >> 20));
+    TLD_TRY(status);
+    if (is_text)
+        TLD_TRY(text_to_utf8(head));
+
+    const char *text = (const char *)head->at;
+    input->is_json = is_text && json_find_document(text, text + head->count);
+    if (!input->is_json)
+        return read_bare(&input->receiver, head, source);
+    return input->profile ? json_read_log(text, head->count, input->profile, problems) : TLD_OK;
 }
 
 static tld_status read_unpacked(struct input *input, struct source *source)
@@ -24,7 +50,10 @@ static tld_status read_unpacked(struct input *input, struct source *source)
     input->is_pcap = is_pcap(source->ahead, source->ahead_count);
     if (input->is_pcap)
         return pcap_read_connections(source, &input->filter, &input->receiver);
-    return input->is_empty ? TLD_OK : read_bare(&input->receiver, source);
+    tld_bytes head = {0};
+    const tld_status status = input->is_empty ? TLD_OK : read_log_or_bare(input, &head, source);
+    free(head.at);
+    return status;
 }
 
 /* Stacks a source on `layers[0]` for each compression, and counts them all in `depth`. */

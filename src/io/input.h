@@ -2,13 +2,17 @@
 #ifndef TLDECODE_IO_INPUT_H
 #define TLDECODE_IO_INPUT_H
 
+#include <tldecode/profile.h>
+
 #include "io/pcap.h"
 
 struct input {
     struct traffic_filter filter;
     struct receiver receiver;
+    tld_profile *profile; /* what a JSON profile is read into; with NULL it is only recognised */
     /* What input_read() found. */
     bool is_pcap;
+    bool is_json;
     bool is_empty;
 };
 

@@ -80,8 +80,24 @@ static tld_status advise_on_network(const struct adviser *adviser)
     return advise_on_backends(adviser);
 }
 
+static tld_status advise_on_kernels(tld_profile *profile)
+{
+    uint64_t runs = 0;
+    for (size_t i = 0; i < profile->kernels.items.count; i++) {
+        if (profile->kernels.items.at[i].total > 0)
+            return TLD_OK;
+        runs += profile->kernels.items.at[i].count;
+    }
+    const tld_problem_sink sink = tld_advice_sink_of(profile);
+    return runs == 0 ? TLD_OK
+                     : tld_report(&sink, TLD_RULE_ZERO_KERNEL_TIME, TLD_NO_OFFSET,
+                                  "all kernel times are zero, so layers are ranked by wall clock; "
+                                  "for a GPU, set m_EnableGpuProfiling in the runtime's options");
+}
+
 tld_status tld_advise(tld_profile *profile)
 {
+    TLD_TRY(advise_on_kernels(profile));
     for (size_t i = 0; i < profile->networks.count; i++) {
         const tld_network *network = &profile->networks.at[i];
         TLD_TRY(advise_on_network(

@@ -10,7 +10,4 @@ tld_status tld_measure_overhead(tld_profile *profile);
 tld_status tld_measure(tld_profile *profile);
 tld_status tld_advise(tld_profile *profile);
 
-/* Whether spans on this backend, which may be NULL, are the host's time to queue work. */
-bool tld_is_gpu(const char *backend);
-
 #endif
