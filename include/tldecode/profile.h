@@ -71,7 +71,7 @@ typedef struct tld_network {
     const char *unattributed_reason; /* NULL if there is none */
     uint64_t load_time;              /* this and the next are 0 if unknown */
     uint64_t optimize_time;
-    bool by_kernel_time; /* its layers only queue work for a GPU, so kernel time is what ranks them
+    bool by_kernel_time; /* its GPU layers only queue work, so kernel time is what ranks them
                           */
 } tld_network;
 

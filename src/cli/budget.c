@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "cli/diagnostics.h"
+#include "profile/store.h"
 
 struct statistic {
     const char *name;
@@ -93,15 +94,16 @@ static void apply_to_inferences(struct budget *budget, const tld_profile *profil
 static void apply_to_layer(struct budget *budget, const tld_network *network,
                            const tld_layer *layer, const tld_problem_sink *sink)
 {
+    const bool by_kernels = tld_goes_by_kernels(network, layer);
     uint64_t value;
-    if (!weigh(budget, network->by_kernel_time ? &layer->kernel_time : &layer->time, &value))
+    if (!weigh(budget, by_kernels ? &layer->kernel_time : &layer->time, &value))
         return;
     char where[TLD_NUMBER_SIZE] = "";
     if (network->number)
         (void)snprintf(where, sizeof where, "network %u: ", network->number);
     must(tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
                     "%sthe %s %s of %s %.80s is %s, over the budget '%.70s'", where,
-                    budget->statistic->name, network->by_kernel_time ? "kernel time" : "time",
+                    budget->statistic->name, by_kernels ? "kernel time" : "time",
                     layer->is_region ? "region" : "layer", layer->label,
                     tld_duration_text(value).text, budget->text));
 }

@@ -40,7 +40,8 @@ static unsigned shade_of(double share, double largest_share)
 
 static void put_cost(tld_writer *out, const tld_network *network, const tld_layer *layer)
 {
-    const tld_stats *time = network->by_kernel_time ? &layer->kernel_time : &layer->time;
+    const tld_stats *time =
+        tld_goes_by_kernels(network, layer) ? &layer->kernel_time : &layer->time;
     if (time->count == 0) {
         tld_put(out, "not timed");
         return;

@@ -96,7 +96,9 @@ static tld_status gather(const tld_timings *timings, const tld_profile *profile,
             TLD_TRY(add_time(timing, warming_up ? NAN : (double)span->duration));
         else
             add_to_row(timings, profile, span,
-                       tld_goes_by_kernels(profile, layer) ? kernel_time : span->duration);
+                       tld_goes_by_kernels(&profile->networks.at[span->network], layer)
+                           ? kernel_time
+                           : span->duration);
     }
     return TLD_OK;
 }

@@ -55,16 +55,17 @@ static inline bool tld_span_counts(const tld_profile *profile, const tld_span *s
 bool tld_is_gpu(const char *backend);
 
 /* Beside a GPU, a layer on a CPU still takes its own time; a copy, with no backend, only waits. */
-static inline bool tld_goes_by_kernels(const tld_profile *profile, const tld_layer *layer)
+static inline bool tld_goes_by_kernels(const tld_network *network, const tld_layer *layer)
 {
-    return profile->networks.at[layer->network].by_kernel_time &&
-           (!layer->backend || tld_is_gpu(layer->backend));
+    return network->by_kernel_time && (!layer->backend || tld_is_gpu(layer->backend));
 }
 
 /* The total that ranks a layer among the others of its network. */
 static inline uint64_t tld_layer_weight(const tld_profile *profile, const tld_layer *layer)
 {
-    return tld_goes_by_kernels(profile, layer) ? layer->kernel_time.total : layer->time.total;
+    return tld_goes_by_kernels(&profile->networks.at[layer->network], layer)
+               ? layer->kernel_time.total
+               : layer->time.total;
 }
 
 /*
