@@ -10,6 +10,7 @@ cli_tests = \
 	tests/cli/test_formats.py \
 	tests/cli/test_golden.py \
 	tests/cli/test_html.py \
+	tests/cli/test_json.py \
 	tests/cli/test_manual.py \
 	tests/cli/test_outline.py \
 	tests/cli/test_output.py \
