@@ -47,7 +47,7 @@ struct log {
     const tld_problem_sink *problems;
     const char *at; /* lines are counted up to here */
     size_t line;
-    uint64_t load_time; /* this and the next are from the latest such lines of the log */
+    uint64_t load_time; /* this and the next are from the log since the last document */
     uint64_t optimize_time;
     TLD_ARRAY(struct json_network) networks;
     tld_map by_identity; /* the index plus one */
@@ -84,7 +84,7 @@ static tld_status keep(struct log *log, struct json_network network)
     const uint32_t earlier = tld_map_get(&log->by_identity, identity);
     if (earlier) {
         json_object_put(log->networks.at[earlier - 1].inferences);
-        log->networks.at[earlier - 1] = network;
+        log->networks.at[earlier - 1].inferences = network.inferences;
     } else if (!TLD_APPEND(log->networks, network)) {
         return TLD_E_MEMORY;
     }
@@ -102,6 +102,7 @@ static tld_status refuse(const struct log *log, size_t line, const char *cause)
 static tld_status take_document(struct log *log, json_object *root)
 {
     struct json_network network = {NULL, log->load_time, log->optimize_time};
+    log->load_time = log->optimize_time = 0;
     bool any = false;
     struct json_member member;
     for (json_members(&member, root); json_next_member(&member);) {
@@ -113,7 +114,7 @@ static tld_status take_document(struct log *log, json_object *root)
     for (json_members(&member, root); json_next_member(&member);) {
         if (!json_is_labelled(member.key, "inference_measurements"))
             continue;
-        if (json_object_object_get(member.value, "raw"))
+        if (json_object_object_get(member.value, "raw") || !strchr(member.key, '#'))
             return refuse(log, log->line,
                           "this profile has the layout from before Arm NN 19.11, whose repeated "
                           "keys would lose layers; profile with a later release");

@@ -12,8 +12,9 @@
 #include "profile/store.h"
 
 #define NO_TIME UINT64_MAX
-#define LONGEST_TIME 1e17 /* three years; with this bound no sum of a start and a duration wraps   \
-                           */
+#define LONGEST_TIME                                                                               \
+    1e17 /* three years; with this bound no sum of a start and a duration wraps                    \
+          */
 
 /* A measurement's values, one for each time that its event ran. */
 struct values {
@@ -100,9 +101,16 @@ struct kernel {
     struct values values;
 };
 
+struct workload {
+    struct json_member event;
+    unsigned long id;
+    size_t place; /* in the file */
+};
+
 struct reader {
     tld_profile *profile;
     tld_id network;
+    TLD_ARRAY(struct workload) workloads;
     TLD_ARRAY(struct window) windows;
     bool has_clock;                   /* the file's start times can be used */
     TLD_ARRAY(struct kernel) kernels; /* of one workload */
@@ -216,9 +224,11 @@ static void place(const struct reader *reader, tld_span *span, size_t index, siz
         window->filled = TLD_MIN(span->start + span->duration, (uint64_t)LONGEST_TIME);
 }
 
-static tld_status add_workload(struct reader *reader, const struct json_member *event,
-                               const char *name, const char *backend)
+static tld_status add_workload(struct reader *reader, const struct json_member *event)
 {
+    char name[JSON_NAME_SIZE];
+    const char *backend;
+    (void)json_workload_name(event->key, name, &backend);
     const struct values durations = durations_of(event->value);
     const struct values starts = starts_of(event->value);
     const bool has_starts = reader->has_clock && starts.count == durations.count;
@@ -243,15 +253,40 @@ static tld_status add_workload(struct reader *reader, const struct json_member *
     return TLD_OK;
 }
 
-static tld_status add_workloads(struct reader *reader, json_object *event)
+static tld_status find_workloads(struct reader *reader, json_object *event)
 {
     char name[JSON_NAME_SIZE];
     const char *backend;
     struct json_member member;
-    for (json_members(&member, event); json_next_member(&member);)
-        TLD_TRY(json_workload_name(member.key, name, &backend)
-                    ? add_workload(reader, &member, name, backend)
-                    : add_workloads(reader, member.value));
+    for (json_members(&member, event); json_next_member(&member);) {
+        const struct workload workload = {member, json_label_id(member.key),
+                                          reader->workloads.count};
+        if (!json_workload_name(member.key, name, &backend))
+            TLD_TRY(find_workloads(reader, member.value));
+        else if (!TLD_APPEND(reader->workloads, workload))
+            return TLD_E_MEMORY;
+    }
+    return TLD_OK;
+}
+
+static int compare_workloads(const void *left, const void *right)
+{
+    const struct workload *a = left;
+    const struct workload *b = right;
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
+}
+
+/* The ids give the order of execution even after some other tool has sorted the keys. */
+static tld_status add_workloads(struct reader *reader, json_object *inferences)
+{
+    TLD_TRY(find_workloads(reader, inferences));
+    if (reader->workloads.count > 0)
+        qsort(reader->workloads.at, reader->workloads.count, sizeof(struct workload),
+              compare_workloads);
+    for (size_t i = 0; i < reader->workloads.count; i++)
+        TLD_TRY(add_workload(reader, &reader->workloads.at[i].event));
     return TLD_OK;
 }
 
@@ -267,17 +302,17 @@ static tld_status read_network(struct reader *reader, const struct json_network 
         return TLD_OK;
     const tld_problem_sink sink = tld_problem_sink_of(profile);
     return tld_report(&sink, TLD_RULE_UNEVEN_ARRAYS, TLD_NO_OFFSET,
-                      "%llu array%s of values, first in %.80s, with other than one time for each "
-                      "of the %zu inferences; "
-                      "the times there are count for their layers",
+                      "%llu array%s of values did not hold one time for each of the %zu "
+                      "inferences, first %.80s; every valid time still counts for its layer",
                       (unsigned long long)reader->uneven, tld_plural(reader->uneven),
-                      reader->first_uneven, reader->windows.count);
+                      reader->windows.count, reader->first_uneven);
 }
 
 tld_status json_add_network(tld_profile *profile, const struct json_network *network)
 {
     struct reader reader = {profile};
     const tld_status status = read_network(&reader, network);
+    free(reader.workloads.at);
     free(reader.windows.at);
     free(reader.kernels.at);
     tld_arena_free(&reader.names);

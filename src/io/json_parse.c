@@ -123,6 +123,12 @@ size_t json_label_length(const char *key)
     return mark && mark > key && mark[-1] == '_' ? (size_t)(mark - 1 - key) : strlen(key);
 }
 
+unsigned long json_label_id(const char *key)
+{
+    const char *suffix = key + json_label_length(key);
+    return *suffix ? strtoul(suffix + strlen("_#"), NULL, 10) : 0;
+}
+
 bool json_is_labelled(const char *key, const char *label)
 {
     return json_label_length(key) == strlen(label) && strncmp(key, label, strlen(label)) == 0;

@@ -29,6 +29,7 @@ bool json_next_member(struct json_member *member);
 
 /* A key is "LABEL_#ID". */
 size_t json_label_length(const char *key);
+unsigned long json_label_id(const char *key); /* 0 if it has none */
 bool json_is_labelled(const char *key, const char *label);
 
 #endif

@@ -363,3 +363,10 @@ class Broken(JsonTest):
     def test_size_limit(self):
         data = b'{\n"ArmNN": {\n' + b" " * (65 << 20) + b"}\n}\n"
         self.assertIn("64 MiB", self.refusal("report", "-", stdin=data))
+
+
+class Rewritten(ToolTest):
+    def test_sorted_keys_keep_the_order_of_execution(self):
+        original = CAPTURES / "json/convnet.json"
+        shuffled = json.dumps(json.loads(original.read_text()), sort_keys=True).encode()
+        self.assertEqual(self.json("report", "-", stdin=shuffled), self.json("report", original))
