@@ -37,7 +37,7 @@ void tld_encoder_end_packet(tld_encoder *encoder);
 
 /*
  * Lays out later messages by `directory` without sending it. An encoder starts with
- * tld_standard_directory().
+ * tld_standard_directory(). It copies what it needs, and on failure keeps the layout that it had.
  */
 tld_status tld_encoder_use_directory(tld_encoder *encoder, const tld_directory *directory);
 

@@ -55,6 +55,7 @@ void tld_model_free(tld_model *model);
  */
 tld_status tld_model_attach(tld_model *model, tld_parser *parser, unsigned kinds);
 
+/* `kind` is a single kind, not a set. */
 size_t tld_model_count(const tld_model *model, enum tld_record_kind kind);
 
 /*

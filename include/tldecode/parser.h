@@ -60,7 +60,7 @@ typedef tld_status tld_sample_fn(void *user, const tld_sample *sample);
 typedef tld_status tld_bytes_fn(void *user, const tld_chunk *bytes);
 typedef tld_status tld_stream_fn(void *user, const tld_stream_info *stream);
 
-/* Returns NULL without memory. Freeing NULL does nothing, here and throughout the library. */
+/* Returns NULL without memory. */
 tld_parser *tld_parser_new(void);
 void tld_parser_free(tld_parser *parser);
 
@@ -100,7 +100,8 @@ tld_status tld_parser_on_next_stream(tld_parser *parser, tld_stream_fn *fn, void
 void tld_parser_clear(tld_parser *parser);
 
 /*
- * Parses the next `size` bytes. The parser copies what it still needs of them.
+ * Parses the next `size` bytes. The parser copies what it still needs of them. An error ends the
+ * parse for good.
  * Errors: what a callback returned; TLD_E_MEMORY; TLD_E_LIMIT, after a problem that names the
  * limit; TLD_E_FORMAT if the first TLD_MAX_PREAMBLE bytes hold no packet; TLD_E_INVALID after
  * tld_parser_finish().

@@ -52,7 +52,7 @@ typedef struct tld_point {
     uint64_t value;
 } tld_point;
 
-/* The profile owns all the types from here on, and later releases may append fields to them. */
+/* Only a profile makes the types from here on, so later releases may append fields to them. */
 
 typedef struct tld_network {
     uint32_t number;      /* from 1; 0 for the group that holds the regions outside any network */
@@ -71,8 +71,7 @@ typedef struct tld_network {
     const char *unattributed_reason; /* NULL if there is none */
     uint64_t load_time;              /* this and the next are 0 if unknown */
     uint64_t optimize_time;
-    bool by_kernel_time; /* its GPU layers only queue work, so kernel time is what ranks them
-                          */
+    bool by_kernel_time; /* its GPU layers only queue work, so kernel time ranks them */
 } tld_network;
 
 /* A layer, or a region: all the named spans that share a name and a parent. */
@@ -148,11 +147,13 @@ tld_status tld_profile_attach(tld_profile *profile, tld_parser *parser);
 /*
  * The builder. Text is copied, and a function that makes an item stores its id in `*id`.
  * Errors: TLD_E_MEMORY; TLD_E_INVALID for an id that the profile has not given out, for items of
- * two networks where one is meant, or once the profile is finished.
+ * two networks where one is meant, for a span that ends past UINT64_MAX, or once the profile is
+ * finished.
  */
 tld_status tld_profile_add_network(tld_profile *profile, tld_id *id);
 /* The group for regions outside any network, made at the first call. */
 tld_status tld_profile_add_region_group(tld_profile *profile, tld_id *id);
+/* `backend`, like `units` below, may be NULL. */
 tld_status tld_profile_add_layer(tld_profile *profile, tld_id network, const char *name,
                                  const char *backend, tld_id *id);
 /* Finds or makes the region of that name under `parent`, which may be TLD_NONE. */
@@ -171,6 +172,7 @@ tld_status tld_profile_add_kernel_run(tld_profile *profile, const char *kernel, 
 tld_status tld_profile_add_unfinished(tld_profile *profile, tld_id network);
 /* Says why the network has spans with no layer. The first reason is kept. */
 tld_status tld_profile_explain(tld_profile *profile, tld_id network, const char *reason);
+/* How long the network took to load and to optimise; 0 for unknown. */
 tld_status tld_profile_set_preparation(tld_profile *profile, tld_id network, uint64_t load_time,
                                        uint64_t optimize_time);
 tld_status tld_profile_add_series(tld_profile *profile, const char *name, const char *units,
@@ -180,12 +182,16 @@ tld_status tld_profile_add_point(tld_profile *profile, tld_id series, tld_point 
 tld_status tld_profile_add_problem(tld_profile *profile, const tld_problem *problem);
 
 /*
- * Works out the statistics, leaving out the first `skip` inferences of each network.
+ * Works out the statistics, leaving out the first `skip` inferences of each network. An attached
+ * profile is filled when its stream ends, so call tld_parser_finish() first.
  * Errors: TLD_E_MEMORY, after which the profile can only be freed; TLD_E_INVALID if it is finished.
  */
 tld_status tld_profile_finish(tld_profile *profile, uint64_t skip);
 
-/* Each of these returns an item of a finished profile, or NULL past the last. */
+/*
+ * Each of these returns an item, or NULL past the last and while the profile is not finished. The
+ * item and all that it points to are the profile's, and last until it is freed.
+ */
 const tld_network *tld_profile_network(const tld_profile *profile, size_t id);
 const tld_layer *tld_profile_layer(const tld_profile *profile, size_t id);
 const tld_inference *tld_profile_inference(const tld_profile *profile, size_t id);

@@ -123,9 +123,12 @@ const tld_result *tld_profiler_result(const tld_profiler *profiler, size_t index
 /* NULL if there is no such instrument, or it has given no header. */
 const char *tld_profiler_header(const tld_profiler *profiler, const char *id);
 
-/* The tables "measurements" and "instruments", for a view of your own. The schemas are static. */
-const tld_schema *tld_result_schema(void);
-const tld_schema *tld_instrument_schema(void);
+/*
+ * The tables "measurements" and "instruments", for a view of your own. The schemas are static; the
+ * rows refer to the profiler, and last until it next changes.
+ */
+const tld_schema *tld_profiler_result_schema(void);
+const tld_schema *tld_profiler_instrument_schema(void);
 tld_rows tld_profiler_result_rows(const tld_profiler *profiler);
 tld_rows tld_profiler_instrument_rows(const tld_profiler *profiler);
 

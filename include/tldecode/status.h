@@ -1,4 +1,10 @@
-/* How the library says that something went wrong: a status for a call, a problem for the data. */
+/*
+ * How the library says that something went wrong: a status for a call, a problem for the data.
+ *
+ * In every header, unless it says otherwise: a pointer that you pass is not NULL, stays yours, and
+ * is not kept after the call, `user` and callbacks apart; what a _new function returns is yours, to
+ * give to its _free function, which accepts NULL. Later releases may append to any enum.
+ */
 #ifndef TLDECODE_STATUS_H
 #define TLDECODE_STATUS_H
 

@@ -33,8 +33,7 @@ typedef enum tld_column_type {
 enum tld_column_flag {
     TLD_COLUMN_LESSER = 1 << 0, /* goes, the last first, when the table is too wide */
     TLD_COLUMN_DETAIL = 1 << 1, /* is left out */
-    TLD_COLUMN_PROSE =
-        1 << 2 /* as the last column, wraps on the screen and is not shortened to fit */
+    TLD_COLUMN_PROSE = 1 << 2   /* as the last column, is wrapped and not shortened to fit */
 };
 
 typedef struct tld_column {
@@ -101,6 +100,7 @@ tld_status tld_view_where(tld_view *view, const char *condition);
  */
 tld_status tld_view_sort(tld_view *view, const char *key);
 
+/* Keeps only the first `rows` rows, after the conditions and the sort. */
 void tld_view_limit(tld_view *view, size_t rows);
 
 typedef enum tld_format {
@@ -126,12 +126,15 @@ typedef struct tld_printer tld_printer;
 
 /* `flags` is a set of enum tld_print_flag. Returns NULL without memory or for no such format. */
 tld_printer *tld_printer_new(tld_format format, unsigned flags, tld_write_fn *write, void *user);
+/* Writes nothing: what tld_printer_finish() has not written is lost. */
 void tld_printer_free(tld_printer *printer);
 
 /* The screen width that TLD_FORMAT_TABLE tries to fit; 0, the default, means any. */
 void tld_printer_set_width(tld_printer *printer, size_t columns);
 
-/* Prints one table, as valid UTF-8 whatever its text. Errors: TLD_E_MEMORY; what `write` returned.
+/*
+ * Prints one table, as valid UTF-8 whatever its text. `rows` follows the view's schema.
+ * Errors: TLD_E_MEMORY; what `write` returned, which every later call returns too.
  */
 tld_status tld_printer_table(tld_printer *printer, const tld_view *view, const tld_rows *rows);
 

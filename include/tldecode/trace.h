@@ -58,7 +58,8 @@ typedef struct tld_recorder {
 } tld_recorder;
 
 /*
- * Recorders that write a file: a timeline capture, or a Chrome trace.
+ * Make a recorder that writes a file: a timeline capture, or a Chrome trace. Give it to a
+ * collector, or call its `close` yourself.
  * Errors: TLD_E_MEMORY; TLD_E_WRITE with errno, which is EWOULDBLOCK if another process is tracing
  * to the file.
  */
@@ -73,17 +74,18 @@ enum tld_trace_flag {
 typedef struct tld_collector tld_collector;
 
 /*
- * Takes over the recorder, and closes it even on failure, which is NULL. `flags` is a set of enum
- * tld_trace_flag. `problem`, which may be NULL, hears on the collector's thread of what was
- * unpaired, cut, dropped or not written.
+ * Copies the recorder and takes over its closing. `flags` is a set of enum tld_trace_flag.
+ * `problem`, which may be NULL, hears on the collector's thread of what was unpaired, cut, dropped
+ * or not written. Without memory, closes the recorder and returns NULL. tld_collector_close() is
+ * what frees the result.
  */
 tld_collector *tld_collector_new(const tld_recorder *recorder, unsigned flags,
                                  tld_problem_fn *problem, void *user);
 
 /*
  * Stamps an event with the time and the thread. The label is copied. These events nest: an end is
- * of the thread's innermost region, whatever its label, which may be NULL. A thread that gets 32
- * MiB ahead of the recorder waits for it.
+ * of the thread's innermost region, whatever its label, which may be NULL. A thread that gets
+ * 32 MiB ahead of the recorder waits for it.
  */
 void tld_collector_event(tld_collector *collector, tld_edge edge, const char *label);
 
@@ -92,8 +94,8 @@ void tld_collector_duration(tld_collector *collector, tld_edge edge, const char 
 
 /*
  * Ends the nested regions that are still open, records all, and frees the collector, which no
- * thread may be given again. In a child of fork() an inherited collector records nothing. Errors:
- * the recorder's first; TLD_E_MEMORY if events were dropped.
+ * thread may be given again. In a child of fork() an inherited collector records nothing.
+ * Errors: the recorder's first; TLD_E_MEMORY if events were dropped.
  */
 tld_status tld_collector_close(tld_collector *collector);
 
@@ -103,8 +105,9 @@ tld_status tld_collector_close(tld_collector *collector);
  * Errors: those of the recorders; TLD_E_INVALID if it is running already.
  */
 tld_status tld_trace_start(const char *path, unsigned flags);
+/* Takes over the recorder, and closes it even on failure. */
 tld_status tld_trace_start_with(const tld_recorder *recorder, unsigned flags);
-/* Safe while other threads trace. Errors: as tld_collector_close(). */
+/* Safe while other threads trace, and while it is off. Errors: as tld_collector_close(). */
 tld_status tld_trace_stop(void);
 
 /* As tld_collector_event(), for the global collector; nothing happens while that is off. */

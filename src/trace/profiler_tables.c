@@ -48,14 +48,14 @@ static void fetch_instrument(const void *source, size_t row, uint32_t wanted, tl
     cells[1] = tld_text_cell(profiler->instruments.at[row].header);
 }
 
-const tld_schema *tld_result_schema(void)
+const tld_schema *tld_profiler_result_schema(void)
 {
     static const tld_schema schema = {"measurements", result_columns, TLD_COUNT(result_columns),
                                       "Measurements"};
     return &schema;
 }
 
-const tld_schema *tld_instrument_schema(void)
+const tld_schema *tld_profiler_instrument_schema(void)
 {
     static const tld_schema schema = {"instruments", instrument_columns,
                                       TLD_COUNT(instrument_columns), "Instruments"};
@@ -75,7 +75,7 @@ tld_rows tld_profiler_instrument_rows(const tld_profiler *profiler)
 tld_status tld_profiler_print(const tld_profiler *profiler, tld_printer *printer)
 {
     const tld_rows rows = tld_profiler_result_rows(profiler);
-    tld_view *view = tld_view_new(tld_result_schema());
+    tld_view *view = tld_view_new(tld_profiler_result_schema());
     const tld_status status = view ? tld_printer_table(printer, view, &rows) : TLD_E_MEMORY;
 
     tld_view_free(view);
