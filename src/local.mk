@@ -19,6 +19,7 @@ libcore_la_SOURCES = \
 	src/base/clock.h \
 	src/base/compiler.h \
 	src/base/descriptor.h \
+	src/base/digits.h \
 	src/base/guid_map.c \
 	src/base/guid_map.h \
 	src/base/map.c \
@@ -26,8 +27,10 @@ libcore_la_SOURCES = \
 	src/base/name_map.h \
 	src/base/number.c \
 	src/base/number.h \
+	src/base/order.h \
 	src/base/packer.c \
 	src/base/packer.h \
+	src/base/pages.h \
 	src/base/problem.c \
 	src/base/problem.h \
 	src/base/status.c \

@@ -14,11 +14,6 @@ enum {
     MOST_FINDINGS_SHOWN = 12
 };
 
-static tld_cell network_cell(uint32_t number)
-{
-    return tld_optional_cell(number > 0, number);
-}
-
 static tld_cell median_cell(const tld_judgement *judgement, int side)
 {
     return tld_optional_cell(!isnan(judgement->medians[side]),
@@ -36,7 +31,7 @@ static void summary_row(const void *source, size_t row, uint32_t wanted, tld_cel
     (void)wanted;
     const tld_judgement *network =
         &((const struct diff_result *)source)->comparison.networks.at[row];
-    *cells++ = network_cell(network->network);
+    *cells++ = tld_ordinal_cell(network->network);
     *cells++ = median_cell(network, TLD_BASE);
     *cells++ = median_cell(network, TLD_NEW);
     *cells++ = tld_real_cell(network->ratio);
@@ -57,7 +52,7 @@ static void layer_row(const void *source, size_t row, uint32_t wanted, tld_cell 
     (void)wanted;
     const struct diff_result *result = source;
     const tld_judgement *judgement = &result->comparison.layers.at[row];
-    *cells++ = network_cell(judgement->network);
+    *cells++ = tld_ordinal_cell(judgement->network);
     for (int side = 0; side < TLD_SIDES; side++) {
         const tld_layer *layer =
             tld_profile_layer(result->comparison.match.profiles[side], judgement->ids[side]);
@@ -82,7 +77,7 @@ static void change_row(const void *source, size_t row, uint32_t wanted, tld_cell
 {
     (void)wanted;
     const tld_change *change = &((const struct diff_result *)source)->changes.at[row];
-    *cells++ = network_cell(change->network);
+    *cells++ = tld_ordinal_cell(change->network);
     *cells++ = tld_text_cell(change->kind);
     *cells++ = tld_text_cell(change->layer ? change->layer->name : NULL);
     *cells = tld_text_cell(change->message);

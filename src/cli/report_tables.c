@@ -18,8 +18,7 @@ static tld_id id_of(const void *source, size_t row)
 
 static tld_cell network_cell(const tld_profile *profile, tld_id network)
 {
-    const uint32_t number = profile->networks.at[network].number;
-    return tld_optional_cell(number > 0, number);
+    return tld_ordinal_cell(profile->networks.at[network].number);
 }
 
 static tld_cell thread_cell(const tld_profile *profile, tld_id thread)
@@ -231,7 +230,7 @@ static bool has_row(const tld_profile *profile, enum report_table table, size_t 
     if (table == REPORT_SUMMARY)
         return profile->networks.at[id].number > 0;
     if (table == REPORT_INFERENCES)
-        return profile->inferences.at[id].finished && !profile->inferences.at[id].skipped;
+        return tld_inference_counts(&profile->inferences.at[id]);
     return table != REPORT_SPANS || tld_span_counts(profile, &profile->spans.at[id]);
 }
 

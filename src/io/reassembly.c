@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/compiler.h"
+#include "base/order.h"
 
 enum {
     PIECE_COST = 80,        /* a slot in a heap that is half full, and malloc's share */
@@ -180,7 +181,7 @@ tld_status reassembly_finish(struct reassembly *stream)
 static int by_start(const void *left, const void *right)
 {
     const struct piece *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    return TLD_ORDER(a->start, b->start);
 }
 
 tld_status reassembly_preview(struct reassembly *stream, const struct reassembly_sink *sink)

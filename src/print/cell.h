@@ -7,6 +7,7 @@
 #include <tldecode/table.h>
 
 #include "base/compiler.h"
+#include "base/order.h"
 
 #define TLD_NO_CELL ((tld_cell){.present = false})
 #define TLD_SCHEMA(name, title, columns)                                                           \
@@ -20,6 +21,12 @@ static inline tld_cell tld_number_cell(uint64_t number)
 static inline tld_cell tld_optional_cell(bool present, uint64_t number)
 {
     return (tld_cell){.number = number, .present = present};
+}
+
+/* Of something that is numbered from 1: missing for 0. */
+static inline tld_cell tld_ordinal_cell(uint64_t number)
+{
+    return tld_optional_cell(number > 0, number);
 }
 
 /* Missing for NULL. */
@@ -50,8 +57,8 @@ static inline int tld_compare_cells(tld_column_type type, const tld_cell *a, con
     if (type == TLD_COLUMN_TEXT)
         return a->text == b->text ? 0 : strcmp(a->text, b->text);
     if (tld_is_real(type))
-        return (a->real > b->real) - (a->real < b->real);
-    return (a->number > b->number) - (a->number < b->number);
+        return TLD_ORDER(a->real, b->real);
+    return TLD_ORDER(a->number, b->number);
 }
 
 /* A present cell that is not text, as programs read it; base/number.h has the convention. */

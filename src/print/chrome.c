@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "print/chrome_events.h"
 #include "print/chrome_slices.h"
 #include "print/exports.h"
@@ -33,7 +34,7 @@ static int compare_extents(const tld_span *a, const tld_span *b)
 {
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
-    return (a->duration < b->duration) - (a->duration > b->duration);
+    return TLD_ORDER(b->duration, a->duration);
 }
 
 /* A parent's id is below its children's, and TLD_NONE wraps round to come before them all. */
@@ -46,7 +47,7 @@ static int compare_spans(const void *left, const void *right)
         return order;
     if (a->layer != b->layer)
         return (tld_id)(a->layer + 1) < (tld_id)(b->layer + 1) ? -1 : 1;
-    return (a > b) - (a < b);
+    return TLD_ORDER(a, b);
 }
 
 /* The span that starts each of `count` items, in order and then a NULL. NULL without memory. */

@@ -75,7 +75,7 @@ static inline const tld_inference *tld_html_measured(const tld_html_section *sec
 {
     const tld_inference *inference =
         &section->profile->inferences.at[section->network->inferences[place]];
-    return inference->finished && !inference->skipped ? inference : NULL;
+    return tld_inference_counts(inference) ? inference : NULL;
 }
 
 #endif

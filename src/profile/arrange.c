@@ -5,12 +5,8 @@
 
 #include "base/name_map.h"
 #include "base/number.h"
+#include "base/order.h"
 #include "profile/finish.h"
-
-static int order_of(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
 
 static tld_status list_members(tld_profile *profile, uint64_t skip)
 {
@@ -40,7 +36,7 @@ static int compare_connections(const void *left, const void *right)
 {
     const tld_connection *a = left;
     const tld_connection *b = right;
-    return a->to != b->to ? order_of(a->to, b->to) : order_of(a->from, b->from);
+    return a->to != b->to ? TLD_ORDER(a->to, b->to) : TLD_ORDER(a->from, b->from);
 }
 
 static tld_network *network_of(tld_profile *profile, const tld_connection *connection)
@@ -128,8 +124,8 @@ static int compare_ranked(const void *left, const void *right)
     const struct ranked *a = left;
     const struct ranked *b = right;
     if (a->network != b->network)
-        return order_of(a->network, b->network);
-    return a->weight != b->weight ? order_of(b->weight, a->weight) : order_of(a->id, b->id);
+        return TLD_ORDER(a->network, b->network);
+    return a->weight != b->weight ? TLD_ORDER(b->weight, a->weight) : TLD_ORDER(a->id, b->id);
 }
 
 /* Where a layer goes: `place` counts from its parent's at first. Its subtree takes `size` places.

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/order.h"
+
 /* Layers that were optimised away leave a hole of up to this much before the first that is left. */
 enum {
     LONGEST_LEAD = 1024
@@ -18,7 +20,7 @@ static int compare_firsts(const void *left, const void *right)
 {
     const tld_guid_range *a = left;
     const tld_guid_range *b = right;
-    return (a->first > b->first) - (a->first < b->first);
+    return TLD_ORDER(a->first, b->first);
 }
 
 static bool is_missing(const tld_ledger *ledger, tld_guid first, tld_guid end)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/name_map.h"
+#include "base/order.h"
 #include "profile/match_layers.h"
 
 /* More changed networks than this are paired in order, since the search is cubic. */
@@ -29,7 +30,7 @@ static int compare_keys(const void *left, const void *right)
 {
     const uint64_t a = *(const uint64_t *)left;
     const uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+    return TLD_ORDER(a, b);
 }
 
 static int compare_ids(const void *left, const void *right)

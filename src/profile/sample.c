@@ -3,12 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int compare_times(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
+#include "base/order.h"
 
 void tld_times_sort(tld_times *times)
 {
@@ -18,7 +13,7 @@ void tld_times_sort(tld_times *times)
             times->at[kept++] = times->at[i];
     times->count = kept;
     if (kept > 1)
-        qsort(times->at, kept, sizeof times->at[0], compare_times);
+        qsort(times->at, kept, sizeof times->at[0], tld_compare_doubles);
 }
 
 double tld_times_median(const tld_times *times)

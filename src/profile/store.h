@@ -45,6 +45,12 @@ struct tld_profile {
     bool finished;
 };
 
+/* Whether an inference counts in its network's latency. */
+static inline bool tld_inference_counts(const tld_inference *inference)
+{
+    return inference->finished && !inference->skipped;
+}
+
 /* Whether a span counts in the statistics, which it does unless its inference is skipped. */
 static inline bool tld_span_counts(const tld_profile *profile, const tld_span *span)
 {

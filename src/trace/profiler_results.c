@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/compiler.h"
+#include "base/order.h"
 
 static bool is_key(const char *key, const char *id, const char *name)
 {
@@ -108,13 +109,6 @@ tld_status tld_readings_missing(tld_readings *readings, const char *name, const 
     return remember(readings, add_gap(readings, name, unit, reason));
 }
 
-static int compare_values(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static double mean_of(const double *values, size_t count)
 {
     double total = 0;
@@ -134,7 +128,7 @@ static double deviation(const double *values, size_t count, double mean)
 /* Unlike durations, these values may be fractions or negative, so tld_summarise() will not do. */
 static void summarise(tld_result *result, double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, compare_values);
+    qsort(values, count, sizeof *values, tld_compare_doubles);
     result->count = count;
     result->min = values[0];
     result->median = (values[(count - 1) / 2] + values[count / 2]) / 2;
