@@ -16,12 +16,13 @@ dist_man_MANS =
 pkgconfig_DATA = libtldecode.pc libtldecode-trace.pc
 TESTS =
 CLEANFILES =
-EXTRA_DIST = README.md captures dev docs scripts
+EXTRA_DIST = LICENSE README.md captures dev docs scripts
 
 include src/local.mk
 include src/trace/local.mk
 include tests/local.mk
 include man/local.mk
+include completion/local.mk
 include examples/local.mk
 include bench/local.mk
 

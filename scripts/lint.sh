@@ -13,7 +13,7 @@ lint_format() {
 }
 
 lint_shell() {
-    shellcheck --external-sources dev .ci/run {scripts,tests,examples,bench}/**/*.sh
+    shellcheck --external-sources dev .ci/run completion/tldecode {scripts,tests,examples,bench}/**/*.sh
 }
 
 lint_python() {
