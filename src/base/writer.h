@@ -1,4 +1,5 @@
-/* Buffered output. After a failed write the rest is discarded, so callers check once, at the end.
+/*
+ * Buffered output. After a failed write the rest is discarded, so callers check once, at the end.
  */
 #ifndef TLD_BASE_WRITER_H
 #define TLD_BASE_WRITER_H

@@ -18,7 +18,8 @@ struct capture {
     tld_profile *profile; /* for a JSON profile to fill; with NULL, that input is refused */
     bool both_directions; /* it wants the recorder's side of a connection too */
     tld_status (*attach)(void *user, struct stream *stream); /* registers its callbacks */
-    /* If set, the command prints as it reads: called before a diagnostic or a read that may block.
+    /*
+     * If set, the command prints as it reads: called before a diagnostic or a read that may block.
      */
     void (*flush)(void *user);
     /* If set, problems go here and not to stderr. `stream` is 0 for one of the whole input. */

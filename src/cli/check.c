@@ -1,6 +1,5 @@
 /* tldecode check: whether captures are whole, and are what the options demand. */
 #include <limits.h>
-#include <stdlib.h>
 
 #include "cli/capture.h"
 #include "cli/demands.h"

@@ -1,6 +1,5 @@
 #include "cli/diff_print.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/diagnostics.h"

@@ -1,6 +1,5 @@
 #include "cli/diff_result.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -78,8 +77,8 @@ static void find_overall(struct diff_result *result, const tld_judgement *networ
          "the median inference is %s: %s to %s, %.2f times%s", tld_verdict_name(network->timing),
          median_text(network, TLD_BASE).text, median_text(network, TLD_NEW).text, network->ratio,
          together ? ". All layers moved together, and a noisy machine looks the same: gate on "
-                    "layers alone with "
-                    "--fail-on structure,layer, or compare folders of repeated runs"
+                    "layers alone with --fail-on structure,layer, or compare folders of "
+                    "repeated runs"
                   : "");
 }
 

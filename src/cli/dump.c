@@ -1,6 +1,5 @@
 /* tldecode dump: every packet and message in stream order, as it arrives. Nothing is stored. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cli/capture.h"
 #include "cli/command.h"
@@ -30,8 +29,10 @@ static tld_status count_entry(const struct stream *stream)
     return dump->entries_left-- ? TLD_OK : TLD_STOP;
 }
 
-/* The application echoes a selection, so in a bare file only the rest of the stream tells whose it
- * is. */
+/*
+ * The application echoes a selection, so in a bare file only the rest of the stream tells whose it
+ * is.
+ */
 static bool is_from_recorder(const struct stream *stream, tld_packet_kind kind)
 {
     if (stream->peers)

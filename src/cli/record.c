@@ -87,8 +87,8 @@ static void explain_silence(const struct recorder *recorder, const struct option
                   address_of(options));
     else
         say_error("nothing connected to %s; the application must set m_EnableProfiling and not "
-                  "m_FileOnly in m_ProfilingOptions, "
-                  "start after the recorder, and share its network namespace",
+                  "m_FileOnly in m_ProfilingOptions, start after the recorder, and share its "
+                  "network namespace",
                   address_of(options));
 }
 
@@ -124,7 +124,8 @@ static int record(struct recorder *recorder, const struct options *options)
 
 static int run(const struct options *options)
 {
-    /* It lasts as long as the process: a second interrupt leaves its threads and sessions running.
+    /*
+     * It lasts as long as the process: a second interrupt leaves its threads and sessions running.
      */
     static struct recorder recorder;
     const char *path = option_value(options, OPTION_OUTPUT);

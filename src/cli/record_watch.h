@@ -1,4 +1,5 @@
-/* Follows a stream that is being recorded: how far the run has come, and whether any of it is lost.
+/*
+ * Follows a stream that is being recorded: how far the run has come, and whether any of it is lost.
  */
 #ifndef TLDECODE_CLI_RECORD_WATCH_H
 #define TLDECODE_CLI_RECORD_WATCH_H

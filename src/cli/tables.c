@@ -90,8 +90,7 @@ static void shape_rows(const struct tables *tables, const struct chosen_table *c
         const tld_status status = tld_view_where(chosen->view, condition);
         if (status == TLD_E_INVALID)
             die("cannot read --where '%s'; write COLUMN OP VALUE, with OP one of = != < <= > >= ~ "
-                "and a "
-                "value of the column's type (times take ns, us, ms or s)",
+                "and a value of the column's type (times take ns, us, ms or s)",
                 condition);
         check_column(status, schema, "--where", condition);
     }

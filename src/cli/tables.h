@@ -1,4 +1,5 @@
-/* The tables that the options ask of a command, and their printing. Every command gets them here.
+/*
+ * The tables that the options ask of a command, and their printing. Every command gets them here.
  */
 #ifndef TLDECODE_CLI_TABLES_H
 #define TLDECODE_CLI_TABLES_H
@@ -37,7 +38,8 @@ void tables_offer(struct tables *tables, size_t index);
 /* Leaves a table out if it is only there by default and only people would see it. */
 void tables_omit(struct tables *tables, size_t index);
 
-/* Prints the chosen tables to the output. `rows` has an element for each of the command's tables.
+/*
+ * Prints the chosen tables to the output. `rows` has an element for each of the command's tables.
  */
 void tables_print(const struct tables *tables, const tld_rows *rows);
 

@@ -1,6 +1,5 @@
 #include "io/draft.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -16,8 +16,10 @@ struct input {
     bool is_empty;
 };
 
-/* Reads `source` to its end and leaves it open. Damage and errors are as for
- * pcap_read_connections(). */
+/*
+ * Reads `source` to its end and leaves it open. Damage and errors are as for
+ * pcap_read_connections().
+ */
 tld_status input_read(struct input *input, struct source *source);
 
 #endif

@@ -8,7 +8,8 @@ enum {
     JSON_NAME_SIZE = 1024
 };
 
-/* For "RefConvolution2dWorkload_Execute_#7": "Convolution2d" and "CpuRef". False for no workload.
+/*
+ * For "RefConvolution2dWorkload_Execute_#7": "Convolution2d" and "CpuRef". False for no workload.
  */
 bool json_workload_name(const char *key, char name[JSON_NAME_SIZE], const char **backend);
 

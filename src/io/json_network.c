@@ -12,9 +12,8 @@
 #include "profile/store.h"
 
 #define NO_TIME UINT64_MAX
-#define LONGEST_TIME                                                                               \
-    1e17 /* three years; with this bound no sum of a start and a duration wraps                    \
-          */
+/* Three years; with this bound no sum of a start and a duration wraps. */
+#define LONGEST_TIME 1e17
 
 /* A measurement's values, one for each time that its event ran. */
 struct values {
@@ -180,7 +179,8 @@ static tld_status find_kernels(struct reader *reader, json_object *event, size_t
     return TLD_OK;
 }
 
-/* Adds each kernel's value at `index` to the latest span, and drops the kernels that have no more.
+/*
+ * Adds each kernel's value at `index` to the latest span, and drops the kernels that have no more.
  */
 static tld_status add_kernel_runs(struct reader *reader, size_t index)
 {

@@ -10,7 +10,8 @@ struct json_failure {
     char cause[160];
 };
 
-/* Parses the document at `start`; other text may follow it. The caller puts the result. NULL fails.
+/*
+ * Parses the document at `start`; other text may follow it. The caller puts the result. NULL fails.
  */
 json_object *json_parse_document(const char *start, const char *end, struct json_failure *failure);
 

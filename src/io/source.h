@@ -19,8 +19,10 @@ struct source {
     /* Frees the source, but not one that it reads from. */
     void (*close)(struct source *source);
 
-    /* How it ended: TLD_OK; TLD_E_MEMORY; or, with `cause`, TLD_E_FORMAT for damage or a failed
-     * read. */
+    /*
+     * How it ended: TLD_OK; TLD_E_MEMORY; or, with `cause`, TLD_E_FORMAT for damage or a failed
+     * read.
+     */
     tld_status status;
     char cause[200];
 

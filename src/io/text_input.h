@@ -11,8 +11,10 @@
  */
 tld_status read_while_text(struct source *source, size_t limit, tld_bytes *head, bool *is_text);
 
-/* If the text is UTF-16, as from a PowerShell redirect, replaces it with UTF-8. Error:
- * TLD_E_MEMORY. */
+/*
+ * If the text is UTF-16, as from a PowerShell redirect, replaces it with UTF-8.
+ * Error: TLD_E_MEMORY.
+ */
 tld_status text_to_utf8(tld_bytes *text);
 
 #endif

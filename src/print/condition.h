@@ -13,8 +13,10 @@ typedef struct tld_condition {
     tld_cell value;
 } tld_condition;
 
-/* Reads "OP VALUE" for a column of `condition->type`. The value may point into `text`, and trims
- * it. */
+/*
+ * Reads "OP VALUE" for a column of `condition->type`. The value may point into `text`, and trims
+ * it.
+ */
 bool tld_parse_condition(tld_condition *condition, char *text);
 bool tld_meets(const tld_condition *condition, const tld_cell *cell);
 

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "print/exports.h"
 
 static void put_head(tld_writer *out, const tld_origin *origin)

@@ -1,7 +1,6 @@
 /* The HTML report's charts of latency and of counters. */
 #include <inttypes.h>
 
-#include "base/text.h"
 #include "print/html.h"
 #include "print/html_plot.h"
 

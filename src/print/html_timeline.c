@@ -1,7 +1,6 @@
 /* The HTML report's timelines of one inference each. */
 #include <inttypes.h>
 
-#include "base/text.h"
 #include "print/html.h"
 #include "print/html_plot.h"
 

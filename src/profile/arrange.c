@@ -128,7 +128,8 @@ static int compare_ranked(const void *left, const void *right)
     return a->weight != b->weight ? TLD_ORDER(b->weight, a->weight) : TLD_ORDER(a->id, b->id);
 }
 
-/* Where a layer goes: `place` counts from its parent's at first. Its subtree takes `size` places.
+/*
+ * Where a layer goes: `place` counts from its parent's at first. Its subtree takes `size` places.
  */
 struct subtree {
     size_t place;

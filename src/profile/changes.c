@@ -1,6 +1,5 @@
 /* Words the differences in structure between two matched profiles. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "profile/match.h"
 

@@ -111,7 +111,8 @@ static double similarity(const struct candidate *a, const struct candidate *b)
     return 2 * (double)shared / (double)(a->count + b->count + 1);
 }
 
-/* Even networks with nothing in common are paired while both sides have one: the layers then tell.
+/*
+ * Even networks with nothing in common are paired while both sides have one: the layers then tell.
  */
 static void pair_similar(struct search *search)
 {

@@ -123,7 +123,8 @@ static tld_status pair_by(struct pairing *pairing, enum evidence evidence)
     return TLD_OK;
 }
 
-/* What pairing two layers is worth: 0 if they cannot be twins. Time only settles what is left open.
+/*
+ * What pairing two layers is worth: 0 if they cannot be twins. Time only settles what is left open.
  */
 static double likeness(const struct pairing *pairing, tld_id base, tld_id newer)
 {

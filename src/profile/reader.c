@@ -1,6 +1,5 @@
 #include "profile/reader.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -122,7 +121,8 @@ static tld_status take_end(void *user, const tld_stream_info *stream)
     return TLD_OK;
 }
 
-/* A profile is of one stream, so its callbacks must be gone before the next stream's first packet.
+/*
+ * A profile is of one stream, so its callbacks must be gone before the next stream's first packet.
  */
 static tld_status refuse_second_stream(void *user, const tld_packet *packet)
 {

@@ -13,8 +13,10 @@
 typedef struct tld_facts {
     /* The entity's name, type, backend or other `key` is `value`. */
     tld_status (*property)(void *user, tld_guid entity, tld_word key, tld_symbol value);
-    /* `head` holds `tail`. Old streams give no role: there, the types at the ends tell. May be
-     * NULL. */
+    /*
+     * `head` holds `tail`. Old streams give no role: there, the types at the ends tell. May be
+     * NULL.
+     */
     tld_status (*link)(void *user, tld_guid head, tld_guid tail, tld_word role);
     /* An event of that class, or of none if it is 0, happened to the entity. */
     tld_status (*life)(void *user, tld_guid entity, tld_guid event, tld_symbol event_class);

@@ -67,8 +67,10 @@ static double steady_ratio(const struct judge *judge, const tld_judgement *layer
            tld_times_median(&timing_of(judge, layer, TLD_BASE)->times);
 }
 
-/* Each measurable layer has one vote, whatever its size. A parent moves with its children, so it
- * votes only if the others are too few. */
+/*
+ * Each measurable layer has one vote, whatever its size. A parent moves with its children, so it
+ * votes only if the others are too few.
+ */
 static tld_status find_drift(struct judge *judge, const tld_judgement *layers, size_t count,
                              double *drift)
 {

@@ -86,8 +86,10 @@ static void wait_for_work(uint64_t duration)
     (void)pthread_cond_timedwait(&tld_hub.work, &tld_hub.lock, &time);
 }
 
-/* With no thread left to trace it leaves, or it would keep alive a program whose threads have
- * ended. */
+/*
+ * With no thread left to trace it leaves, or it would keep alive a program whose threads have
+ * ended.
+ */
 void tld_write_queue(tld_collector *collector)
 {
     uint64_t next_flush = tld_now_ns() + HARVEST_INTERVAL;
@@ -118,8 +120,10 @@ static void *run_writer(void *collector)
     return NULL;
 }
 
-/* With every signal blocked, a closed pipe or a file size limit is an error and not the program's
- * end. */
+/*
+ * With every signal blocked, a closed pipe or a file size limit is an error and not the program's
+ * end.
+ */
 bool tld_start_writer(tld_collector *collector)
 {
     if (collector->has_writer)

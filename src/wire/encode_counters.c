@@ -1,4 +1,5 @@
-/* Writes the counter directory in either layout: each offset is patched once its target is known.
+/*
+ * Writes the counter directory in either layout: each offset is patched once its target is known.
  */
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* The parser's first half: finds the packets in a run of bytes, and finds them again after damage.
+/*
+ * The parser's first half: finds the packets in a run of bytes, and finds them again after damage.
  */
 #ifndef TLD_WIRE_FRAMER_H
 #define TLD_WIRE_FRAMER_H

@@ -43,7 +43,7 @@ uint32_t tld_packet_word(tld_packet_kind kind)
     return kinds[kind].word;
 }
 
-bool tld_is_timeline_word(uint32_t word)
+static bool is_timeline_word(uint32_t word)
 {
     return word >> FAMILY_SHIFT == TIMELINE_FAMILY;
 }
@@ -66,7 +66,7 @@ tld_header tld_read_header(const uint8_t *bytes, bool big_endian)
 {
     const uint32_t word = tld_load32(bytes, big_endian);
     const uint32_t second = tld_load32(bytes + 4, big_endian);
-    if (!tld_is_timeline_word(word))
+    if (!is_timeline_word(word))
         return (tld_header){word, second, kind_of(word), false, (word & 0xFFFF) != 0};
 
     /* This family keeps a stream id in the low byte, and a flag above its length. */

@@ -29,7 +29,6 @@ typedef struct tld_header {
 tld_header tld_read_header(const uint8_t *bytes, bool big_endian);
 
 uint32_t tld_packet_word(tld_packet_kind kind);
-bool tld_is_timeline_word(uint32_t word);
 
 /* Whether the packet is one that only a recorder sends. */
 bool tld_is_command(tld_packet_kind kind);

@@ -137,9 +137,8 @@ static tld_status finish(tld_parser *parser)
     if (parser->damaged && tld_was_copied_as_text(&parser->line_ends))
         TLD_TRY(tld_report(&parser->decoder.problems, TLD_RULE_TEXT_MODE, 0,
                            "every LF in the capture has become CRLF, so it was copied in text "
-                           "mode, as by 'adb shell cat'; "
-                           "copy it again with 'adb pull' or 'adb exec-out', or mend it with: perl "
-                           "-pe 's/\\r\\n/\\n/'"));
+                           "mode, as by 'adb shell cat'; copy it again with 'adb pull' or "
+                           "'adb exec-out', or mend it with: perl -pe 's/\\r\\n/\\n/'"));
     return parser->framer.recognised ? tld_decode_end(&parser->decoder) : TLD_E_FORMAT;
 }
 
