@@ -125,7 +125,7 @@ void tld_scope_close(uint64_t scope);
 __attribute__((always_inline, no_instrument_function)) static inline uint64_t
 tld_scope_enter(const char *label)
 {
-    return __builtin_expect(__atomic_load_n(&tld_trace_state, __ATOMIC_RELAXED), 0)
+    return __builtin_expect(__atomic_load_n(&tld_trace_state, __ATOMIC_RELAXED) != 0, 0)
                ? tld_scope_open(label)
                : 0;
 }
