@@ -34,10 +34,29 @@ lint_test_list() {
     return "$status"
 }
 
+# Fails if a file in src/$1 includes from a folder other than its own and those that follow.
+uses_only() {
+    local IFS='|'
+    ! grep -rn '#include "' "src/$1" | grep -vE "#include \"($*)/"
+}
+
+lint_layers() {
+    local folder below=() status=0
+    for folder in base wire model profile print; do
+        uses_only "$folder" "${below[@]}" || status=1
+        below+=("$folder")
+    done
+    uses_only trace "${below[@]}" || status=1
+    uses_only io "${below[@]}" || status=1
+    uses_only cli io "${below[@]}" || status=1
+    ((status == 0)) || echo "these includes run the wrong way: see docs/architecture.md"
+    return "$status"
+}
+
 lint_tidy() {
     printf '%s\n' "${c_files[@]}" | grep '\.c$' |
         xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000 \
-            -include "$build/config.h" -Iinclude -Isrc -Ibench -DCAPTURES='"captures"'
+            -include "$build/config.h" -Iinclude -Isrc -Ibench -isystem "$(pkg-config --variable=includedir json-c)/json-c" -DCAPTURES='"captures"'
 }
 
 lint_tidy_armnn() {
@@ -54,7 +73,7 @@ fi
 
 build=$2
 failed=()
-for linter in format shell python manuals test_list tidy tidy_armnn; do
+for linter in format shell python manuals test_list layers tidy tidy_armnn; do
     echo "lint: $linter" >&2
     "lint_$linter" || failed+=("$linter")
 done

@@ -30,7 +30,6 @@ libcore_la_SOURCES = \
 	src/base/order.h \
 	src/base/packer.c \
 	src/base/packer.h \
-	src/base/pages.h \
 	src/base/problem.c \
 	src/base/problem.h \
 	src/base/status.c \

@@ -5,7 +5,7 @@
 
 #include "base/compiler.h"
 
-static const uint64_t powers_of_ten[] = {
+const uint64_t tld_powers_of_ten[TLD_MOST_DIGITS] = {
     1U,
     10U,
     100U,
@@ -37,14 +37,6 @@ enum {
     LARGEST_UNIT = 3
 };
 
-unsigned tld_count_digits(uint64_t value)
-{
-    /* 1233 / 4096 is just over log10(2), so the guess is right or one too few. */
-    const unsigned bits = 64 - (unsigned)__builtin_clzll(value | 1);
-    const unsigned guess = bits * 1233 >> 12;
-    return guess + ((value | 1) >= powers_of_ten[guess]);
-}
-
 /* Exactly `count` digits, with leading zeros. */
 static char *format_digits(char *out, uint64_t value, unsigned count)
 {
@@ -53,45 +45,9 @@ static char *format_digits(char *out, uint64_t value, unsigned count)
     return out + count;
 }
 
-/*
- * The eight digits of a value under 10^8, the first in the lowest byte. Each step divides all the
- * lanes of one word at once, by a multiplication that is exact in the lanes' range.
- */
-static uint64_t eight_digits(uint32_t value)
-{
-    const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    const uint64_t high_twos = (fours * 10486 >> 20) & 0x0000007F0000007FU;
-    const uint64_t twos = high_twos | (fours - high_twos * 100) << 16;
-    const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000FU;
-    return (tens | (twos - tens * 10) << 8) + 0x3030303030303030U;
-}
-
-/* The last `count` of those digits. Eight bytes are written regardless. */
-static char *format_group(char *out, uint32_t value, unsigned count)
-{
-    uint64_t digits = eight_digits(value) >> (8 * (8 - count));
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    digits = __builtin_bswap64(digits);
-#endif
-    memcpy(out, &digits, sizeof digits);
-    return out + count;
-}
-
 char *tld_format_number(char *out, uint64_t value)
 {
-    const uint64_t group = 100000000;
-    const unsigned count = tld_count_digits(value);
-    if (count <= 8)
-        return format_group(out, (uint32_t)value, count);
-
-    const uint64_t high = value / group;
-    if (count <= 16) {
-        out = format_group(out, (uint32_t)high, count - 8);
-    } else {
-        out = format_group(out, (uint32_t)(high / group), count - 16);
-        out = format_group(out, (uint32_t)(high % group), 8);
-    }
-    return format_group(out, (uint32_t)(value % group), 8);
+    return tld_format_counted(out, value, tld_count_digits(value));
 }
 
 char *tld_format_scaled(char *out, uint64_t value, unsigned decimals)
@@ -117,10 +73,10 @@ char *tld_format_real(char *out, double value, unsigned decimals)
     unsigned exponent = 0;
     for (; scaled >= most; exponent++)
         scaled /= 10;
-    while (decimals > 0 && scaled * (double)powers_of_ten[decimals] >= most)
+    while (decimals > 0 && scaled * (double)tld_powers_of_ten[decimals] >= most)
         decimals--;
 
-    const uint64_t rounded = (uint64_t)(scaled * (double)powers_of_ten[decimals] + 0.5);
+    const uint64_t rounded = (uint64_t)(scaled * (double)tld_powers_of_ten[decimals] + 0.5);
     if (value < 0 && rounded > 0)
         *out++ = '-';
     out = tld_format_scaled(out, rounded, decimals);
@@ -135,7 +91,7 @@ char *tld_format_duration(char *out, uint64_t nanoseconds)
     /* Round first: 999,600 ns is 1.00 ms, not 1000 us. */
     const unsigned extra = TLD_MAX(tld_count_digits(nanoseconds), 3) - 3;
     unsigned dropped = TLD_MIN(extra, units[LARGEST_UNIT].decimals);
-    const uint64_t step = powers_of_ten[dropped];
+    const uint64_t step = tld_powers_of_ten[dropped];
     uint64_t figures = nanoseconds / step + (nanoseconds % step * 2 >= step);
     if (figures == 1000 && dropped < units[LARGEST_UNIT].decimals) {
         figures /= 10;
@@ -179,7 +135,7 @@ static const char *scan_decimal(const char *text, struct decimal *number)
         const unsigned digit = (unsigned)(*text - '0');
         number->decimals += fraction;
         if (number->digits > (UINT64_MAX - digit) / 10 ||
-            number->decimals >= TLD_COUNT(powers_of_ten))
+            number->decimals >= TLD_COUNT(tld_powers_of_ten))
             return NULL;
         number->digits = number->digits * 10 + digit;
         any = true;
@@ -201,7 +157,8 @@ static bool parse_real(const char *text, const char *suffix, double *value)
     const char *rest = scan_decimal(text + negative, &number);
     if (!rest || (*rest && strcmp(rest, suffix) != 0))
         return false;
-    *value = (double)number.digits / (double)powers_of_ten[number.decimals] * (negative ? -1 : 1);
+    *value =
+        (double)number.digits / (double)tld_powers_of_ten[number.decimals] * (negative ? -1 : 1);
     return true;
 }
 
@@ -218,10 +175,10 @@ bool tld_parse_percent(const char *text, double *value)
 static bool to_nanoseconds(struct decimal number, const struct unit *unit, uint64_t *nanoseconds)
 {
     if (number.decimals >= unit->decimals) {
-        *nanoseconds = number.digits / powers_of_ten[number.decimals - unit->decimals];
+        *nanoseconds = number.digits / tld_powers_of_ten[number.decimals - unit->decimals];
         return true;
     }
-    const uint64_t factor = powers_of_ten[unit->decimals - number.decimals];
+    const uint64_t factor = tld_powers_of_ten[unit->decimals - number.decimals];
     *nanoseconds = number.digits * factor;
     return number.digits <= UINT64_MAX / factor;
 }

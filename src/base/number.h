@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/digits.h"
+
 enum {
     TLD_NUMBER_SIZE = 40
 };
@@ -18,7 +20,6 @@ typedef struct tld_number_text {
     char text[TLD_NUMBER_SIZE];
 } tld_number_text;
 
-unsigned tld_count_digits(uint64_t value);
 char *tld_format_number(char *out, uint64_t value);
 /* `value` / 10^decimals, exactly: 1500 with 3 decimals is "1.500". */
 char *tld_format_scaled(char *out, uint64_t value, unsigned decimals);

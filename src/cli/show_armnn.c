@@ -107,7 +107,7 @@ TLD_INLINE void put_number_row(tld_writer *out, const struct layout *layout,
         LONGEST = 96,
         SPACES = WIDEST_NUMBER_COLUMN + 12
     };
-    size_t digits[MOST_COLUMNS];
+    unsigned digits[MOST_COLUMNS];
     size_t length = (count - !open_ended) * SEPARATOR_SIZE + 1;
     for (size_t i = 0; i < count; i++) {
         digits[i] = tld_count_digits(numbers[i]);
@@ -121,7 +121,8 @@ TLD_INLINE void put_number_row(tld_writer *out, const struct layout *layout,
     for (size_t i = 0; i < count; i++) {
         const size_t width = TLD_MAX(layout->widths[i], digits[i]);
         memset(at, ' ', SPACES);
-        memset(tld_format_number(at + (width - digits[i]) / 2, numbers[i]), ' ', SPACES);
+        memset(tld_format_counted(at + (width - digits[i]) / 2, numbers[i], digits[i]), ' ',
+               SPACES);
         at[width + 1] = '|';
         at += width + (i + 1 < count || open_ended ? SEPARATOR_SIZE : 0);
     }

@@ -13,9 +13,9 @@
 
 #define NO_TIME UINT64_MAX
 /* Three years; with this bound no sum of a start and a duration wraps. */
-#define LONGEST_TIME 1e17
 
-/* A measurement's values, one for each time that its event ran. */
+/* Three years: with this bound no sum of a start and a duration wraps. */
+#define LONGEST_TIME 1e17
 struct values {
     json_object *raw;
     size_t count;

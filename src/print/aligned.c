@@ -50,9 +50,10 @@ static char *put_cell(char *at, tld_grid *grid, const tld_grid_column *column, c
         return pad(at, column->width);
     if (column->type == TLD_COLUMN_TEXT)
         return put_text(at, grid, cell->text, column->width);
-    if (column->type == TLD_COLUMN_NUMBER || column->type == TLD_COLUMN_GUID)
-        return tld_format_number(pad(at, column->width - tld_count_digits(cell->number)),
-                                 cell->number);
+    if (column->type == TLD_COLUMN_NUMBER || column->type == TLD_COLUMN_GUID) {
+        const unsigned digits = tld_count_digits(cell->number);
+        return tld_format_counted(pad(at, column->width - digits), cell->number, digits);
+    }
 
     char shown[TLD_DISPLAY_SIZE];
     const tld_display display = tld_display_number(shown, column->type, cell);

@@ -28,7 +28,11 @@ struct tld_audit {
     tld_holes holes;
     TLD_ARRAY(struct reference) references;
     tld_guid at_directory; /* `holes.next` at the latest timeline directory */
-    tld_guid last_held;    /* the tail of the latest retention */
+    /* Most references are to these, which need no second look: the latest of two kinds, and hashes
+     * that are declared and mean nothing special. */
+    tld_guid last_entity, last_event;
+    tld_guid plain[UINT8_MAX + 1];
+    tld_guid last_held; /* the tail of the latest retention */
 };
 
 tld_audit *tld_audit_new(tld_problem_sink sink)
@@ -39,6 +43,8 @@ tld_audit *tld_audit_new(tld_problem_sink sink)
         return NULL;
     }
     audit->sink = sink;
+    audit->last_entity = audit->last_event = UINT64_MAX;
+
     return audit;
 }
 
@@ -47,7 +53,7 @@ void tld_audit_free(tld_audit *audit)
     if (!audit)
         return;
     tld_symbols_free(&audit->symbols);
-    tld_guid_map_free(&audit->ledger);
+    tld_guid_map_free(&audit->ledger.words);
     tld_holes_free(&audit->holes);
     free(audit->references.at);
     free(audit);
@@ -77,40 +83,45 @@ TLD_APART static tld_status declare_slowly(tld_audit *audit, tld_guid guid, tld_
                                              : report_twice(audit, guid, earlier - 1, kind);
 }
 
-TLD_INLINE tld_status declare(tld_audit *audit, tld_guid guid, tld_message_kind kind)
+/* Most often a GUID is simply the next, in the word that is open, and so cannot have come before.
+ */
+TLD_INLINE bool declare_quickly(tld_audit *audit, tld_guid guid, tld_message_kind kind)
 {
-    if (!tld_ledger_set_new(&audit->ledger, guid, kind + 1))
-        return declare_slowly(audit, guid, kind);
-    return tld_holes_see(&audit->holes, guid, audit->parser) ? TLD_OK : TLD_E_MEMORY;
+    if (guid != audit->holes.next || guid / TLD_GUIDS_PER_WORD != audit->ledger.open_key ||
+        audit->holes.resuming)
+        return false;
+    audit->holes.next++;
+    return tld_ledger_set(&audit->ledger, guid, kind + 1);
 }
 
-TLD_APART static tld_status add_reference(tld_audit *audit, struct reference reference)
+TLD_INLINE tld_status declare(tld_audit *audit, tld_guid guid, tld_message_kind kind)
 {
-    if (tld_ledger_get(&audit->ledger, reference.guid) != 0)
-        return TLD_OK;
-    reference.offset = tld_parser_offset(audit->parser);
-    const bool added = TLD_APPEND(audit->references, reference) &&
-                       tld_ledger_set(&audit->ledger, reference.guid, TLD_LEDGER_MARK);
-    return added ? TLD_OK : TLD_E_MEMORY;
+    return declare_quickly(audit, guid, kind) ? TLD_OK : declare_slowly(audit, guid, kind);
+}
+
+TLD_INLINE tld_guid *plain_slot(tld_audit *audit, tld_guid guid)
+{
+    return &audit->plain[(uint8_t)(guid >> 8)];
 }
 
 /* Also says which word the GUID is, if it is a hash. */
-TLD_INLINE tld_status refer(tld_audit *audit, tld_guid guid, bool of_workload, bool in_old_graph,
-                            tld_word *word)
+static tld_status refer(tld_audit *audit, struct reference reference, tld_word *word)
 {
-    bool declared;
-    *word = TLD_WORD_UNKNOWN;
-    if (guid >> 63) {
-        const tld_symbol symbol = tld_symbols_mention(&audit->symbols, guid);
-        if (!symbol)
-            return TLD_E_MEMORY;
-        *word = audit->symbols.entries.at[symbol].word;
-        declared = audit->symbols.entries.at[symbol].declared;
-    } else {
-        declared = tld_ledger_get(&audit->ledger, guid) != 0;
-    }
-    return declared ? TLD_OK
-                    : add_reference(audit, (struct reference){guid, 0, of_workload, in_old_graph});
+    const tld_guid guid = reference.guid;
+    const tld_symbol symbol = guid >> 63 ? tld_symbols_mention(&audit->symbols, guid) : 0;
+    if (guid >> 63 && !symbol)
+        return TLD_E_MEMORY;
+    *word = audit->symbols.entries.at[symbol].word;
+    const unsigned bits = tld_ledger_get(&audit->ledger, guid);
+    if (symbol && bits & TLD_LEDGER_KIND && *word != TLD_WORD_LAYER && *word != TLD_WORD_NETWORK)
+        *plain_slot(audit, guid) = guid;
+    if (bits != 0)
+        return TLD_OK;
+    reference.offset = tld_parser_offset(audit->parser);
+    return TLD_APPEND(audit->references, reference) &&
+                   tld_ledger_set(&audit->ledger, guid, TLD_LEDGER_MARK)
+               ? TLD_OK
+               : TLD_E_MEMORY;
 }
 
 static tld_status take_label(void *user, const tld_label *label)
@@ -128,7 +139,9 @@ static tld_status take_label(void *user, const tld_label *label)
 
 static tld_status take_entity(void *user, const tld_entity *entity)
 {
-    return declare(user, entity->guid, TLD_MESSAGE_ENTITY);
+    tld_audit *audit = user;
+    audit->last_entity = entity->guid;
+    return declare(audit, entity->guid, TLD_MESSAGE_ENTITY);
 }
 
 static tld_status take_event_class(void *user, const tld_event_class *event_class)
@@ -137,13 +150,15 @@ static tld_status take_event_class(void *user, const tld_event_class *event_clas
     tld_word word;
     TLD_TRY(tld_symbols_add_class(&audit->symbols, event_class));
     TLD_TRY(declare(audit, event_class->guid, TLD_MESSAGE_EVENT_CLASS));
-    return event_class->has_name ? refer(audit, event_class->name_guid, false, false, &word)
+    return event_class->has_name ? refer(audit, (struct reference){event_class->name_guid}, &word)
                                  : TLD_OK;
 }
 
 static tld_status take_event(void *user, const tld_event *event)
 {
-    return declare(user, event->guid, TLD_MESSAGE_EVENT);
+    tld_audit *audit = user;
+    audit->last_event = event->guid;
+    return declare(audit, event->guid, TLD_MESSAGE_EVENT);
 }
 
 /*
@@ -160,27 +175,56 @@ TLD_APART static tld_status excuse_structure(tld_audit *audit, const tld_relatio
     return noted ? TLD_OK : TLD_E_MEMORY;
 }
 
-static tld_status take_relationship(void *user, const tld_relationship *relationship)
+/* An execution is held twice in a row: by its inference, and then by its workload. */
+TLD_INLINE bool note_holding(tld_audit *audit, const tld_relationship *relationship)
 {
-    tld_audit *audit = user;
+    if (relationship->type != TLD_RETENTION)
+        return false;
+    const bool twice = audit->last_held == relationship->tail;
+    audit->last_held = relationship->tail;
+    return twice;
+}
+
+TLD_APART static tld_status check_relationship(tld_audit *audit,
+                                               const tld_relationship *relationship)
+{
     const bool old = !relationship->has_attribute;
     tld_word role = TLD_WORD_UNKNOWN;
     tld_word head;
     tld_word tail;
     TLD_TRY(declare(audit, relationship->guid, TLD_MESSAGE_RELATIONSHIP));
     if (relationship->attribute != 0)
-        TLD_TRY(refer(audit, relationship->attribute, false, old, &role));
-
-    /* An old execution is held twice in a row: by its inference, and then by its workload. */
-    const bool holds = relationship->type == TLD_RETENTION;
-    const bool held_twice = holds && audit->last_held == relationship->tail;
-    audit->last_held = holds ? relationship->tail : audit->last_held;
-    TLD_TRY(refer(audit, relationship->head, held_twice && (old || role == TLD_WORD_EXECUTION_OF),
-                  old, &head));
-    TLD_TRY(refer(audit, relationship->tail, false, old, &tail));
+        TLD_TRY(
+            refer(audit, (struct reference){relationship->attribute, .in_old_graph = old}, &role));
+    const bool of_workload =
+        note_holding(audit, relationship) && (old || role == TLD_WORD_EXECUTION_OF);
+    TLD_TRY(refer(audit, (struct reference){relationship->head, .of_workload = of_workload, old},
+                  &head));
+    TLD_TRY(refer(audit, (struct reference){relationship->tail, .in_old_graph = old}, &tail));
     return tail == TLD_WORD_LAYER || tail == TLD_WORD_NETWORK
                ? excuse_structure(audit, relationship)
                : TLD_OK;
+}
+
+/* A glance that may miss a sound GUID, but never passes another. */
+TLD_INLINE bool is_sound(tld_audit *audit, tld_guid guid)
+{
+    if (guid >> 63)
+        return *plain_slot(audit, guid) == guid;
+    if (guid == audit->last_entity || guid == audit->last_event)
+        return true;
+    const uint32_t *word = tld_guid_map_slot(&audit->ledger.words, guid / TLD_GUIDS_PER_WORD);
+    return word && *word >> tld_ledger_shift(guid) & 0xF;
+}
+
+static tld_status take_relationship(void *user, const tld_relationship *relationship)
+{
+    tld_audit *audit = user;
+    if ((relationship->attribute != 0 && !is_sound(audit, relationship->attribute)) ||
+        !is_sound(audit, relationship->head) || !is_sound(audit, relationship->tail))
+        return check_relationship(audit, relationship);
+    (void)note_holding(audit, relationship);
+    return declare(audit, relationship->guid, TLD_MESSAGE_RELATIONSHIP);
 }
 
 static tld_status take_directory(void *user, const tld_directory *directory)

@@ -13,7 +13,13 @@ enum {
     TLD_GUIDS_PER_WORD = 8,
 };
 
-typedef tld_guid_map tld_ledger;
+/* GUIDs mostly come in order, so the latest word stays open and enters the map only when it is
+ * left. */
+typedef struct tld_ledger {
+    uint64_t open_key;
+    uint32_t open_word;
+    tld_guid_map words;
+} tld_ledger;
 
 static inline unsigned tld_ledger_shift(tld_guid guid)
 {
@@ -22,25 +28,32 @@ static inline unsigned tld_ledger_shift(tld_guid guid)
 
 TLD_INLINE unsigned tld_ledger_get(const tld_ledger *ledger, tld_guid guid)
 {
-    return tld_guid_map_get(ledger, guid / TLD_GUIDS_PER_WORD) >> tld_ledger_shift(guid) & 0xF;
+    const uint64_t key = guid / TLD_GUIDS_PER_WORD;
+    const uint32_t word =
+        key == ledger->open_key ? ledger->open_word : tld_guid_map_get(&ledger->words, key);
+    return word >> tld_ledger_shift(guid) & 0xF;
+}
+
+/* Makes the word of `guid` the open one. False without memory. */
+TLD_INLINE bool tld_ledger_open(tld_ledger *ledger, tld_guid guid)
+{
+    const uint64_t key = guid / TLD_GUIDS_PER_WORD;
+    if (key == ledger->open_key)
+        return true;
+    if (ledger->open_word && !tld_guid_map_put(&ledger->words, ledger->open_key, ledger->open_word))
+        return false;
+    ledger->open_key = key;
+    ledger->open_word = tld_guid_map_get(&ledger->words, key);
+    return true;
 }
 
 /* `bits` is not 0. False without memory. */
 TLD_INLINE bool tld_ledger_set(tld_ledger *ledger, tld_guid guid, unsigned bits)
 {
-    const uint32_t word = tld_guid_map_get(ledger, guid / TLD_GUIDS_PER_WORD);
-    const unsigned shift = tld_ledger_shift(guid);
-    return tld_guid_map_put(ledger, guid / TLD_GUIDS_PER_WORD,
-                            (word & ~(0xFU << shift)) | bits << shift);
-}
-
-/* The usual case in one step: true if `guid` had no bits, in a word that is already at hand. */
-TLD_INLINE bool tld_ledger_set_new(tld_ledger *ledger, tld_guid guid, unsigned bits)
-{
-    uint32_t *word = tld_guid_map_slot(ledger, guid / TLD_GUIDS_PER_WORD);
-    if (!word || !*word || *word >> tld_ledger_shift(guid) & 0xF)
+    if (!tld_ledger_open(ledger, guid))
         return false;
-    *word |= bits << tld_ledger_shift(guid);
+    const unsigned shift = tld_ledger_shift(guid);
+    ledger->open_word = (ledger->open_word & ~(0xFU << shift)) | bits << shift;
     return true;
 }
 

@@ -156,8 +156,11 @@ static tld_status place_execution(tld_placer *placer, const tld_node *node)
 static tld_status report_half_declared(const tld_placer *placer)
 {
     const tld_problem_sink sink = tld_problem_sink_of(placer->profile);
+    bool any_idle = false;
+    for (size_t i = 0; i < placer->profile->networks.count; i++)
+        any_idle |= placer->profile->networks.at[i].inference_count == 0;
     const tld_network *idle = NULL; /* the network being declared, if it never ran */
-    for (tld_node_id id = 1; id < placer->graph->nodes.count; id++) {
+    for (tld_node_id id = 1; any_idle && id < placer->graph->nodes.count; id++) {
         const tld_node *node = node_of(placer, id);
         const tld_network *network =
             node->kind == TLD_WORD_NETWORK ? &placer->profile->networks.at[node->item] : NULL;

@@ -81,7 +81,7 @@ static tld_status set_aside(tld_resolver *resolver, const tld_half *half)
     return stored ? TLD_OK : TLD_E_MEMORY;
 }
 
-TLD_APART static tld_status pair_up(tld_resolver *resolver, tld_half half)
+static tld_status pair_up(tld_resolver *resolver, tld_half half)
 {
     tld_half *latest = &resolver->latest;
     if (is_pair(latest, &half))
@@ -100,11 +100,8 @@ TLD_APART static tld_status pair_up(tld_resolver *resolver, tld_half half)
     return TLD_OK;
 }
 
-static tld_status take_relationship(void *user, const tld_relationship *relationship)
+TLD_APART static tld_status take_old(tld_resolver *resolver, const tld_relationship *relationship)
 {
-    tld_resolver *resolver = user;
-    if (relationship->attribute != 0)
-        return state(resolver, relationship);
     if (relationship->type == TLD_RETENTION && resolver->facts->link)
         return resolver->facts->link(resolver->user, relationship->head, relationship->tail,
                                      TLD_WORD_UNKNOWN);
@@ -112,6 +109,11 @@ static tld_status take_relationship(void *user, const tld_relationship *relation
         return TLD_OK;
     return pair_up(resolver, (tld_half){relationship->guid, relationship->head, relationship->tail,
                                         relationship->type, true});
+}
+
+static tld_status take_relationship(void *user, const tld_relationship *relationship)
+{
+    return relationship->attribute != 0 ? state(user, relationship) : take_old(user, relationship);
 }
 
 /* An event whose class never came still happened to its entity. */
