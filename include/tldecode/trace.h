@@ -46,8 +46,8 @@ typedef struct tld_usage {
 
 /*
  * Where a collector's events go. The functions are called one at a time, on a thread of the
- * collector's, with each thread's events in order; any may be NULL. After a failure only `close` is
- * called.
+ * collector's or the one that closes it, with each thread's events in order; any may be NULL. After
+ * a failure only `close` is called.
  */
 typedef struct tld_recorder {
     tld_status (*event)(void *user, const tld_trace_event *event);

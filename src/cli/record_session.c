@@ -60,9 +60,10 @@ void session_finish(struct session *session)
     session->wanted = false;
     if (!session->destination)
         return;
-    const tld_status parsed = tld_parser_finish(session->parser);
-    if (session->destination->spool && !session->files->failed)
-        sum_up(session, session->destination->name, parsed);
+    /* Where the output broke off, the last packet is cut through no fault of the stream's. */
+    struct spool *spool = session->destination->spool;
+    if (spool && !spool_is_done(spool))
+        sum_up(session, session->destination->name, tld_parser_finish(session->parser));
     destinations_give_back(session->files, session->destination);
     session->destination = NULL;
 }

@@ -120,8 +120,10 @@ static void wait_until_written(tld_collector *collector)
 {
     pthread_cond_broadcast(&tld_hub.work);
     pthread_cond_broadcast(&tld_hub.progress);
-    if (!tld_start_writer(collector))
-        tld_write_queue(collector);
+    /* If this is the exit of the program's last thread, a new one would end and call exit() again.
+     */
+    if (!collector->has_writer)
+        tld_write_queue_here(collector);
     while (!collector->finished)
         pthread_cond_wait(&tld_hub.progress, &tld_hub.lock);
 }

@@ -99,7 +99,7 @@ void tld_harvest(tld_collector *collector);
 /* Makes sure that a writer runs. False if no thread can be had. */
 bool tld_start_writer(tld_collector *collector);
 
-/* What a writer does, with the lock held except while it replays. */
-void tld_write_queue(tld_collector *collector);
+/* Does a closing collector's writing on this thread. The lock is let go while it replays. */
+void tld_write_queue_here(tld_collector *collector);
 
 #endif

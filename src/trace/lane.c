@@ -25,14 +25,6 @@ void tld_lane_mute_thread(void)
     muted = true;
 }
 
-void tld_lanes_disown(void)
-{
-    for (tld_lane *lane = lanes; lane; lane = lane->next_of_thread) {
-        lane->collector = NULL;
-        lane->serial = 0;
-    }
-}
-
 static void retire(tld_lane *lane)
 {
     if (lane->collector) {
@@ -127,6 +119,12 @@ static void free_closed_lanes(void)
             retire(lane);
         }
     }
+}
+
+void tld_lanes_disown(void)
+{
+    free_closed_lanes();
+    lanes = NULL;
 }
 
 TLD_APART static tld_lane *switch_lane(unsigned serial)

@@ -90,7 +90,7 @@ static void wait_for_work(uint64_t duration)
  * With no thread left to trace it leaves, or it would keep alive a program whose threads have
  * ended.
  */
-void tld_write_queue(tld_collector *collector)
+static void write_queue(tld_collector *collector)
 {
     uint64_t next_flush = tld_now_ns() + HARVEST_INTERVAL;
     while (collector->first || !collector->close_time) {
@@ -115,7 +115,7 @@ static void *run_writer(void *collector)
 {
     tld_lane_mute_thread();
     pthread_mutex_lock(&tld_hub.lock);
-    tld_write_queue(collector);
+    write_queue(collector);
     pthread_mutex_unlock(&tld_hub.lock);
     return NULL;
 }
@@ -138,4 +138,20 @@ bool tld_start_writer(tld_collector *collector)
     if (collector->has_writer)
         pthread_detach(thread);
     return collector->has_writer;
+}
+
+void tld_write_queue_here(tld_collector *collector)
+{
+    sigset_t fatal;
+    sigset_t before;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGPIPE);
+    sigaddset(&fatal, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &fatal, &before);
+    collector->has_writer = true;
+    write_queue(collector);
+    /* A failed write has left its signal pending. */
+    if (collector->replay.status != TLD_OK)
+        (void)sigtimedwait(&fatal, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

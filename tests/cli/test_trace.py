@@ -5,6 +5,7 @@ TLD_PROGRAMS names the build folder that holds examples/ and tests/trace/.
 
 import json
 import os
+import re
 import subprocess
 import unittest
 from collections import Counter, defaultdict
@@ -32,6 +33,13 @@ PARENT_REGIONS = {"parent": 1, "parent/before": 1, "parent/after": 1}
 
 not_under_thread_sanitizer = unittest.skipIf(
     "TSAN_OPTIONS" in os.environ, "ThreadSanitizer cannot follow this"
+)
+
+
+# The sanitizers' own locks and leak check do not survive a fork while another thread runs.
+not_under_a_sanitizer = unittest.skipIf(
+    re.search(rb"__[at]san_init", (PROGRAMS / "tests/trace/scenarios").read_bytes()),
+    "a sanitizer cannot follow a fork beside a running thread",
 )
 
 
@@ -225,10 +233,11 @@ class Processes(TraceTest):
             self.assertEqual(self.regions(f"run-{child}{suffix}"), {"child": 3})
         self.assertEqual(len(self.files()), 4)
 
+    @not_under_a_sanitizer
     def test_fork_leaves_the_file_to_the_parent(self):
         self.assert_traces(scenario("forks"), PARENT_REGIONS)
 
-    @not_under_thread_sanitizer
+    @not_under_a_sanitizer
     def test_fork_with_the_pid_in_the_name(self):
         self.assert_a_file_each(scenario("forks"))
 
@@ -246,6 +255,10 @@ class FailedWrites(TraceTest):
             result = self.trace(scenario("busy"), name)
             self.assertEqual(result.stdout, "done\n")
             self.assertEqual(result.stderr.count("No space left"), 1, result.stderr)
+
+    def test_the_file_does_not_take_the_place_of_a_closed_stdout(self):
+        self.trace(["sh", "-c", 'exec "$@" >&-', "sh", *scenario("execs")], "run-%p.bin")
+        self.run_tool("check", "--strict", *self.folder.glob("*.bin"))
 
     def test_a_path_that_cannot_be_written(self):
         result = self.trace(scenario("busy"), "missing/trace.bin")
