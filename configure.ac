@@ -34,7 +34,8 @@ AC_SUBST([TOOL_LIBS])
 
 dnl TLD_OPTIONAL(NAME, PREFIX, MODULE, PURPOSE)
 dnl Uses the pkg-config MODULE if it is there, and defines HAVE_PREFIX. --without-NAME turns it
-dnl off, and --with-NAME makes its absence an error.
+dnl off, and --with-NAME makes its absence an error. BUILT_WITHOUT lists the absent, for the tests.
+AC_SUBST([BUILT_WITHOUT])
 AC_DEFUN([TLD_OPTIONAL], [
   AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1], [$4 (default: if found)])])
   AS_IF([test "$AS_TR_SH([with_$1])" != no], [
@@ -45,8 +46,10 @@ AC_DEFUN([TLD_OPTIONAL], [
     ], [
       AS_IF([test "$AS_TR_SH([with_$1])" = yes],
         [AC_MSG_ERROR([--with-$1 was given, but pkg-config cannot find $3])])
+      AS_TR_SH([with_$1])=no
     ])
   ])
+  AS_IF([test "$AS_TR_SH([with_$1])" = no], [BUILT_WITHOUT="$BUILT_WITHOUT $1"])
 ])
 
 TLD_OPTIONAL([zlib], [ZLIB], [zlib], [read gzip files])

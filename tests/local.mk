@@ -5,6 +5,7 @@ LOG_DRIVER = $(tap_driver)
 # A sanitizer's usual exit status, 1, would pass for the tool's own "damaged input".
 AM_TESTS_ENVIRONMENT = \
 	export TLDECODE='$(abs_top_builddir)/tldecode$(EXEEXT)'; \
+	export TLD_BUILT_WITHOUT='$(BUILT_WITHOUT)'; \
 	export CK_TAP_LOG_FILE_NAME=-; \
 	export ASAN_OPTIONS="exitcode=99:$$ASAN_OPTIONS"; \
 	export UBSAN_OPTIONS="exitcode=99:print_stacktrace=1:$$UBSAN_OPTIONS";

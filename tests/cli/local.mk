@@ -1,6 +1,7 @@
 cli_tests = \
 	tests/cli/test_armnn.py \
 	tests/cli/test_check.py \
+	tests/cli/test_completion.py \
 	tests/cli/test_compressed.py \
 	tests/cli/test_damage.py \
 	tests/cli/test_diff.py \
@@ -12,6 +13,7 @@ cli_tests = \
 	tests/cli/test_html.py \
 	tests/cli/test_json.py \
 	tests/cli/test_manual.py \
+	tests/cli/test_optional.py \
 	tests/cli/test_outline.py \
 	tests/cli/test_output.py \
 	tests/cli/test_pcap.py \
@@ -30,4 +32,6 @@ if HAVE_PYTHON
 TESTS += $(cli_tests)
 endif
 EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py \
-	tests/cli/streams.py tests/cli/traffic.py
+	tests/cli/helptext.py tests/cli/streams.py tests/cli/traffic.py
+# It reads gigabytes to prove a point about 32 bits, so only `./dev cross armhf` runs it.
+EXTRA_DIST += tests/cli/test_large.py

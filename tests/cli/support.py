@@ -1,6 +1,7 @@
 """What the command-line tests share: the tool, the captures and their answer files.
 
 TLDECODE names the program under test, and TLD_EXTRA_CAPTURES a further folder of captures.
+TLD_BUILT_WITHOUT lists the optional libraries that it lacks, as configure names them.
 """
 
 import contextlib
@@ -20,6 +21,7 @@ ROOT = Path(__file__).resolve().parents[2]
 TOOL = os.environ.get("TLDECODE", str(ROOT / "build/tldecode"))
 CAPTURES = ROOT / "captures"
 CAPTURE_FOLDERS = [CAPTURES, *map(Path, filter(None, [os.environ.get("TLD_EXTRA_CAPTURES")]))]
+BUILT_WITHOUT = os.environ.get("TLD_BUILT_WITHOUT", "").split()
 
 TINY = CAPTURES / "armnn-20.08/tiny.bin"
 CONVNET = CAPTURES / "armnn-20.08/convnet.bin"
@@ -74,6 +76,11 @@ def exit_status(capture):
     """What decoding should exit with: 1 if the last packet is cut, otherwise 0."""
     data = capture.read_bytes()
     return int(max(end for _, end in packet_spans(data)) != len(data))
+
+
+def needs(library):
+    """Skip a test, or a class of them, if the tool was built without an optional library."""
+    return unittest.skipIf(library in BUILT_WITHOUT, f"built without {library}")
 
 
 def add_test(case, name, check, *arguments):

@@ -5,7 +5,7 @@ import lzma
 import struct
 import subprocess
 
-from support import CAPTURES, CONVNET, TINY, ToolTest
+from support import CAPTURES, CONVNET, TINY, ToolTest, needs
 
 STREAM = CONVNET.read_bytes()
 
@@ -86,11 +86,13 @@ class Compression:
         self.assert_same_bytes(self.run_tool("export", "-f", "raw", path).stdout, STREAM)
 
 
+@needs("zlib")
 class Gzip(Compression, ToolTest):
     name, suffix, trailer_size = "gzip", "gz", 8
     compress = staticmethod(gzip.compress)
 
 
+@needs("lzma")
 class Xz(Compression, ToolTest):
     name, suffix, trailer_size = "xz", "xz", 12
     compress = staticmethod(lzma.compress)
@@ -99,6 +101,7 @@ class Xz(Compression, ToolTest):
         self.assert_unpacks(self.compress(STREAM[:99]) + bytes(8) + self.compress(STREAM[99:]))
 
 
+@needs("zstd")
 class Zstd(Compression, ToolTest):
     name, suffix, trailer_size = "zstd", "zst", 4
     compress = staticmethod(zstd)

@@ -9,7 +9,7 @@ from collections import Counter
 from contextlib import closing
 from decimal import Decimal
 
-from support import CAPTURE_FOLDERS, CAPTURES, CONVNET, ToolTest, for_each_capture
+from support import CAPTURE_FOLDERS, CAPTURES, CONVNET, ToolTest, for_each_capture, needs
 
 PROFILE = CAPTURES / "json/convnet.json"
 RERUN = CAPTURES / "json/convnet-rerun.json"
@@ -103,6 +103,7 @@ def line_of(data, part):
     return data[: data.index(part)].count(b"\n") + 1
 
 
+@needs("json-c")
 class JsonTest(ToolTest):
     def table(self, name, data, *columns, **options):
         rows = self.rows(name, "report", "-", stdin=data, **options)
@@ -200,6 +201,7 @@ class Recorded(JsonTest):
         self.assertEqual(self.text("export", "-f", "dot", PROFILE).count("Convolution2d"), 4)
         self.assert_mentions(self.text("report", "-f", "html", PROFILE), "Softmax", "</html>")
 
+    @needs("sqlite3")
     def test_database(self):
         path = self.scratch() / "profile.db"
         self.run_tool("export", "-f", "sqlite", "-o", path, PROFILE)
@@ -210,6 +212,8 @@ class Recorded(JsonTest):
 
 
 class AsSaved(JsonTest):
+    @needs("zlib")
+    @needs("lzma")
     def test_wrappings(self):
         data = cpu()
         log = b"Info: ArmNN v33.0.0\nshape {1, 2}\n" + data + b'{"output": [1, 2]}\nInfo: done {\n'
@@ -365,6 +369,7 @@ class Broken(JsonTest):
         self.assertIn("64 MiB", self.refusal("report", "-", stdin=data))
 
 
+@needs("json-c")
 class Rewritten(ToolTest):
     def test_sorted_keys_keep_the_order_of_execution(self):
         original = CAPTURES / "json/convnet.json"

@@ -8,8 +8,6 @@ import resource
 import signal
 import sqlite3
 import struct
-import subprocess
-import unittest
 
 from support import (
     CAPTURES,
@@ -17,10 +15,10 @@ from support import (
     CUT,
     ROOT,
     TINY,
-    TOOL,
     ToolTest,
     answer,
     for_each_capture,
+    needs,
     records,
     truth,
 )
@@ -33,10 +31,6 @@ TABLES = {
 }
 
 
-def built_without_sqlite():
-    return b"without SQLite" in subprocess.run([TOOL, *EXPORT, TINY], capture_output=True).stderr
-
-
 def limit_file_size():
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192))
@@ -46,7 +40,7 @@ def layer_times(capture):
     return json.loads(answer(capture, ".layers.json"))
 
 
-@unittest.skipIf(built_without_sqlite(), "built without SQLite")
+@needs("sqlite3")
 class Database(ToolTest):
     def connect(self, path):
         database = sqlite3.connect(path)
