@@ -100,6 +100,16 @@ static void fit_screen(tld_grid *grid, size_t screen, bool may_drop)
         column->width--;
 }
 
+static void move_prose_under(tld_grid *grid, size_t screen)
+{
+    if (grid->count < 2 || !excess(grid, screen))
+        return;
+    const tld_grid_column *last = &grid->columns[grid->count - 1];
+    grid->has_prose = last->type == TLD_COLUMN_TEXT && last->column->flags & TLD_COLUMN_PROSE;
+    grid->prose = last->index;
+    grid->count -= grid->has_prose;
+}
+
 static void fit_headings(tld_grid *grid, bool has_header)
 {
     for (size_t i = 0; i < grid->count; i++) {
@@ -132,8 +142,8 @@ void tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_list
         if (grid->columns[i].width == 0 && grid->count > 1)
             drop(grid, i);
     fit_headings(grid, !(printer->flags & TLD_PRINT_NO_HEADER));
-    const bool wraps =
-        grid->count > 0 && grid->columns[grid->count - 1].column->flags & TLD_COLUMN_PROSE;
-    if (printer->width && !grid->markdown && !wraps)
-        fit_screen(grid, printer->width, !view->chosen);
+    if (!printer->width || grid->markdown)
+        return;
+    move_prose_under(grid, printer->width);
+    fit_screen(grid, printer->width, !view->chosen);
 }

@@ -29,6 +29,8 @@ typedef struct tld_grid {
     size_t count;
     uint32_t wanted;
     bool markdown;
+    bool has_prose; /* a column that goes under each row, since it does not fit beside it */
+    uint8_t prose;
     tld_known_text texts[TLD_TEXT_MEMORY];
 } tld_grid;
 

@@ -48,12 +48,6 @@ static void fetch(const void *source, size_t index, uint32_t wanted, tld_cell *c
 
 static const tld_rows all_layers = {COUNT(layers), fetch, layers};
 
-static tld_status collect(void *user, const void *data, size_t size)
-{
-    bytes_add(user, data, size);
-    return TLD_OK;
-}
-
 typedef struct {
     tld_format format;
     unsigned flags;
@@ -243,6 +237,25 @@ START_TEST(prints_only_valid_utf8)
 }
 END_TEST
 
+static void fetch_note(const void *source, size_t index, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    cells[0] = (tld_cell){.number = index + 1, .present = true};
+    cells[1] = (tld_cell){.text = source, .present = true};
+}
+
+START_TEST(prose_goes_under_its_row_on_a_narrow_screen)
+{
+    static const tld_column note_columns[] = {{"n", TLD_COLUMN_NUMBER},
+                                              {"note", TLD_COLUMN_TEXT, TLD_COLUMN_PROSE}};
+    static const tld_schema notes = {"notes", note_columns, COUNT(note_columns)};
+    const tld_rows rows = {1, fetch_note, "one two three four five"};
+
+    assert_printed(print((style){TLD_FORMAT_TABLE, 0, 17}, tld_view_new(&notes), &rows),
+                   "n\n-\n1\n    one two three\n    four five\n");
+}
+END_TEST
+
 START_TEST(a_long_name_leaves_other_rows_narrow)
 {
     char name[4001] = {0};
@@ -287,4 +300,5 @@ void add_table_tests(TCase *tests)
     tcase_add_loop_test(tests, prints_only_valid_utf8, 0, TLD_FORMAT_MARKDOWN + 1);
     tcase_add_loop_test(tests, reports_a_failed_write, 0, TLD_FORMAT_MARKDOWN + 1);
     tcase_add_test(tests, a_long_name_leaves_other_rows_narrow);
+    tcase_add_test(tests, prose_goes_under_its_row_on_a_narrow_screen);
 }
