@@ -16,7 +16,7 @@ dist_man_MANS =
 pkgconfig_DATA = libtldecode.pc libtldecode-trace.pc
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md captures dev docs scripts
+EXTRA_DIST = LICENSE README.md abi captures dev docs scripts
 
 include src/local.mk
 include src/trace/local.mk
