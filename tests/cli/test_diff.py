@@ -162,6 +162,13 @@ for a, b in itertools.permutations(BASE_RUNS, 2):
 
 
 class Structure(DiffTest):
+    def test_a_folder_of_different_networks_never_passes(self):
+        layers = [("input", 1000), ("conv", 50_000), ("output", 1000)]
+        longer = [*layers[:2], ("relu", 9000), *layers[2:]]
+        base = self.path_of([run_of(layers), run_of(longer)])
+        result = self.run_tool("diff", base, self.path_of(run_of(layers)), status=1)
+        self.assertIn("run1.bin: is no repeat of the first run", result.stderr)
+
     def test_one_layer_inserted_among_fifty_unnamed(self):
         layers = [("input", 1000), *[("<Unnamed>", 50_000)] * 50, ("output", 1000)]
         for name in ("<Unnamed>", "extra"):

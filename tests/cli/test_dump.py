@@ -1,7 +1,10 @@
 """dump gives every packet and message in stream order, as it arrives."""
 
 import json
+import signal
+import struct
 
+from streams import packet, string, words
 from support import TINY, ToolTest, exit_status, for_each_capture, packet_spans, records
 
 KINDS = {
@@ -43,6 +46,33 @@ class Dump(ToolTest):
             self.assertGreaterEqual(words.count(name), len(records(TINY, kind)))
 
 
+class BeyondArmNN(ToolTest):
+    """What the protocol allows and no recording holds, put after a real capture."""
+
+    def last_line(self, *packets):
+        return self.jsonl("dump", "-", stdin=TINY.read_bytes() + b"".join(packets))[-1]
+
+    def test_signed_and_real_arguments(self):
+        texts = map(string, ("gauge", "a gauge", "ilF", "small,large,odd name"))
+        directory = packet(0x04000000, bytes([4, 8, 4]) + words(1, 9) + b"".join(texts))
+        message = packet(0x04010000, struct.pack("<Iiqf", 9, -7, -(2**40), 0.5))
+        line = self.last_line(directory, message)
+        self.assertEqual(line["message"], "gauge")
+        self.assertEqual(line["args"], {"small": -7, "large": -(2**40), "odd name": 0.5})
+
+    def test_selection_for_a_job(self):
+        line = self.last_line(packet(0x00050000, struct.pack("<QHH", 2**60, 3, 4)))
+        self.assertEqual((line["object"], line["uids"]), (str(2**60), [3, 4]))
+
+    def test_sample_around_a_job(self):
+        line = self.last_line(packet(0x0C090000, struct.pack("<QQHI", 500, 2**60, 3, 42)))
+        self.assertEqual((line["timestamp"], line["object"]), (500, str(2**60)))
+        self.assertEqual(line["values"], [{"uid": 3, "value": 42}])
+
+    def test_sequence_number(self):
+        self.assertEqual(self.last_line(words(0x04010000, 1 << 24 | 4, 17))["sequence"], 17)
+
+
 class AsItArrives(ToolTest):
     """Each part is sent only after output from the one before, so holding output back hangs."""
 
@@ -74,3 +104,14 @@ class AsItArrives(ToolTest):
         with self.running("dump", "-f", "jsonl", "--follow", path) as process:
             with path.open("ab") as file:
                 self.check_live(process, file)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(), 0)
+
+    def test_a_followed_file_that_shrinks(self):
+        path = self.file_of(b"")
+        with self.running("dump", "-f", "jsonl", "--follow", path) as process:
+            with path.open("ab") as file:
+                self.check_live(process, file)
+                file.truncate(0)
+            self.assertEqual(process.wait(), 1)
+            self.assertIn(b"shrank", process.stderr.read())

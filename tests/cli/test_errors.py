@@ -1,6 +1,8 @@
 """Bad input and wrong usage each get their own cause and exit status."""
 
-from support import CUT, TINY, ToolTest, packet_spans
+import gzip
+
+from support import CUT, TINY, ToolTest, needs, packet_spans
 
 
 class BadInput(ToolTest):
@@ -23,6 +25,13 @@ class BadInput(ToolTest):
 
     def test_missing_file(self):
         self.assertRegex(self.cause(self.scratch() / "absent.bin"), "(?i)no such file")
+
+    @needs("zlib")
+    def test_compression_without_end(self):
+        data = TINY.read_bytes()
+        for _ in range(5):
+            data = gzip.compress(data)
+        self.assertIn("compressed more than 4 times", self.refusal(self.file_of(data)))
 
     def test_cut_capture_names_the_offset(self):
         offset, _ = list(packet_spans(CUT.read_bytes()))[-1]
@@ -63,6 +72,17 @@ class WrongUsage(ToolTest):
 
     def test_option(self):
         self.assertIn("--fromat", self.refusal(TINY, "--fromat"))
+        self.assertIn("-Z", self.refusal(TINY, "-Z"))
+
+    def test_option_value(self):
+        self.assertIn("--format needs a value", self.refusal(TINY, "--format"))
+        self.assertIn("--quiet takes no value", self.refusal(TINY, "--quiet=yes"))
+
+    def test_column_named_twice(self):
+        self.assertIn("twice", self.refusal(TINY, "-t", "labels", "-c", "guid,guid"))
+
+    def test_standard_input_on_both_sides(self):
+        self.assertIn("standard input", self.refusal("diff", "-", "-"))
 
     def test_one_table_must_be_chosen(self):
         for option in (["-f", "csv"], ["-f", "tsv"], ["-c", "guid"], ["--sort", "guid"]):

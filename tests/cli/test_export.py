@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from streams import Stream
 from support import (
     CAPTURES,
     CONVNET,
@@ -203,6 +204,15 @@ class Dot(ToolTest):
         """All lines but the last, which has the time, less any index that tells twins apart."""
         lines = [line.text for line in node.findall("text", SVG)]
         return "".join(lines[:-1]).replace("\xa0", " ").split(" #")[0]
+
+    def test_a_region_hangs_from_its_parent(self):
+        stream = Stream()
+        stream.region("inner", 1100, 300, parent=stream.region("outer", 1000, 900))
+        capture = self.file_of(bytes(stream))
+        names = {n.find("title", SVG).text: self.name_in(n) for n in self.drawn(capture, "node")}
+        (edge,) = self.drawn(capture, "edge")
+        ends = edge.find("title", SVG).text.split("->")
+        self.assertEqual([names[end] for end in ends], ["outer", "inner"])
 
     @for_each_capture(AWKWARD_NAMES)
     def names_are_inert(self, capture):

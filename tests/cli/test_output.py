@@ -1,8 +1,13 @@
 """Where the output goes, and what happens when it cannot."""
 
+import fcntl
+import os
 import resource
 import signal
+import struct
+import termios
 
+from streams import Stream
 from support import CONVNET, CUT, TINY, ToolTest, answer
 
 COMMANDS = [["show"], ["show", "-f", "armnn"], ["show", "-f", "json"], ["dump"]]
@@ -30,6 +35,33 @@ class StandardOutput(ToolTest):
                     self.assertIn("No space left", self.refusal(*command, capture, stdout=full))
 
 
+class Terminal(ToolTest):
+    def shown(self, width, *arguments):
+        """The lines on a terminal of that width; they must be few enough for it to hold unread."""
+        screen, terminal = os.openpty()
+        fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
+        with open(screen, "rb") as reader, open(terminal, "wb", buffering=0) as writer:
+            self.run_tool(*arguments, "--color", "never", stdout=writer)
+            writer.write(b"\f\n")
+            return [line.decode().rstrip() for line in iter(reader.readline, b"\f\r\n")]
+
+    def test_lesser_columns_make_way(self):
+        command = ("report", CONVNET, "-t", "layers")
+        self.assertEqual(self.shown(200, *command), self.text(*command).splitlines())
+        narrow = self.shown(70, *command)
+        self.assertLessEqual(max(map(len, narrow)), 70)
+        self.assertLessEqual({"layer", "total", "share"}, set(narrow[0].split()))
+
+    def test_chosen_columns_stay_and_their_text_is_shortened(self):
+        stream = Stream()
+        stream.network("input", "a" * 60, "output").infer(1, 500, 1)
+        path = self.file_of(bytes(stream))
+        lines = self.shown(40, "report", path, "-t", "layers", "-c", "layer,min,max")
+        self.assertEqual(lines[0].split(), ["layer", "min", "max"])
+        self.assertEqual(len(lines[2]), 40)
+        self.assertRegex(lines[2], r"^a+…a* +500 ns +500 ns$")
+
+
 class OutputFile(ToolTest):
     def setUp(self):
         self.path = self.file_of(b"earlier content")
@@ -55,6 +87,20 @@ class OutputFile(ToolTest):
         for command in COMMANDS:
             self.refusal(*command, CONVNET, "-o", self.path, preexec_fn=limit_file_size)
             self.assert_only_file_holds(b"earlier content")
+
+    def test_survives_an_interrupt(self):
+        with self.running("show", "-", "-o", self.path) as process:
+            # More than a pipe holds, so the tool is reading by the time that this returns.
+            process.stdin.write(CONVNET.read_bytes())
+            process.stdin.flush()
+            process.send_signal(signal.SIGTERM)
+            self.assertEqual(process.wait(), -signal.SIGTERM)
+        self.assert_only_file_holds(b"earlier content")
+
+    def test_is_never_the_input(self):
+        self.path.write_bytes(TINY.read_bytes())
+        self.assertIn("is the input", self.refusal(self.path, "-o", self.path))
+        self.assert_only_file_holds(TINY.read_bytes())
 
     def test_missing_folder(self):
         path = self.scratch() / "absent/tables.txt"

@@ -78,3 +78,15 @@ class Views(ToolTest):
     def test_hidden_columns_can_filter(self):
         rows = self.rows("entities", CONVNET, "-c", "type", "--where", "name=conv1")
         self.assertEqual(rows, [{"type": "layer"}])
+
+    def test_glob_on_a_number(self):
+        expected = [event for event in EVENTS if str(event[1]).endswith("7")]
+        self.assertTrue(expected)
+        self.assertEqual(self.events("--where", "guid~*7"), expected)
+
+    def test_percentage(self):
+        layers = self.rows("layers", "report", CONVNET)
+        large = [layer for layer in layers if layer["share"] > 12]
+        self.assertTrue(0 < len(large) < len(layers))
+        for condition in ("share>12", "share > 12% "):
+            self.assertEqual(self.rows("layers", "report", CONVNET, "--where", condition), large)

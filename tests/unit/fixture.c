@@ -52,6 +52,12 @@ void bytes_free(bytes *buffer)
     *buffer = (bytes){0};
 }
 
+tld_status collect(void *to, const void *data, size_t size)
+{
+    bytes_add(to, data, size);
+    return TLD_OK;
+}
+
 void assert_same_bytes(const char *what, const bytes *actual, const bytes *expected)
 {
     size_t at = 0;

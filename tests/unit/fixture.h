@@ -16,6 +16,9 @@ void bytes_printf(bytes *to, const char *format, ...) __attribute__((format(prin
 const char *bytes_text(const bytes *from);
 void bytes_free(bytes *buffer);
 
+/* A tld_write_fn that adds to the `bytes` at `to`. */
+tld_status collect(void *to, const void *data, size_t size);
+
 /* Fails with the offset of the first difference, and what follows it. */
 void assert_same_bytes(const char *what, const bytes *actual, const bytes *expected);
 

@@ -190,6 +190,20 @@ START_TEST(kernels_rank_gpu_layers)
     ck_assert_double_eq(tld_profile_layer(profile, conv)->share, 75);
     const tld_total *fill = tld_profile_kernel(profile, 1);
     ck_assert(fill->count == 2 && fill->total == 40 && fill->share == 40);
+    const tld_kernel_run *last = tld_profile_kernel_run(profile, 2);
+    ck_assert(last->span == 1 && last->kernel == 1 && last->duration == 25);
+    ck_assert_ptr_null(tld_profile_kernel_run(profile, 3));
+}
+END_TEST
+
+START_TEST(a_span_leads_to_its_thread)
+{
+    tld_span span = span_of(TLD_NONE, add_layer("conv", NULL), 0, 1);
+    ASSERT_OK(tld_profile_add_thread(profile, 4711, &span.thread));
+    ASSERT_OK(tld_profile_add_span(profile, &span));
+    ASSERT_OK(tld_profile_finish(profile, 0));
+    ck_assert_uint_eq(tld_profile_thread(profile, tld_profile_span(profile, 0)->thread)->id, 4711);
+    ck_assert_ptr_null(tld_profile_thread(profile, TLD_NONE));
 }
 END_TEST
 
@@ -324,6 +338,7 @@ void add_profile_tests(TCase *tests)
     tcase_add_test(tests, regions_and_threads_are_made_once);
     tcase_add_test(tests, region_group_takes_no_network_number);
     tcase_add_test(tests, kernels_rank_gpu_layers);
+    tcase_add_test(tests, a_span_leads_to_its_thread);
     tcase_add_test(tests, series_with_a_still_clock_is_not_timed);
     tcase_add_test(tests, builder_refuses_what_it_has_not_given_out);
     tcase_add_test(tests, finishing_ends_building_and_starts_reading);

@@ -161,6 +161,24 @@ START_TEST(each_instrument_keeps_its_header)
 }
 END_TEST
 
+START_TEST(instruments_make_a_table)
+{
+    bytes text = {0};
+    tld_printer *printer = tld_printer_new(TLD_FORMAT_CSV, 0, collect, &text);
+    tld_view *view = tld_view_new(tld_profiler_instrument_schema());
+
+    add_loggers();
+    ASSERT_OK(tld_profiler_run(profiler, "t", 0, 1, log_body, NULL));
+    const tld_rows rows = tld_profiler_instrument_rows(profiler);
+    ASSERT_OK(tld_printer_table(printer, view, &rows));
+    ASSERT_OK(tld_printer_finish(printer));
+    ck_assert_str_eq(bytes_text(&text), "id,header\na,about a\nb,about b\n");
+    tld_view_free(view);
+    tld_printer_free(printer);
+    bytes_free(&text);
+}
+END_TEST
+
 typedef struct {
     const double *next;
     const char *unit;
@@ -202,12 +220,6 @@ START_TEST(a_key_takes_no_second_unit_and_no_nan)
     ck_assert_str_eq(tld_profiler_result(profiler, 0)->unit, "ms");
 }
 END_TEST
-
-static tld_status collect(void *text, const void *data, size_t size)
-{
-    bytes_add(text, data, size);
-    return TLD_OK;
-}
 
 /* The squared deviations add up to 160 and 24, so the variances are 160 / 8 and 24 / 3. */
 START_TEST(statistics_match_values_worked_by_hand)
@@ -345,6 +357,7 @@ void add_profiler_tests(TCase *tests)
     tcase_add_test(tests, calls_out_of_order_are_refused_and_freeing_stops_all);
     tcase_add_test(tests, an_id_that_could_share_a_key_is_refused_and_released);
     tcase_add_test(tests, each_instrument_keeps_its_header);
+    tcase_add_test(tests, instruments_make_a_table);
     tcase_add_test(tests, a_key_takes_no_second_unit_and_no_nan);
     tcase_add_test(tests, statistics_match_values_worked_by_hand);
     ADD_CASES(tests, built_in_instruments_see_work, floors);
