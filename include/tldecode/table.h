@@ -33,7 +33,7 @@ typedef enum tld_column_type {
 enum tld_column_flag {
     TLD_COLUMN_LESSER = 1 << 0, /* goes, the last first, when the table is too wide */
     TLD_COLUMN_DETAIL = 1 << 1, /* is left out */
-    TLD_COLUMN_PROSE = 1 << 2   /* as the last column, is wrapped and not shortened to fit */
+    TLD_COLUMN_PROSE = 1 << 2   /* as the last column, goes under each row if it does not fit */
 };
 
 typedef struct tld_column {

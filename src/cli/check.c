@@ -94,6 +94,7 @@ static void count_work(struct checked_file *file, const tld_profile *profile)
     const tld_network *network;
     for (size_t i = 0; (network = tld_profile_network(profile, i)); i++) {
         file->networks += network->number != 0;
+        file->regions += network->region_count;
         file->inferences += finished_inferences(network);
     }
 }

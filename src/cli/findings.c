@@ -127,8 +127,12 @@ static struct name_list describe(const struct findings *findings, const struct c
     list_name(&list, verdicts[status_of(findings, file)]);
     if (file->unreadable)
         return list;
-    list_count(&list, file->networks, "network");
-    list_count(&list, file->inferences, "inference");
+    if (file->networks > 0 || file->regions == 0) {
+        list_count(&list, file->networks, "network");
+        list_count(&list, file->inferences, "inference");
+    }
+    if (file->regions > 0)
+        list_count(&list, file->regions, "region");
     for (int severity = TLD_ERROR; severity >= TLD_NOTE; severity--)
         if (file->counts[severity])
             list_count(&list, file->counts[severity], tld_severity_name((tld_severity)severity));

@@ -18,7 +18,8 @@ struct checked_file {
     const char *name;
     size_t counts[TLD_ERROR + 1]; /* of its findings, by severity */
     uint64_t networks;
-    uint64_t inferences; /* finished ones */
+    uint64_t inferences;
+    uint64_t regions; /* finished ones */
     bool unreadable;
 };
 
