@@ -39,12 +39,12 @@ class Target(NamedTuple):
 
 
 TARGETS = [
-    Target("show -t streams", times_md5sum=0.35, mib=16),
-    Target("show -f armnn", times_md5sum=3, times_capture=1.25),
-    Target("show", times_md5sum=6, times_capture=1.5),
+    Target("show -t streams", times_md5sum=0.25, mib=16),
+    Target("show -f armnn", times_md5sum=1.7, times_capture=1.25),
+    Target("show", times_md5sum=3, times_capture=1.5),
     Target("dump -f jsonl", times_md5sum=3, mib=16),
-    Target("report", times_md5sum=1, times_capture=0.5),
-    Target("check", times_md5sum=1, times_capture=0.5),
+    Target("report", times_md5sum=0.6, times_capture=0.5),
+    Target("check", times_md5sum=0.6, times_capture=0.5),
     Target("export -f chrome", times_md5sum=2.5),
 ]
 PCAP_TARGET = Target("show -t streams", times_md5sum=1, mib=32)
@@ -161,6 +161,7 @@ def main() -> None:
     what.add_argument("capture", type=Path, nargs="?")
     what.add_argument("--live", action="store_true", help="measure only live recording")
     what.add_argument("--trace", action="store_true", help="measure only tracing")
+    what.add_argument("--tenfold", action="store_true", help="read a capture ten times as long")
     parser.add_argument("--runs", type=int, default=5, help="runs of each command (default: 5)")
     parser.add_argument("--tool", default="tldecode", help="the program to measure")
     parser.add_argument("--chain", type=Path, help="the program built from tests/armnn")
@@ -175,13 +176,17 @@ def main() -> None:
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    everything = not (options.capture or options.live or options.trace)
+    everything = not (options.capture or options.live or options.trace or options.tenfold)
     if everything or options.capture:
         capture = options.capture or live.long_capture(options.chain)
         measure_reading(options.tool, capture, options.runs)
         if options.parser:
             print("\nThe parser alone, skipping every message and delivering each", flush=True)
             subprocess.run([options.parser, capture], check=True)
+    if options.tenfold:
+        capture = live.long_capture(options.chain, 10 * live.INFERENCES)
+        rows = [row_for(options.tool, target) for target in TARGETS]
+        compare(str(capture), capture, rows, options.runs)
     if everything or options.live:
         live.measure_recording(options.tool, options.chain)
     if everything or options.trace:

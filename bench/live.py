@@ -25,14 +25,14 @@ class Usage(NamedTuple):
     cpu_seconds: float
 
 
-def long_capture(chain: Path) -> Path:
+def long_capture(chain: Path, inferences: int = INFERENCES) -> Path:
     """The run as Arm NN itself writes it, made once and kept beside the program."""
-    capture = chain.with_name(f"chain-{LAYERS}x{INFERENCES}.bin")
+    capture = chain.with_name(f"chain-{LAYERS}x{inferences}.bin")
     if not capture.exists():
         print(f"bench: making {capture}", file=sys.stderr)
         draft = capture.with_suffix(".part")
         draft.unlink(missing_ok=True)
-        command = [str(chain), *LONG_RUN, "--file", str(draft)]
+        command = [str(chain), *LONG_RUN, "--inferences", str(inferences), "--file", str(draft)]
         if subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0:
             sys.exit(f"bench: {' '.join(command)} failed; Arm NN needs a quiet machine")
         draft.rename(capture)

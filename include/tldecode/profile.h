@@ -171,7 +171,8 @@ tld_status tld_profile_add_kernel_run(tld_profile *profile, const char *kernel, 
 /* Counts a span that lacks its start or its end. */
 tld_status tld_profile_add_unfinished(tld_profile *profile, tld_id network);
 /* Says why the network has spans with no layer. The first reason is kept. */
-tld_status tld_profile_explain(tld_profile *profile, tld_id network, const char *reason);
+tld_status tld_profile_explain_unattributed(tld_profile *profile, tld_id network,
+                                            const char *reason);
 /* How long the network took to load and to optimise; 0 for unknown. */
 tld_status tld_profile_set_preparation(tld_profile *profile, tld_id network, uint64_t load_time,
                                        uint64_t optimize_time);

@@ -102,10 +102,10 @@ typedef struct tld_event {
 } tld_event;
 
 enum tld_relationship_type {
-    TLD_RETENTION,
-    TLD_EXECUTION,
-    TLD_DATA,
-    TLD_LABEL
+    TLD_RELATIONSHIP_RETENTION,
+    TLD_RELATIONSHIP_EXECUTION,
+    TLD_RELATIONSHIP_DATA,
+    TLD_RELATIONSHIP_LABEL
 };
 
 typedef struct tld_relationship {

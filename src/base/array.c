@@ -12,8 +12,7 @@ enum {
     WORTH_HUGE_PAGES = 4 << 20
 };
 
-/* Page faults are much of the cost of filling a large array, and huge pages take 512 times fewer.
- */
+/* Page faults are much of the cost of filling a large array, and huge pages take far fewer. */
 static void prefer_huge_pages(void *start, size_t size)
 {
 #ifdef MADV_HUGEPAGE

@@ -1,6 +1,5 @@
 /* Stores a stream's records. GUIDs are packed into 32 bits, which halves the model. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/compiler.h"
 #include "base/packer.h"

@@ -178,7 +178,7 @@ TLD_APART static tld_status excuse_structure(tld_audit *audit, const tld_relatio
 /* An execution is held twice in a row: by its inference, and then by its workload. */
 TLD_INLINE bool note_holding(tld_audit *audit, const tld_relationship *relationship)
 {
-    if (relationship->type != TLD_RETENTION)
+    if (relationship->type != TLD_RELATIONSHIP_RETENTION)
         return false;
     const bool twice = audit->last_held == relationship->tail;
     audit->last_held = relationship->tail;

@@ -1,5 +1,4 @@
 /* Fills a profile. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/name_map.h"
@@ -163,7 +162,8 @@ tld_status tld_profile_add_unfinished(tld_profile *profile, tld_id network)
     return TLD_OK;
 }
 
-tld_status tld_profile_explain(tld_profile *profile, tld_id network, const char *reason)
+tld_status tld_profile_explain_unattributed(tld_profile *profile, tld_id network,
+                                            const char *reason)
 {
     TLD_TRY(require(profile, network < profile->networks.count));
     const char **kept = &profile->networks.at[network].unattributed_reason;

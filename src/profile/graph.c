@@ -111,8 +111,7 @@ static tld_status take_event(void *user, const tld_event *event)
                               !tld_guid_map_put(&graph->unclaimed_by_guid, moment->event.guid,
                                                 (uint32_t)graph->unclaimed.count)))
         return TLD_E_MEMORY;
-    /* Field by field: the parser has only just stored them, and one wide load would wait for that.
-     */
+    /* Field by field: the parser has just stored them, and one wide load would wait for that. */
     moment->event.timestamp = event->timestamp;
     moment->unclaimed = true;
     moment->event.thread_id = event->thread_id;

@@ -115,7 +115,7 @@ static void measure_inferences(const tld_profile *profile, tld_network *network,
     for (size_t i = 0; i < network->inference_count; i++) {
         const tld_inference *inference = &profile->inferences.at[network->inferences[i]];
         network->unfinished += !inference->finished;
-        if (inference->finished && !inference->skipped) {
+        if (tld_inference_counts(inference)) {
             durations[count++] = inference->span.duration;
             network->overhead = tld_add_capped(network->overhead, inference->overhead);
         }

@@ -1,6 +1,7 @@
 /* Finds the time in each inference during which none of its workloads ran. */
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "profile/finish.h"
 #include "profile/stats.h"
 
@@ -29,7 +30,7 @@ static int compare_starts(const void *left, const void *right)
 {
     const tld_span *a = left;
     const tld_span *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    return TLD_ORDER(a->start, b->start);
 }
 
 static tld_status cover_irregular(tld_profile *profile, uint64_t *covered, span_list *spans)

@@ -147,8 +147,8 @@ static tld_status place_execution(tld_placer *placer, const tld_node *node)
         TLD_TRY(place_network(placer, 0, &place.network));
     }
     if (place.layer == TLD_NONE && is_finished(node))
-        TLD_TRY(tld_profile_explain(placer->profile, place.network,
-                                    why_unattributed(placer, node, place.network)));
+        TLD_TRY(tld_profile_explain_unattributed(placer->profile, place.network,
+                                                 why_unattributed(placer, node, place.network)));
     return tld_place_span(placer, node, place);
 }
 
@@ -188,8 +188,7 @@ static tld_status report_findings(const tld_placer *placer)
     } kinds[] = {
         {&placer->without_network, TLD_RULE_NO_NETWORK, "execution",
          "of an inference or workload with no network: it was probably loaded before the recorder "
-         "acknowledged; start the "
-         "recorder first"},
+         "acknowledged; start the recorder first"},
         {&placer->backwards, TLD_RULE_END_BEFORE_START, "span",
          "with an end before its start, left out: the capture is corrupt or mixes two clocks; "
          "record it again"},

@@ -23,7 +23,7 @@ void tld_resolver_free(tld_resolver *resolver)
 TLD_INLINE tld_status state(tld_resolver *resolver, const tld_relationship *relationship)
 {
     const tld_facts *facts = resolver->facts;
-    if (relationship->type == TLD_RETENTION && !facts->link)
+    if (relationship->type == TLD_RELATIONSHIP_RETENTION && !facts->link)
         return TLD_OK;
     const tld_symbol attribute = tld_symbols_mention(&resolver->symbols, relationship->attribute);
     if (!attribute)
@@ -33,11 +33,11 @@ TLD_INLINE tld_status state(tld_resolver *resolver, const tld_relationship *rela
         return TLD_APPEND(resolver->postponed, *relationship) ? TLD_OK : TLD_E_MEMORY;
 
     switch (relationship->type) {
-    case TLD_RETENTION:
+    case TLD_RELATIONSHIP_RETENTION:
         return facts->link(resolver->user, relationship->head, relationship->tail, word);
-    case TLD_EXECUTION:
+    case TLD_RELATIONSHIP_EXECUTION:
         return facts->life(resolver->user, relationship->head, relationship->tail, attribute);
-    case TLD_LABEL: {
+    case TLD_RELATIONSHIP_LABEL: {
         const tld_symbol value = tld_symbols_mention(&resolver->symbols, relationship->tail);
         return value ? facts->property(resolver->user, relationship->head, word, value)
                      : TLD_E_MEMORY;
@@ -50,13 +50,14 @@ TLD_INLINE tld_status state(tld_resolver *resolver, const tld_relationship *rela
 /* What the second half of a pair has for its head: the event, or the first half itself. */
 static tld_guid subject_of(const tld_half *first)
 {
-    return first->type == TLD_EXECUTION ? first->tail : first->guid;
+    return first->type == TLD_RELATIONSHIP_EXECUTION ? first->tail : first->guid;
 }
 
 static bool is_pair(const tld_half *first, const tld_half *second)
 {
-    const bool types_match = (first->type == TLD_LABEL && second->type == TLD_LABEL) ||
-                             (first->type == TLD_EXECUTION && second->type == TLD_DATA);
+    const bool types_match =
+        (first->type == TLD_RELATIONSHIP_LABEL && second->type == TLD_RELATIONSHIP_LABEL) ||
+        (first->type == TLD_RELATIONSHIP_EXECUTION && second->type == TLD_RELATIONSHIP_DATA);
     return first->open && second->open && types_match && second->head == subject_of(first);
 }
 
@@ -64,7 +65,7 @@ static bool is_pair(const tld_half *first, const tld_half *second)
 static tld_status join(tld_resolver *resolver, tld_half *first, tld_half *second)
 {
     first->open = false;
-    second->open = second->type == TLD_DATA; /* several entities can share an event */
+    second->open = second->type == TLD_RELATIONSHIP_DATA; /* several entities can share an event */
     return state(resolver, &(tld_relationship){first->type, first->guid, first->head, first->tail,
                                                second->tail, true});
 }
@@ -74,10 +75,10 @@ static tld_status set_aside(tld_resolver *resolver, const tld_half *half)
     if (!TLD_APPEND(resolver->halves, *half))
         return TLD_E_MEMORY;
     const uint32_t number = (uint32_t)resolver->halves.count;
-    const bool stored =
-        (half->type == TLD_DATA ||
-         tld_map_put(&resolver->half_by_subject, subject_of(half), number)) &&
-        (half->type == TLD_EXECUTION || tld_map_put(&resolver->half_by_head, half->head, number));
+    const bool stored = (half->type == TLD_RELATIONSHIP_DATA ||
+                         tld_map_put(&resolver->half_by_subject, subject_of(half), number)) &&
+                        (half->type == TLD_RELATIONSHIP_EXECUTION ||
+                         tld_map_put(&resolver->half_by_head, half->head, number));
     return stored ? TLD_OK : TLD_E_MEMORY;
 }
 
@@ -102,10 +103,11 @@ static tld_status pair_up(tld_resolver *resolver, tld_half half)
 
 TLD_APART static tld_status take_old(tld_resolver *resolver, const tld_relationship *relationship)
 {
-    if (relationship->type == TLD_RETENTION && resolver->facts->link)
+    if (relationship->type == TLD_RELATIONSHIP_RETENTION && resolver->facts->link)
         return resolver->facts->link(resolver->user, relationship->head, relationship->tail,
                                      TLD_WORD_UNKNOWN);
-    if (relationship->type == TLD_RETENTION || relationship->type > TLD_LABEL)
+    if (relationship->type == TLD_RELATIONSHIP_RETENTION ||
+        relationship->type > TLD_RELATIONSHIP_LABEL)
         return TLD_OK;
     return pair_up(resolver, (tld_half){relationship->guid, relationship->head, relationship->tail,
                                         relationship->type, true});
@@ -119,7 +121,7 @@ static tld_status take_relationship(void *user, const tld_relationship *relation
 /* An event whose class never came still happened to its entity. */
 static tld_status state_lone_half(tld_resolver *resolver, const tld_half *half)
 {
-    if (!half->open || half->type != TLD_EXECUTION)
+    if (!half->open || half->type != TLD_RELATIONSHIP_EXECUTION)
         return TLD_OK;
     return resolver->facts->life(resolver->user, half->head, half->tail, 0);
 }

@@ -109,11 +109,11 @@ static tld_status encode_entity(struct recording *recording, const tld_trace_eve
     tld_guid label;
     TLD_TRY(declare_label(recording, event->label, &label));
     TLD_TRY(tld_encode_entity(recording->encoder, &(tld_entity){entity}));
-    TLD_TRY(relate(recording, TLD_LABEL, guid_of(event->region, NAMING), entity, label,
+    TLD_TRY(relate(recording, TLD_RELATIONSHIP_LABEL, guid_of(event->region, NAMING), entity, label,
                    recording->name));
     if (!event->parent)
         return TLD_OK;
-    return relate(recording, TLD_RETENTION, guid_of(event->region, PARENTING),
+    return relate(recording, TLD_RELATIONSHIP_RETENTION, guid_of(event->region, PARENTING),
                   guid_of(event->parent, ENTITY), entity, recording->child);
 }
 
@@ -142,7 +142,8 @@ static tld_status record_event(void *user, const tld_trace_event *event)
         TLD_TRY(encode_entity(recording, event));
     TLD_TRY(tld_encode_event(recording->encoder,
                              &(tld_event){event->timestamp, event->thread_id, moment}));
-    TLD_TRY(relate(recording, TLD_EXECUTION, guid_of(event->region, begins ? STARTING : ENDING),
+    TLD_TRY(relate(recording, TLD_RELATIONSHIP_EXECUTION,
+                   guid_of(event->region, begins ? STARTING : ENDING),
                    guid_of(event->region, ENTITY), moment, recording->classes[event->edge]));
     return flush_if_due(recording);
 }

@@ -113,8 +113,8 @@ START_TEST(inference_time_is_all_accounted_for)
     add_span(inference, layer, 1005, 60);
     add_span(inference, TLD_NONE, 1070, 20);
     ASSERT_OK(tld_profile_add_unfinished(profile, network));
-    ASSERT_OK(tld_profile_explain(profile, network, "first"));
-    ASSERT_OK(tld_profile_explain(profile, network, "second"));
+    ASSERT_OK(tld_profile_explain_unattributed(profile, network, "first"));
+    ASSERT_OK(tld_profile_explain_unattributed(profile, network, "second"));
     ASSERT_OK(tld_profile_finish(profile, 1));
 
     const tld_network *result = tld_profile_network(profile, network);
