@@ -25,8 +25,9 @@ static tld_status attach(void *user, struct stream *stream)
         const bool prints_view = show->tables.format != FORMAT_ARMNN;
         const uint32_t columns =
             tld_view_tested(chosen->view) | (prints_view ? tld_view_printed(chosen->view) : 0);
-        kinds |= show_table_kinds(chosen->index);
-        needs_names |= show_table_needs_names(chosen->index, columns);
+        const enum show_table table = (enum show_table)chosen->index;
+        kinds |= show_table_kinds(table);
+        needs_names |= show_table_needs_names(table, columns);
     }
     show->stream = stream;
     TLD_TRY(tld_model_attach(show->records.model, stream->parser, kinds));
@@ -45,7 +46,7 @@ static void print(struct show *show, tld_writer *out)
 {
     const bool no_messages = shows_messages(&show->tables) && show->stream->info.messages == 0;
     tld_rows rows[SHOW_TABLE_COUNT];
-    for (size_t table = 0; table < SHOW_TABLE_COUNT; table++) {
+    for (enum show_table table = 0; table < SHOW_TABLE_COUNT; table++) {
         rows[table] = show_table_rows(table, &show->records);
         if (no_messages && rows[table].count == 0)
             tables_omit(&show->tables, table);
