@@ -51,8 +51,8 @@ if [[ ${1-} == --update ]]; then
     exit
 fi
 
-comm -23 "$record" "$scratch/facts" | sed 's/^/- /' >"$scratch/lost"
-comm -13 "$record" "$scratch/facts" | sed 's/^/+ /' >"$scratch/new"
+comm -23 <(sort "$record") "$scratch/facts" | sed 's/^/- /' >"$scratch/lost"
+comm -13 <(sort "$record") "$scratch/facts" | sed 's/^/+ /' >"$scratch/new"
 sort -k 2 "$scratch/lost" "$scratch/new"
 if [[ -s $scratch/lost ]]; then
     echo "abi: broken. Restore the lines marked -, or raise the soname and run ./dev abi --update" >&2
