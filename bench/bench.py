@@ -155,13 +155,21 @@ def measure_reading(tool: str, capture: Path, runs: int) -> None:
     compare_as_pcap(tool, capture.read_bytes(), runs)
 
 
+def measure_tenfold(tool: str, repeat: str, capture: Path, runs: int) -> None:
+    with tempfile.NamedTemporaryFile() as longer:
+        subprocess.run([repeat, "10", capture], stdout=longer, check=True)
+        rows = [row_for(tool, target) for target in TARGETS]
+        compare("Ten times over", Path(longer.name), rows, runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     what = parser.add_mutually_exclusive_group()
     what.add_argument("capture", type=Path, nargs="?")
     what.add_argument("--live", action="store_true", help="measure only live recording")
     what.add_argument("--trace", action="store_true", help="measure only tracing")
-    what.add_argument("--tenfold", action="store_true", help="read a capture ten times as long")
+    parser.add_argument("--tenfold", action="store_true", help="also read it ten times over")
+    parser.add_argument("--repeat", default="bench/repeat", help="that program, built")
     parser.add_argument("--runs", type=int, default=5, help="runs of each command (default: 5)")
     parser.add_argument("--tool", default="tldecode", help="the program to measure")
     parser.add_argument("--chain", type=Path, help="the program built from tests/armnn")
@@ -176,17 +184,15 @@ def main() -> None:
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    everything = not (options.capture or options.live or options.trace or options.tenfold)
+    everything = not (options.capture or options.live or options.trace)
     if everything or options.capture:
         capture = options.capture or live.long_capture(options.chain)
         measure_reading(options.tool, capture, options.runs)
+        if options.tenfold:
+            measure_tenfold(options.tool, options.repeat, capture, options.runs)
         if options.parser:
             print("\nThe parser alone, skipping every message and delivering each", flush=True)
             subprocess.run([options.parser, capture], check=True)
-    if options.tenfold:
-        capture = live.long_capture(options.chain, 10 * live.INFERENCES)
-        rows = [row_for(options.tool, target) for target in TARGETS]
-        compare(str(capture), capture, rows, options.runs)
     if everything or options.live:
         live.measure_recording(options.tool, options.chain)
     if everything or options.trace:

@@ -25,15 +25,19 @@ class Usage(NamedTuple):
     cpu_seconds: float
 
 
-def long_capture(chain: Path, inferences: int = INFERENCES) -> Path:
+def long_capture(chain: Path) -> Path:
     """The run as Arm NN itself writes it, made once and kept beside the program."""
-    capture = chain.with_name(f"chain-{LAYERS}x{inferences}.bin")
+    capture = chain.with_name(f"chain-{LAYERS}x{INFERENCES}.bin")
     if not capture.exists():
         print(f"bench: making {capture}", file=sys.stderr)
         draft = capture.with_suffix(".part")
-        draft.unlink(missing_ok=True)
-        command = [str(chain), *LONG_RUN, "--inferences", str(inferences), "--file", str(draft)]
-        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0:
+        # Arm NN throws when it runs out of buffers, and a longer pause makes that rarer.
+        for pause in (PAUSE_US, 3 * PAUSE_US, 10 * PAUSE_US):
+            draft.unlink(missing_ok=True)
+            command = [str(chain), *LONG_RUN, "--pause", str(pause), "--file", str(draft)]
+            if subprocess.run(command, stdout=subprocess.DEVNULL).returncode == 0:
+                break
+        else:
             sys.exit(f"bench: {' '.join(command)} failed; Arm NN needs a quiet machine")
         draft.rename(capture)
     return capture

@@ -12,3 +12,8 @@ bench_tracepoints_LDADD = $(LTTNG_LIBS)
 EXTRA_PROGRAMS += bench/parser
 bench_parser_SOURCES = bench/parser.c
 bench_parser_LDADD = libtldecode-trace.la libtldecode.la
+
+EXTRA_PROGRAMS += bench/repeat
+CLEANFILES += bench/repeat$(EXEEXT)
+bench_repeat_SOURCES = bench/repeat.c
+bench_repeat_LDADD = libtldecode.la

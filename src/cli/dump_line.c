@@ -71,7 +71,7 @@ TLD_INLINE void put_guid(const struct line *line, uint64_t value)
 {
     char *at = tld_writer_room(line->out, TLD_NUMBER_SIZE + 2);
     *at = '"';
-    at = tld_format_number(at + line->json, value);
+    at = tld_format_counted(at + line->json, value, tld_count_digits(value));
     *at = '"';
     line->out->at = at + line->json;
 }
