@@ -49,10 +49,6 @@ TLD_INLINE char *tld_format_group(char *out, uint32_t value, unsigned count)
 TLD_INLINE char *tld_format_counted(char *out, uint64_t value, unsigned count)
 {
     const uint64_t group = 100000000;
-    if (count == 1) {
-        *out = (char)('0' + value);
-        return out + 1;
-    }
     if (count <= 8)
         return tld_format_group(out, (uint32_t)value, count);
 

@@ -62,8 +62,7 @@ static inline void tld_put_char(tld_writer *out, char letter)
 
 static inline void tld_put_number(tld_writer *out, uint64_t value)
 {
-    out->at =
-        tld_format_counted(tld_writer_room(out, TLD_NUMBER_SIZE), value, tld_count_digits(value));
+    out->at = tld_format_number(tld_writer_room(out, TLD_NUMBER_SIZE), value);
 }
 
 static inline void tld_put_real(tld_writer *out, double value, unsigned decimals)

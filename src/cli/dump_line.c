@@ -71,7 +71,7 @@ TLD_INLINE void put_guid(const struct line *line, uint64_t value)
 {
     char *at = tld_writer_room(line->out, TLD_NUMBER_SIZE + 2);
     *at = '"';
-    at = tld_format_counted(at + line->json, value, tld_count_digits(value));
+    at = tld_format_number(at + line->json, value);
     *at = '"';
     line->out->at = at + line->json;
 }
@@ -167,9 +167,14 @@ static void put_new_name(struct line *line, struct known_name *known, const char
     }
 }
 
+TLD_INLINE struct known_name *known_slot(struct line *line, const char *name)
+{
+    return &line->known[(uintptr_t)name % KNOWN_NAMES];
+}
+
 TLD_INLINE void put_name(struct line *line, const char *name)
 {
-    struct known_name *known = &line->known[(uintptr_t)name % KNOWN_NAMES];
+    struct known_name *known = known_slot(line, name);
     if (known->name != name) {
         put_new_name(line, known, name);
         return;
@@ -199,6 +204,27 @@ TLD_INLINE void put_argument(struct line *line, const tld_argument *argument)
     }
 }
 
+/* The usual argument, a known name and a whole number, goes out in one piece. */
+TLD_INLINE bool put_plain_argument(struct line *line, const tld_argument *argument, bool separated)
+{
+    const struct known_name *known = known_slot(line, argument->name);
+    const char type = argument->type;
+    if (known->name != argument->name || type == 's' || type == 'i' || type == 'l' || type == 'F')
+        return false;
+    const bool json = line->json;
+    const bool quoted = json && type == 'p';
+    char *at = tld_writer_room(line->out, sizeof known->text + 2 * TLD_NUMBER_SIZE);
+    *at = json ? ',' : ' ';
+    memcpy(at + separated, known->text, sizeof known->text);
+    at += separated + known->length;
+    *at++ = json ? ':' : '=';
+    *at = '"';
+    at = tld_format_counted(at + quoted, argument->number, tld_count_digits(argument->number));
+    *at = '"';
+    line->out->at = at + quoted;
+    return true;
+}
+
 void line_message(struct line *line, unsigned stream, uint64_t offset, const tld_message *message)
 {
     tld_writer *out = line->out;
@@ -212,6 +238,8 @@ void line_message(struct line *line, unsigned stream, uint64_t offset, const tld
     if (json)
         tld_put(out, ",\"args\":{");
     for (size_t i = 0; i < message->argument_count; i++) {
+        if (put_plain_argument(line, &message->arguments[i], i > 0 || !json))
+            continue;
         if (i > 0 || !json)
             tld_put_char(out, json ? ',' : ' ');
         put_name(line, message->arguments[i].name);

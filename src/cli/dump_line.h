@@ -7,7 +7,7 @@
 #include "base/writer.h"
 
 enum {
-    KNOWN_NAMES = 1021
+    KNOWN_NAMES = 2048
 };
 
 struct line {
