@@ -92,7 +92,8 @@ json_object *json_parse_document(const char *start, const char *end, struct json
     const size_t size = (size_t)(end - start);
     json_object *document = parse(start, size, failure);
     tld_bytes escaped = {0};
-    if (!document && size <= JSON_LONGEST_DOCUMENT && escape_keys(&escaped, start, end))
+    if (!document && size <= JSON_LONGEST_DOCUMENT && escape_keys(&escaped, start, end) &&
+        escaped.at)
         document = parse((const char *)escaped.at, escaped.count, failure);
     free(escaped.at);
     return document;
