@@ -2,12 +2,30 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/compiler.h"
 
 enum {
-    FIRST_CAPACITY = 8
+    FIRST_CAPACITY = 8,
+    WORTH_HUGE_PAGES = 4 << 20
 };
+
+/* Page faults are much of the cost of filling a large array, and huge pages take far fewer. */
+static void prefer_huge_pages(void *start, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    if (size < WORTH_HUGE_PAGES)
+        return;
+    /* From the start of its page, so that the mapping stays in one piece for realloc() to move. */
+    const size_t slack = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)start - slack, size + slack, MADV_HUGEPAGE);
+#else
+    (void)start;
+    (void)size;
+#endif
+}
 
 /* `at` points to a pointer of any type, hence the copies in place of a cast. */
 bool tld_array_grow(void *at, size_t *capacity, size_t total, size_t element_size)
@@ -25,6 +43,7 @@ bool tld_array_grow(void *at, size_t *capacity, size_t total, size_t element_siz
         return false;
     memcpy(at, &elements, sizeof elements);
     *capacity = wanted;
+    prefer_huge_pages(elements, wanted * element_size);
     return true;
 }
 
