@@ -85,6 +85,9 @@ void tld_hub_unlock(tld_held held);
 /* Registers, once, the handlers that keep a child of fork() away from its parent's collectors. */
 void tld_hub_watch_forks(void);
 
+/* An empty batch with room for `size` bytes; NULL without memory. */
+tld_batch *tld_new_batch(tld_strand *strand, size_t size);
+
 /* The rest are called with the lock held. */
 
 /* The open collector with that serial, or NULL. */

@@ -60,24 +60,13 @@ static void retire_thread(void *unused)
     tld_hub_unlock(held);
 }
 
-static tld_batch *new_batch(tld_strand *strand)
-{
-    tld_batch *batch = malloc(sizeof *batch + TLD_BATCH_SIZE);
-    if (batch) {
-        batch->strand = strand;
-        batch->from = 0;
-        batch->exit_time = 0;
-    }
-    return batch;
-}
-
 static tld_lane *new_lane(tld_collector *collector)
 {
     has_exit_key = has_exit_key || pthread_key_create(&exit_key, retire_thread) == 0;
     tld_lane *lane = calloc(1, sizeof *lane);
     tld_strand *strand = calloc(1, sizeof *strand);
     if (!lane || !strand || !has_exit_key || pthread_setspecific(exit_key, &exit_key) != 0 ||
-        !(lane->batch = new_batch(strand))) {
+        !(lane->batch = tld_new_batch(strand, TLD_BATCH_SIZE))) {
         free(lane);
         free(strand);
         collector->dropped++;
@@ -155,8 +144,9 @@ TLD_APART static void hand_over(tld_lane *lane)
     const tld_held held = tld_hub_lock();
     wait_for_room(lane);
     tld_collector *collector = lane->collector;
-    tld_batch *fresh =
-        collector && collector->queued < TLD_MOST_QUEUED ? new_batch(lane->batch->strand) : NULL;
+    tld_batch *fresh = collector && collector->queued < TLD_MOST_QUEUED
+                           ? tld_new_batch(lane->batch->strand, TLD_BATCH_SIZE)
+                           : NULL;
     if (fresh) {
         lane->batch->end = atomic_load_explicit(&lane->used, memory_order_relaxed);
         tld_enqueue(collector, lane->batch);

@@ -10,6 +10,14 @@
 /* How long events can lie in a lane, and so what a crash can lose. */
 #define HARVEST_INTERVAL (500 * TLD_MILLISECOND)
 
+tld_batch *tld_new_batch(tld_strand *strand, size_t size)
+{
+    tld_batch *batch = malloc(sizeof *batch + size);
+    if (batch)
+        *batch = (tld_batch){.strand = strand};
+    return batch;
+}
+
 void tld_enqueue(tld_collector *collector, tld_batch *batch)
 {
     batch->next = NULL;
@@ -25,13 +33,10 @@ void tld_harvest(tld_collector *collector)
     for (tld_lane *lane = collector->lanes; lane; lane = lane->next) {
         tld_batch *batch = lane->batch;
         const size_t size = atomic_load_explicit(&lane->used, memory_order_acquire) - batch->from;
-        tld_batch *copy = size ? malloc(sizeof *copy + size) : NULL;
+        tld_batch *copy = size ? tld_new_batch(batch->strand, size) : NULL;
         collector->dropped += size && !copy && collector->close_time;
         if (!copy)
             continue;
-        copy->strand = batch->strand;
-        copy->from = 0;
-        copy->exit_time = 0;
         copy->end = size;
         memcpy(copy->data, batch->data + batch->from, size);
         batch->from += size;
