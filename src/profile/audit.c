@@ -87,7 +87,7 @@ TLD_APART static tld_status declare_slowly(tld_audit *audit, tld_guid guid, tld_
  */
 TLD_INLINE bool declare_quickly(tld_audit *audit, tld_guid guid, tld_message_kind kind)
 {
-    if (guid != audit->holes.next || guid / TLD_GUIDS_PER_WORD != audit->ledger.open_key ||
+    if (guid != audit->holes.next || !tld_ledger_is_open(&audit->ledger, guid) ||
         audit->holes.resuming)
         return false;
     audit->holes.next++;
@@ -213,8 +213,7 @@ TLD_INLINE bool is_sound(tld_audit *audit, tld_guid guid)
         return *plain_slot(audit, guid) == guid;
     if (guid == audit->last_entity || guid == audit->last_event)
         return true;
-    const uint32_t *word = tld_guid_map_slot(&audit->ledger.words, guid / TLD_GUIDS_PER_WORD);
-    return word && *word >> tld_ledger_shift(guid) & 0xF;
+    return tld_ledger_glance(&audit->ledger, guid);
 }
 
 static tld_status take_relationship(void *user, const tld_relationship *relationship)

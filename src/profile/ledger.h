@@ -34,11 +34,23 @@ TLD_INLINE unsigned tld_ledger_get(const tld_ledger *ledger, tld_guid guid)
     return word >> tld_ledger_shift(guid) & 0xF;
 }
 
+/* True only if `guid` has bits, but looks at the paged words alone and so may miss some. */
+TLD_INLINE bool tld_ledger_glance(const tld_ledger *ledger, tld_guid guid)
+{
+    const uint32_t *word = tld_guid_map_slot(&ledger->words, guid / TLD_GUIDS_PER_WORD);
+    return word && *word >> tld_ledger_shift(guid) & 0xF;
+}
+
+TLD_INLINE bool tld_ledger_is_open(const tld_ledger *ledger, tld_guid guid)
+{
+    return guid / TLD_GUIDS_PER_WORD == ledger->open_key;
+}
+
 /* Makes the word of `guid` the open one. False without memory. */
 TLD_INLINE bool tld_ledger_open(tld_ledger *ledger, tld_guid guid)
 {
     const uint64_t key = guid / TLD_GUIDS_PER_WORD;
-    if (key == ledger->open_key)
+    if (tld_ledger_is_open(ledger, guid))
         return true;
     if (ledger->open_word && !tld_guid_map_put(&ledger->words, ledger->open_key, ledger->open_word))
         return false;
