@@ -75,4 +75,11 @@ void consume(tld_parser *parser, bytes stream);
 /* Appends what the encoder holds. */
 void drain(tld_encoder *encoder, bytes *to);
 
+/* Defines relay_KIND(), a callback that hands its record to an encoder. */
+#define DEFINE_RELAY(kind)                                                                         \
+    static tld_status relay_##kind(void *encoder, const tld_##kind *record)                        \
+    {                                                                                              \
+        return tld_encode_##kind(encoder, record);                                                 \
+    }
+
 #endif

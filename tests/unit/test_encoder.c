@@ -154,11 +154,6 @@ END_TEST
     X(event)                                                                                       \
     X(relationship)
 
-#define DEFINE_RELAY(kind)                                                                         \
-    static tld_status relay_##kind(void *encoder, const tld_##kind *record)                        \
-    {                                                                                              \
-        return tld_encode_##kind(encoder, record);                                                 \
-    }
 RELAYED(DEFINE_RELAY)
 
 static tld_status relay_directory(void *encoder, const tld_directory *directory)

@@ -122,11 +122,6 @@ static tld_status make_profile(const bytes *capture)
     X(event)                                                                                       \
     X(relationship)
 
-#define DEFINE_RELAY(kind)                                                                         \
-    static tld_status relay_##kind(void *encoder, const tld_##kind *record)                        \
-    {                                                                                              \
-        return tld_encode_##kind(encoder, record);                                                 \
-    }
 ENCODED_KINDS(DEFINE_RELAY)
 
 static tld_status encode_again(const bytes *capture)
