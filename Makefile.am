@@ -1,7 +1,8 @@
 # One Makefile builds everything; each folder adds its part in a local.mk.
 
 ACLOCAL_AMFLAGS = -I build-aux
-AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir)/src
+AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir)/src \
+	-I$(top_srcdir)/src/lib -I$(top_srcdir)/src/tool
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 
 bin_PROGRAMS =
@@ -10,19 +11,18 @@ check_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 check_LTLIBRARIES =
-pkginclude_HEADERS =
-noinst_HEADERS =
 dist_man_MANS =
-pkgconfig_DATA = libtldecode.pc libtldecode-trace.pc
+pkgconfig_DATA =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md abi captures dev docs scripts
+EXTRA_DIST = LICENSE README.md captures dev docs scripts
 
-include src/local.mk
+include include/local.mk
+include src/lib/local.mk
 include src/trace/local.mk
+include src/tool/local.mk
 include tests/local.mk
 include man/local.mk
-include completion/local.mk
 include examples/local.mk
 include bench/local.mk
 

@@ -93,5 +93,5 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warni
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
-AC_CONFIG_FILES([Makefile libtldecode.pc libtldecode-trace.pc])
+AC_CONFIG_FILES([Makefile src/lib/libtldecode.pc src/trace/libtldecode-trace.pc])
 AC_OUTPUT

@@ -13,11 +13,11 @@ lint_format() {
 }
 
 lint_shell() {
-    shellcheck --external-sources dev .ci/run completion/tldecode {scripts,tests,examples,bench}/**/*.sh
+    shellcheck --external-sources dev .ci/run src/tool/cli/completion/tldecode {scripts,tests,examples,bench}/**/*.sh
 }
 
 lint_python() {
-    mypy --strict --no-error-summary --cache-dir "$build/mypy" {bench,scripts}/**/*.py
+    mypy --strict --no-error-summary --cache-dir "$build/mypy" {bench,scripts,tests/abi}/**/*.py
 }
 
 lint_manuals() {
@@ -56,7 +56,7 @@ lint_layers() {
 lint_tidy() {
     printf '%s\n' "${c_files[@]}" | grep '\.c$' |
         xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000 \
-            -include "$build/config.h" -Iinclude -Isrc -Ibench -isystem "$(pkg-config --variable=includedir json-c)/json-c" -DCAPTURES='"captures"'
+            -include "$build/config.h" -Iinclude -Isrc -Isrc/lib -Isrc/tool -Ibench -Itests/unit -isystem "$(pkg-config --variable=includedir json-c)/json-c" -DCAPTURES='"captures"'
 }
 
 lint_tidy_armnn() {

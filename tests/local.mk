@@ -26,7 +26,7 @@ if !HAVE_PYTHON
 	@echo 'The command-line tests need Python 3.8: install it and configure again.' >&2; exit 1
 endif
 
-EXTRA_DIST += tests/installed.sh
+EXTRA_DIST += tests/abi tests/installed.sh
 
 installcheck-local:
 	CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' PKG_CONFIG_PATH='$(pkgconfigdir)' \

@@ -4,7 +4,7 @@
 #include <tldecode/trace.h>
 #include <unistd.h>
 
-#include "print/chrome_events.h"
+#include "common/chrome_events.h"
 #include "trace/trace_file.h"
 
 struct recording {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "base/clock.h"
+#include "common/clock.h"
 #include "trace/hub.h"
 #include "trace/lane.h"
 

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
-#include "print/escape.h"
+#include "base/escape.h"
+#include "common/descriptor.h"
 #include "trace/hub.h"
 #include "trace/lane.h"
 

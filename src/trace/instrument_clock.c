@@ -1,7 +1,7 @@
 /* Wall-clock and CPU time: one stopwatch, on two clocks. */
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "common/clock.h"
 #include "trace/instruments.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "common/clock.h"
 #include "trace/hub.h"
 
 enum {
@@ -116,7 +116,7 @@ void tld_lanes_disown(void)
     lanes = NULL;
 }
 
-TLD_APART static tld_lane *switch_lane(unsigned serial)
+TLD_NOINLINE static tld_lane *switch_lane(unsigned serial)
 {
     tld_lane *lane = take_lane(serial);
     if (!lane && !muted) {
@@ -139,7 +139,7 @@ TLD_INLINE tld_lane *lane_for(unsigned serial)
 }
 
 /* Swaps a full batch for an empty one. */
-TLD_APART static void hand_over(tld_lane *lane)
+TLD_NOINLINE static void hand_over(tld_lane *lane)
 {
     const tld_held held = tld_hub_lock();
     wait_for_room(lane);
@@ -193,7 +193,7 @@ static bool read_usage(tld_lane *lane, tld_usage *usage)
     return due;
 }
 
-TLD_APART static void record_usage(tld_lane *lane)
+TLD_NOINLINE static void record_usage(tld_lane *lane)
 {
     tld_usage usage;
     const tld_held held = tld_hub_lock();

@@ -1,7 +1,4 @@
-pkginclude_HEADERS += \
-	include/tldecode/profiler.h \
-	include/tldecode/trace.h
-
+pkgconfig_DATA += %D%/libtldecode-trace.pc
 lib_LTLIBRARIES += libtldecode-trace.la
 libtldecode_trace_la_SOURCES = \
 	src/trace/capture_recorder.c \
@@ -28,14 +25,14 @@ libtldecode_trace_la_SOURCES = \
 	src/trace/trace_file.h
 # libtldecode exports none of its internals, so the few that are shared are compiled in again.
 libtldecode_trace_la_SOURCES += \
-	src/base/arena.c \
-	src/base/array.c \
-	src/base/number.c \
-	src/base/problem.c \
-	src/base/text.c \
-	src/base/writer.c \
-	src/print/chrome_events.c \
-	src/print/escape.c
+	src/lib/base/arena.c \
+	src/lib/base/array.c \
+	src/lib/base/number.c \
+	src/lib/base/problem.c \
+	src/lib/base/text.c \
+	src/lib/base/writer.c \
+	src/common/chrome_events.c \
+	src/lib/base/escape.c
 libtldecode_trace_la_CFLAGS = $(AM_CFLAGS) $(PTHREAD_FLAGS)
 libtldecode_trace_la_LIBADD = libtldecode.la
 # With nodelete, dlclose() cannot unmap the code of the writing thread.

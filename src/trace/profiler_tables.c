@@ -1,5 +1,5 @@
 /* A profiler's results and headers as tables. */
-#include "print/cell.h"
+#include "table/cell.h"
 #include "trace/profiler_store.h"
 
 static const tld_column result_columns[] = {

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "base/descriptor.h"
+#include "common/descriptor.h"
 
 /* In a program started with stdout closed, the file would otherwise become its stdout. */
 static int open_above_stderr(const char *path)

@@ -22,7 +22,7 @@ printf '%s\\n' "${{COMPREPLY[@]}}"
 class Completion(unittest.TestCase):
     def assert_offers(self, line, expected):
         words = re.sub("(=)(?=.)|(=)", lambda m: " = " if m[1] else " =", line).split(" ")
-        command = ["bash", "-uc", DRIVER, ROOT / "completion/tldecode", TOOL, *words]
+        command = ["bash", "-uc", DRIVER, ROOT / "src/tool/cli/completion/tldecode", TOOL, *words]
         result = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True)
         self.assertEqual((result.returncode, result.stderr), (0, ""))
         self.assertCountEqual(result.stdout.split(), expected, line)

@@ -44,7 +44,7 @@ def described_tables(text):
 
 def defined_options():
     """The letter of each long name, and whether it takes a value."""
-    header = (ROOT / "src/cli/options.h").read_text()
+    header = (ROOT / "src/tool/cli/options.h").read_text()
     rows = find(r"""X\(\w+, "([^"]+)", (?:0|'(\w)'), (NULL)?""", header)
     return {name: (letter, not no_value) for name, letter, no_value in rows}
 
@@ -58,7 +58,7 @@ class Help(ToolTest):
         return [CONVNET] * (2 if command == "diff" else 1)
 
     def test_it_lists_every_command(self):
-        sources = "".join(path.read_text() for path in (ROOT / "src/cli").glob("*.c"))
+        sources = "".join(path.read_text() for path in (ROOT / "src/tool/cli").glob("*.c"))
         defined = find(r"^const struct command (\w+)_command = ", sources)
         self.assertIn("show", defined)
         self.assertCountEqual(helptext.commands(), defined)
@@ -130,7 +130,7 @@ class Manual(unittest.TestCase):
                     self.assertEqual(described_tables(text), real)
 
     def test_it_lists_every_rule_with_its_severity(self):
-        header = (ROOT / "src/base/problem.h").read_text()
+        header = (ROOT / "src/lib/base/problem.h").read_text()
         rules = re.findall(r'X\(\w+, "([^"]+)", TLD_(\w+)\)', header)
         self.assertIn(("cut-packet", "ERROR"), rules)
         self.assertCountEqual(
@@ -154,11 +154,11 @@ class LibraryManuals(unittest.TestCase):
         return names
 
     def test_they_name_just_what_libtldecode_exports(self):
-        self.assertEqual(self.described("libtldecode.3"), self.exported("src/libtldecode.sym"))
+        self.assertEqual(self.described("libtldecode.3"), self.exported("src/lib/libtldecode.sym"))
 
     def test_they_name_just_what_libtldecode_trace_exports(self):
         described = self.described("tldecode-trace.3", "tldecode-profiler.3")
         self.assertEqual(
-            described - self.exported("src/libtldecode.sym"),
+            described - self.exported("src/lib/libtldecode.sym"),
             self.exported("src/trace/libtldecode-trace.sym"),
         )

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "io/input.h"
+#include "input/input.h"
 
 enum {
     MOST_CONNECTIONS = 256,

@@ -7,7 +7,7 @@ fuzz_sources = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
 
 tests_fuzz_input_SOURCES = tests/fuzz/input.c $(fuzz_sources)
 tests_fuzz_input_LDFLAGS = -fsanitize=fuzzer
-tests_fuzz_input_LDADD = libio.la libcore.la
+tests_fuzz_input_LDADD = $(engines)
 
 tests_fuzz_parser_SOURCES = tests/fuzz/parser.c $(fuzz_sources)
 tests_fuzz_parser_LDFLAGS = -fsanitize=fuzzer
@@ -15,4 +15,4 @@ tests_fuzz_parser_LDADD = libcore.la
 
 tests_fuzz_reassembly_SOURCES = tests/fuzz/reassembly.c $(fuzz_sources)
 tests_fuzz_reassembly_LDFLAGS = -fsanitize=fuzzer
-tests_fuzz_reassembly_LDADD = libio.la libcore.la
+tests_fuzz_reassembly_LDADD = $(engines)

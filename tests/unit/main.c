@@ -4,7 +4,9 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-static Suite *make_suite(const char *name, void (*add_tests)(TCase *))
+static SRunner *runner;
+
+void register_suite(const char *name, add_tests_fn *add_tests)
 {
     Suite *suite = suite_create(name);
     TCase *tests = tcase_create(name);
@@ -12,16 +14,13 @@ static Suite *make_suite(const char *name, void (*add_tests)(TCase *))
     tcase_set_timeout(tests, 0); /* a slow machine is no failure */
     add_tests(tests);
     suite_add_tcase(suite, tests);
-    return suite;
+    if (!runner)
+        runner = srunner_create(NULL);
+    srunner_add_suite(runner, suite);
 }
 
 int main(void)
 {
-    SRunner *runner = srunner_create(NULL);
-
-#define ADD_SUITE(name) srunner_add_suite(runner, make_suite(#name, add_##name##_tests));
-    SUITES(ADD_SUITE)
-
     srunner_run_all(runner, CK_ENV);
     bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
     srunner_free(runner);

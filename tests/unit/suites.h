@@ -1,25 +1,21 @@
-/* The list of suites. Each test_NAME.c defines add_NAME_tests(). */
+/* What every suite needs. Each test_NAME.c is one suite. */
 #ifndef TESTS_SUITES_H
 #define TESTS_SUITES_H
 
 #include <check.h>
 
-#define SUITES(X)                                                                                  \
-    X(damage)                                                                                      \
-    X(encoder)                                                                                     \
-    X(html)                                                                                        \
-    X(joins)                                                                                       \
-    X(memory)                                                                                      \
-    X(model)                                                                                       \
-    X(names)                                                                                       \
-    X(parser)                                                                                      \
-    X(profile)                                                                                     \
-    X(profiler)                                                                                    \
-    X(property)                                                                                    \
-    X(table)
+typedef void add_tests_fn(TCase *tests);
+void register_suite(const char *name, add_tests_fn *add_tests);
 
-#define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);
-SUITES(DECLARE_SUITE)
+/* Starts the function that adds a file's tests to `tests`. Linking the file in is enough to run it.
+ */
+#define SUITE(name)                                                                                \
+    static add_tests_fn add_tests;                                                                 \
+    __attribute__((constructor)) static void register_this_suite(void)                             \
+    {                                                                                              \
+        register_suite(#name, add_tests);                                                          \
+    }                                                                                              \
+    static void add_tests(TCase *tests)
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -1,0 +1,38 @@
+/*
+ * Single events in Chrome's trace format, which Perfetto reads. Times are nanoseconds.
+ *
+ * An event with a name takes three steps: its opening, tld_chrome_name() with any arguments, and
+ * tld_chrome_close(). The text of the middle step can be rendered once and used for many events.
+ */
+#ifndef TLD_COMMON_CHROME_EVENTS_H
+#define TLD_COMMON_CHROME_EVENTS_H
+
+#include "base/writer.h"
+
+/* Viewers keep 32 bits of each, so a 64-bit thread id belongs in the thread's name. */
+typedef struct tld_chrome_track {
+    uint32_t pid;
+    uint32_t tid;
+} tld_chrome_track;
+
+/* The header names the process, so that every other event follows a comma. */
+void tld_chrome_header(tld_writer *out, uint32_t pid, const char *process);
+void tld_chrome_footer(tld_writer *out);
+
+/* Whole events. */
+void tld_chrome_thread_name(tld_writer *out, tld_chrome_track track, const char *name);
+void tld_chrome_end(tld_writer *out, tld_chrome_track track, uint64_t time);
+void tld_chrome_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,
+                        const char *units, uint64_t value);
+
+/* Openings. The two ends of an async slice share an id, a name and a category. */
+void tld_chrome_begin(tld_writer *out, tld_chrome_track track, uint64_t time);
+void tld_chrome_instant(tld_writer *out, tld_chrome_track track, uint64_t time);
+void tld_chrome_async_begin(tld_writer *out, tld_chrome_track track, uint64_t time, uint64_t id);
+void tld_chrome_async_end(tld_writer *out, tld_chrome_track track, uint64_t time, uint64_t id);
+
+/* Leaves the arguments open, for the caller to write the members of a JSON object. */
+void tld_chrome_name(tld_writer *out, const char *name, const char *category);
+void tld_chrome_close(tld_writer *out);
+
+#endif

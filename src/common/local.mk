@@ -1,0 +1,4 @@
+libengines_a_SOURCES += \
+	%D%/chrome_events.c %D%/chrome_events.h \
+	%D%/clock.h \
+	%D%/descriptor.h

@@ -1,0 +1,79 @@
+/* A profile's life, and the reading of a finished one. */
+#include <stdlib.h>
+
+#include "graph/reader.h"
+#include "profile/finish.h"
+
+tld_profile *tld_profile_new(void)
+{
+    tld_profile *profile = calloc(1, sizeof *profile);
+    if (profile) {
+        profile->region_group = TLD_NONE;
+        profile->seed = tld_fresh_seed(profile);
+    }
+    return profile;
+}
+
+static void free_totals(tld_totals *totals)
+{
+    free(totals->items.at);
+    tld_map_free(&totals->by_name);
+}
+
+void tld_profile_free(tld_profile *profile)
+{
+    if (!profile)
+        return;
+    tld_reader_free(profile->reader);
+    free(profile->networks.at);
+    free(profile->layers.at);
+    free(profile->connections.at);
+    free(profile->inferences.at);
+    free(profile->spans.at);
+    free(profile->threads.at);
+    free(profile->kernel_runs.at);
+    free(profile->series.at);
+    for (size_t i = 0; i < profile->points.count; i++)
+        free(profile->points.at[i].at);
+    free(profile->points.at);
+    free_totals(&profile->backends);
+    free_totals(&profile->kernels);
+    free(profile->problems.at);
+    free(profile->advice.at);
+    tld_map_free(&profile->region_by_key);
+    tld_map_free(&profile->thread_by_id);
+    tld_arena_free(&profile->storage);
+    free(profile);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and member names */
+#define ACCESSOR(type, name, array)                                                                \
+    const type *tld_profile_##name(const tld_profile *profile, size_t id)                          \
+    {                                                                                              \
+        return profile->finished && id < profile->array.count ? &profile->array.at[id] : NULL;     \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+ACCESSOR(tld_network, network, networks)
+ACCESSOR(tld_layer, layer, layers)
+ACCESSOR(tld_inference, inference, inferences)
+ACCESSOR(tld_span, span, spans)
+ACCESSOR(tld_thread, thread, threads)
+ACCESSOR(tld_total, backend, backends.items)
+ACCESSOR(tld_total, kernel, kernels.items)
+ACCESSOR(tld_kernel_run, kernel_run, kernel_runs)
+ACCESSOR(tld_series, series, series)
+ACCESSOR(tld_problem, problem, problems)
+ACCESSOR(tld_problem, advice, advice)
+
+tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
+{
+    if (profile->finished)
+        return TLD_E_INVALID;
+    TLD_TRY(tld_arrange(profile, skip));
+    TLD_TRY(tld_measure_overhead(profile));
+    TLD_TRY(tld_measure(profile));
+    TLD_TRY(tld_advise(profile));
+    profile->finished = true;
+    return TLD_OK;
+}

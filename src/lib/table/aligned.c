@@ -1,0 +1,177 @@
+/* The two formats that people read: plain aligned columns, and Markdown. */
+#include "base/escape.h"
+#include "table/cell.h"
+#include "table/grid.h"
+
+enum {
+    LONGEST_LINE = TLD_MAX_COLUMNS * (TLD_DISPLAY_SIZE + 2 * TLD_WIDEST_CELL),
+    SHORT_RUN = 32
+};
+_Static_assert((int)LONGEST_LINE < (int)TLD_WRITER_SIZE, "a line is written in one piece");
+
+/* A fixed-size fill is a couple of stores, where the general one is a call. */
+static char *pad(char *at, size_t count)
+{
+    if (count <= SHORT_RUN)
+        memset(at, ' ', SHORT_RUN);
+    else
+        memset(at, ' ', count);
+    return at + count;
+}
+
+static char *put_short(char *at, const char *text)
+{
+    while (*text)
+        *at++ = *text++;
+    return at;
+}
+
+static bool is_left_aligned(tld_column_type type)
+{
+    return type == TLD_COLUMN_TEXT || type == TLD_COLUMN_PERCENT;
+}
+
+static char *put_text(char *at, tld_grid *grid, const char *text, size_t width)
+{
+    const tld_known_text known = tld_grid_recall(grid, text);
+    if (known.plain && known.width <= width) {
+        memcpy(at, text, known.width);
+        return pad(at + known.width, width - known.width);
+    }
+    /* Combining marks count against the limit but take no room, so text that fits gets no limit. */
+    const size_t limit = known.width <= width ? TLD_WIDEST_CELL : width;
+    const tld_display display = tld_display_text(at, text, limit, grid->markdown);
+    return pad(display.end, width - display.width);
+}
+
+static char *put_cell(char *at, tld_grid *grid, const tld_grid_column *column, const tld_cell *cell)
+{
+    if (!cell->present)
+        return pad(at, column->width);
+    if (column->type == TLD_COLUMN_TEXT)
+        return put_text(at, grid, cell->text, column->width);
+    if (column->type == TLD_COLUMN_NUMBER || column->type == TLD_COLUMN_GUID) {
+        const unsigned digits = tld_count_digits(cell->number);
+        return tld_format_counted(pad(at, column->width - digits), cell->number, digits);
+    }
+
+    char shown[TLD_DISPLAY_SIZE];
+    const tld_display display = tld_display_number(shown, column->type, cell);
+    const size_t size = (size_t)(display.end - shown);
+    const size_t spare = column->width - display.width;
+    const size_t before = is_left_aligned(column->type) ? 0 : spare;
+    memcpy(pad(at, before), shown, size);
+    return pad(at + before + size, spare - before);
+}
+
+static char *put_heading(char *at, const tld_grid_column *column)
+{
+    const size_t length = TLD_MIN(tld_heading_length(column->column), column->width);
+    const size_t before = is_left_aligned(column->type) ? 0 : column->width - length;
+    memcpy(pad(at, before), column->column->name, length);
+    return pad(at + before + length, column->width - length - before);
+}
+
+static char *put_rule(char *at, const tld_grid *grid, const tld_grid_column *column)
+{
+    if (column->column->flags & TLD_COLUMN_PROSE && column == &grid->columns[grid->count - 1] &&
+        !grid->markdown)
+        return put_short(at, "-------");
+    memset(at, '-', column->width);
+    if (grid->markdown && !is_left_aligned(column->type))
+        at[column->width - 1] = ':';
+    return at + column->width;
+}
+
+enum line {
+    HEADINGS,
+    RULE,
+    CELLS
+};
+
+TLD_INLINE void put_line(tld_writer *out, tld_grid *grid, enum line line, const tld_cell *cells)
+{
+    char *const start =
+        tld_writer_room(out, grid->count * (TLD_DISPLAY_SIZE + 2 * TLD_WIDEST_CELL) + 2);
+    char *at = start;
+    for (size_t i = 0; i < grid->count; i++) {
+        const tld_grid_column *column = &grid->columns[i];
+        if (grid->markdown)
+            at = put_short(at, "| ");
+        if (line == CELLS)
+            at = put_cell(at, grid, column, &cells[column->index]);
+        else
+            at = line == RULE ? put_rule(at, grid, column) : put_heading(at, column);
+        at = pad(at, grid->markdown ? 1 : TLD_COLUMN_GAP);
+    }
+    if (grid->markdown)
+        *at++ = '|';
+    while (at > start && at[-1] == ' ')
+        at--;
+    *at++ = '\n';
+    out->at = at;
+}
+
+/* Indented, and broken at spaces to fit the screen. */
+static void put_paragraph(tld_writer *out, const char *text, size_t screen)
+{
+    enum {
+        INDENT = 4
+    };
+    size_t used = 0;
+    while (*(text += strspn(text, " "))) {
+        const size_t length = strcspn(text, " ");
+        if (used > 0 && used + 1 + length > screen) {
+            tld_put_char(out, '\n');
+            used = 0;
+        }
+        const size_t gap = used ? 1 : INDENT;
+        tld_put_repeated(out, ' ', gap);
+        tld_put_visible(out, text, length);
+        used += gap + length;
+        text += length;
+    }
+    tld_put(out, used ? "\n" : "");
+}
+
+static void set_style(tld_printer *printer, const char *escape)
+{
+    if (printer->flags & TLD_PRINT_COLOR && printer->format == TLD_FORMAT_TABLE)
+        tld_put(&printer->out, escape);
+}
+
+static void put_title(tld_printer *printer, const tld_schema *schema)
+{
+    const char *title = schema->title ? schema->title : schema->name;
+    const bool markdown = printer->format == TLD_FORMAT_MARKDOWN;
+    set_style(printer, "\033[1m");
+    tld_put(&printer->out, markdown ? "### " : "");
+    tld_put_visible(&printer->out, title, strlen(title));
+    set_style(printer, "\033[0m");
+    tld_put(&printer->out, markdown ? "\n\n" : "\n");
+}
+
+void tld_print_aligned(tld_printer *printer, const tld_listing *listing)
+{
+    tld_writer *out = &printer->out;
+    tld_grid grid;
+    tld_grid_measure(&grid, printer, listing);
+    if (printer->tables)
+        tld_put_char(out, '\n');
+    if (printer->flags & TLD_PRINT_TITLES)
+        put_title(printer, listing->view->schema);
+    if (!(printer->flags & TLD_PRINT_NO_HEADER)) {
+        put_line(out, &grid, HEADINGS, NULL);
+        set_style(printer, "\033[2m");
+        put_line(out, &grid, RULE, NULL);
+        set_style(printer, "\033[0m");
+    }
+
+    tld_cell cells[TLD_MAX_COLUMNS] = {0};
+    for (size_t i = 0; i < listing->count && out->status == TLD_OK; i++) {
+        tld_fetch_listed(listing, i, grid.wanted, cells);
+        put_line(out, &grid, CELLS, cells);
+        if (grid.has_prose && cells[grid.prose].present)
+            put_paragraph(out, cells[grid.prose].text, printer->width);
+    }
+}

@@ -1,0 +1,50 @@
+/* Which columns of a table people see, and how wide each is. */
+#ifndef TLD_TABLE_GRID_H
+#define TLD_TABLE_GRID_H
+
+#include "table/display.h"
+#include "table/printer.h"
+
+enum {
+    TLD_COLUMN_GAP = 2,
+    TLD_TEXT_MEMORY = 256
+};
+
+typedef struct tld_grid_column {
+    const tld_column *column;
+    tld_column_type type;
+    uint8_t index; /* in the schema */
+    size_t width;
+} tld_grid_column;
+
+/* What is known of one text, found by its address: tables repeat a few names millions of times. */
+typedef struct tld_known_text {
+    const char *text;
+    uint16_t width; /* at most TLD_WIDEST_CELL */
+    bool plain;     /* it shows as its own `width` bytes */
+} tld_known_text;
+
+typedef struct tld_grid {
+    tld_grid_column columns[TLD_MAX_COLUMNS];
+    size_t count;
+    uint32_t wanted;
+    bool markdown;
+    bool has_prose; /* a column that goes under each row, since it does not fit beside it */
+    uint8_t prose;
+    tld_known_text texts[TLD_TEXT_MEMORY];
+} tld_grid;
+
+/* Reads every listed row once. */
+void tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_listing *listing);
+
+tld_known_text tld_grid_study(const tld_grid *grid, const char *text);
+
+static inline tld_known_text tld_grid_recall(tld_grid *grid, const char *text)
+{
+    tld_known_text *known = &grid->texts[(uint32_t)((uintptr_t)text * 0x9E3779B1U) >> 24];
+    if (known->text != text)
+        *known = tld_grid_study(grid, text);
+    return *known;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* A limit on one statistic of some layers, or of whole inferences: the value of a --budget. */
+#ifndef TLD_CHECK_BUDGET_H
+#define TLD_CHECK_BUDGET_H
+
+#include <tldecode/profile.h>
+
+#include "base/problem.h"
+
+struct budget {
+    const char *text; /* as it was given */
+    char *glob;
+    const struct statistic *statistic;
+    uint64_t limit;
+    bool inclusive; /* the limit itself is within it */
+    bool matched;   /* something with samples, since the last budget_conclude() */
+};
+
+/* A mistake ends the program. `text` must outlast the result. */
+struct budget budget_parse(const char *text);
+void budget_free(struct budget *budget);
+
+/* Reports each thing in a finished profile that is over the budget. */
+void budget_apply(struct budget *budget, const tld_profile *profile, const tld_problem_sink *sink);
+
+/* Reports a budget that matched nothing in the profiles so far, and starts again. */
+void budget_conclude(struct budget *budget, const tld_problem_sink *sink);
+
+#endif

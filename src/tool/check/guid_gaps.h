@@ -1,0 +1,53 @@
+/*
+ * Finds lost packets by the GUIDs that they held. An application counts its GUIDs up, so a long run
+ * of missing ones is a loss, unless it was building a network or had its timeline off.
+ */
+#ifndef TLD_CHECK_GUID_GAPS_H
+#define TLD_CHECK_GUID_GAPS_H
+
+#include <tldecode/parser.h>
+
+#include "base/problem.h"
+#include "check/guid_table.h"
+
+/* Shorter holes are left by threads that race with an activation or the end of the capture. */
+enum {
+    LONG_GAP = 12
+};
+
+struct guid_range {
+    tld_guid first;
+    tld_guid end;
+    uint64_t offset;
+};
+
+/* All zero is the start. */
+struct guid_gaps {
+    tld_guid next; /* one past the highest dynamic GUID so far, or 0 */
+    bool resuming; /* a directory has just come, so the timeline may have been off until now */
+    TLD_ARRAY(struct guid_range) jumps; /* other threads may yet fill these */
+    TLD_ARRAY(struct guid_range) excuses;
+};
+
+/* Notes a declared GUID. False without memory. */
+TLD_INLINE bool guid_gaps_see(struct guid_gaps *gaps, tld_guid guid, const tld_parser *parser)
+{
+    if (guid < gaps->next || guid >> 63)
+        return true;
+    const tld_guid first = gaps->next;
+    const bool resuming = gaps->resuming;
+    gaps->next = guid + 1;
+    gaps->resuming = false;
+    return guid - first < LONG_GAP || first == 0 || resuming ||
+           TLD_APPEND(gaps->jumps, (struct guid_range){first, guid, tld_parser_offset(parser)});
+}
+
+/* Holes from `first` to `last` have a harmless cause. False without memory. */
+bool guid_gaps_excuse(struct guid_gaps *gaps, tld_guid first, tld_guid last);
+
+/* Reports each jump that still holds a long hole with no excuse. */
+tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *guids,
+                            const tld_problem_sink *sink);
+void guid_gaps_free(struct guid_gaps *gaps);
+
+#endif

@@ -1,0 +1,44 @@
+/* Everything that the tool says on stderr, and its exit statuses. */
+#ifndef TLD_CLI_DIAGNOSTICS_H
+#define TLD_CLI_DIAGNOSTICS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <tldecode/status.h>
+
+#include "base/compiler.h"
+
+enum {
+    STATUS_FINE = 0,
+    STATUS_FAILED = 1,  /* bytes of the input were lost, or it failed a check */
+    STATUS_TROUBLE = 2, /* wrong usage, an input that is no capture, or output that failed */
+};
+
+/* From here on only errors are printed. */
+void set_quiet(void);
+
+/* Each prints one line, with any control characters in it spelled out. */
+void say_error(const char *format, ...) TLD_PRINTF(1, 2);
+void say(const char *format, ...) TLD_PRINTF(1, 2);
+_Noreturn void die(const char *format, ...) TLD_PRINTF(1, 2);
+
+/* While set, a stderr that would block makes messages wait in memory, until it is cleared. */
+void hold_messages_if_blocked(bool hold);
+
+/* A line on stderr that the next one overwrites. It is shown only on a terminal. */
+void show_status(const char *format, ...) TLD_PRINTF(1, 2);
+void clear_status(void);
+
+/* These end the program if the library or an allocation has failed. */
+void must_succeed(bool allocated);
+void must(tld_status status);
+void *must_have(void *allocation);
+
+/* Joins names with commas, for a message that lists the choices. All zero is empty. */
+struct name_list {
+    char text[1024];
+};
+
+void list_name(struct name_list *list, const char *name);
+
+#endif

@@ -1,0 +1,11 @@
+/* The text of --help, made from the same tables that the commands run on. */
+#ifndef TLD_CLI_HELP_H
+#define TLD_CLI_HELP_H
+
+#include "base/writer.h"
+#include "cli/command.h"
+
+/* The help for one command, or for the tool if `command` is NULL. */
+void put_help(tld_writer *out, const struct command *command);
+
+#endif

@@ -1,0 +1,135 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/atomic_file.h"
+#include "cli/diagnostics.h"
+#include "common/descriptor.h"
+
+/* A process has one output, and signal handlers must reach it. */
+static struct {
+    const char *path; /* NULL for stdout */
+    int fd;           /* -1 if the data is discarded */
+    bool color;
+    struct atomic_file file;
+    tld_writer writer;
+} output;
+
+static _Noreturn void fail(void)
+{
+    die("cannot write %s: %s", output.path ? output.path : "standard output", strerror(errno));
+}
+
+static void discard(void)
+{
+    atomic_file_discard(&output.file);
+}
+
+static void discard_and_die(int number)
+{
+    discard();
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+static void refuse_to_replace_input(const struct options *options)
+{
+    struct stat target;
+    struct stat input;
+    if (stat(output.path, &target) != 0 || !S_ISREG(target.st_mode))
+        return;
+    for (int i = 0; i < options->operand_count; i++) {
+        const char *path = options->operands[i];
+        const int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input);
+        if (found == 0 && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
+            die("%s is the input; choose another file for the output", output.path);
+    }
+}
+
+static void open_file(const struct options *options)
+{
+    static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    refuse_to_replace_input(options);
+    if (atexit(discard) != 0 || !atomic_file_open(&output.file, output.path))
+        fail();
+    output.fd = output.file.fd;
+    for (size_t i = 0; i < TLD_COUNT(fatal_signals); i++) {
+        struct sigaction action;
+        if (sigaction(fatal_signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+            continue;
+        action.sa_handler = discard_and_die;
+        (void)sigaction(fatal_signals[i], &action, NULL);
+    }
+}
+
+static bool wants_color(const struct options *options)
+{
+    enum {
+        AUTO,
+        ALWAYS,
+        NEVER
+    };
+    static const char *const choices[] = {"auto", "always", "never", NULL};
+    const char *when = option_value(options, OPTION_COLOR);
+    const size_t choice = when ? choose(when, choices, "--color value") : AUTO;
+    const char *no_color = getenv("NO_COLOR");
+    if (choice != AUTO)
+        return choice == ALWAYS;
+    return output_is_terminal() && !(no_color && *no_color) &&
+           !tld_same_text(getenv("TERM"), "dumb");
+}
+
+/* Replacing what stdout is open on would undo the shell's >> and lose what others wrote there. */
+static bool names_stdout(const char *path)
+{
+    return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+tld_writer *output_open(const struct options *options)
+{
+    const char *path = option_value(options, OPTION_OUTPUT);
+    output.path = names_stdout(path) ? NULL : path;
+    output.fd = options->given & TAKES(QUIET) ? -1 : STDOUT_FILENO;
+    if (output.path)
+        open_file(options);
+    output.color = wants_color(options);
+    tld_writer_init(&output.writer, output_write, NULL);
+    return &output.writer;
+}
+
+tld_status output_write(void *user, const void *data, size_t size)
+{
+    (void)user;
+    if (output.fd >= 0 && !tld_write_all(output.fd, data, size))
+        fail();
+    return TLD_OK;
+}
+
+void output_close(void)
+{
+    must(tld_writer_flush(&output.writer));
+    if (output.path && !atomic_file_commit(&output.file))
+        fail();
+}
+
+bool output_is_terminal(void)
+{
+    return isatty(output.fd);
+}
+
+bool output_has_color(void)
+{
+    return output.color;
+}
+
+size_t output_width(void)
+{
+    struct winsize size;
+    return output_is_terminal() && ioctl(output.fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}

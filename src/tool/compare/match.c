@@ -1,0 +1,202 @@
+/* Pairs networks: identical ones first, then those that share the most layer names. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/name_map.h"
+#include "base/order.h"
+#include "compare/match_layers.h"
+
+/* More changed networks than this are paired in order, since the search is cubic. */
+enum {
+    MOST_SEARCHED = 64
+};
+
+struct candidate {
+    tld_id id;
+    uint64_t shape;  /* equal for identical networks */
+    uint64_t *names; /* of its layers, sorted */
+    size_t count;
+};
+
+struct search {
+    struct match *match;
+    struct traits *traits[SIDES];
+    struct candidate *left[SIDES]; /* those with no twin yet */
+    size_t count[SIDES];
+    tld_arena scratch;
+};
+
+static int compare_keys(const void *left, const void *right)
+{
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return TLD_ORDER(a, b);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return ((const struct candidate *)left)->id < ((const struct candidate *)right)->id ? -1 : 1;
+}
+
+static int compare_shapes(const void *left, const void *right)
+{
+    const int order = compare_keys(&((const struct candidate *)left)->shape,
+                                   &((const struct candidate *)right)->shape);
+    return order ? order : compare_ids(left, right);
+}
+
+static struct candidate describe(struct search *search, int side, tld_id id)
+{
+    const tld_profile *profile = search->match->profiles[side];
+    const tld_network *network = &profile->networks.at[id];
+    struct candidate candidate = {
+        id, 0, tld_arena_alloc(&search->scratch, network->layer_count, sizeof(uint64_t))};
+    for (size_t i = 0; candidate.names && i < network->layer_count; i++) {
+        const tld_layer *layer = &profile->layers.at[network->layers[i]];
+        const struct traits *traits = &search->traits[side][network->layers[i]];
+        if (layer->is_region)
+            continue;
+        candidate.names[candidate.count++] = traits->name;
+        candidate.shape += tld_mix(
+            tld_name_key(traits->name ^ traits->upstream, layer->backend ? layer->backend : ""));
+    }
+    if (candidate.names)
+        qsort(candidate.names, candidate.count, sizeof(uint64_t), compare_keys);
+    return candidate;
+}
+
+static void pair(const struct search *search, tld_id base, tld_id newer)
+{
+    search->match->networks[SIDE_BASE][base] = newer;
+    search->match->networks[SIDE_NEW][newer] = base;
+}
+
+static void drop_paired(struct search *search)
+{
+    for (int side = 0; side < SIDES; side++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < search->count[side]; i++)
+            if (search->match->networks[side][search->left[side][i].id] == TLD_NONE)
+                search->left[side][kept++] = search->left[side][i];
+        search->count[side] = kept;
+        qsort(search->left[side], kept, sizeof(struct candidate), compare_ids);
+    }
+}
+
+static void pair_identical(struct search *search)
+{
+    for (int side = 0; side < SIDES; side++)
+        qsort(search->left[side], search->count[side], sizeof(struct candidate), compare_shapes);
+    for (size_t i = 0, j = 0; i < search->count[SIDE_BASE] && j < search->count[SIDE_NEW];) {
+        const struct candidate *a = &search->left[SIDE_BASE][i];
+        const struct candidate *b = &search->left[SIDE_NEW][j];
+        if (a->shape == b->shape)
+            pair(search, a->id, b->id);
+        i += a->shape <= b->shape;
+        j += a->shape >= b->shape;
+    }
+    drop_paired(search);
+}
+
+/* The part of their names that two networks share, from 0 to 1. */
+static double similarity(const struct candidate *a, const struct candidate *b)
+{
+    size_t shared = 0;
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        const int order = compare_keys(&a->names[i], &b->names[j]);
+        shared += order == 0;
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return 2 * (double)shared / (double)(a->count + b->count + 1);
+}
+
+/*
+ * Even networks with nothing in common are paired while both sides have one: the layers then tell.
+ */
+static void pair_similar(struct search *search)
+{
+    if (TLD_MAX(search->count[SIDE_BASE], search->count[SIDE_NEW]) > MOST_SEARCHED) {
+        for (size_t i = 0; i < TLD_MIN(search->count[SIDE_BASE], search->count[SIDE_NEW]); i++)
+            pair(search, search->left[SIDE_BASE][i].id, search->left[SIDE_NEW][i].id);
+        return;
+    }
+    while (search->count[SIDE_BASE] > 0 && search->count[SIDE_NEW] > 0) {
+        size_t best = 0;
+        double highest = 0;
+        const size_t width = search->count[SIDE_NEW];
+        for (size_t i = 0; i < search->count[SIDE_BASE] * width; i++) {
+            const double score =
+                similarity(&search->left[SIDE_BASE][i / width], &search->left[SIDE_NEW][i % width]);
+            best = score > highest ? i : best;
+            highest = TLD_MAX(highest, score);
+        }
+        pair(search, search->left[SIDE_BASE][best / width].id,
+             search->left[SIDE_NEW][best % width].id);
+        drop_paired(search);
+    }
+}
+
+static tld_id *new_twins(size_t count)
+{
+    tld_id *twins = calloc(count + 1, sizeof *twins);
+    return twins ? memset(twins, 0xFF, count * sizeof *twins) : NULL;
+}
+
+static tld_status prepare(struct search *search, int side)
+{
+    struct match *match = search->match;
+    const tld_profile *profile = match->profiles[side];
+    match->networks[side] = new_twins(profile->networks.count);
+    match->layers[side] = new_twins(profile->layers.count);
+    search->traits[side] = layer_traits(profile, match->profiles[SIDE_BASE]->seed);
+    search->left[side] =
+        tld_arena_alloc(&search->scratch, profile->networks.count, sizeof(struct candidate));
+    if (!match->networks[side] || !match->layers[side] || !search->traits[side] ||
+        !search->left[side])
+        return TLD_E_MEMORY;
+    for (tld_id id = 0; id < profile->networks.count; id++)
+        if (id != profile->region_group)
+            search->left[side][search->count[side]++] = describe(search, side, id);
+    return search->scratch.failed ? TLD_E_MEMORY : TLD_OK;
+}
+
+static tld_status pair_all(struct search *search)
+{
+    const tld_profile *const *profiles = search->match->profiles;
+    TLD_TRY(prepare(search, SIDE_BASE));
+    TLD_TRY(prepare(search, SIDE_NEW));
+    if (profiles[SIDE_BASE]->region_group != TLD_NONE &&
+        profiles[SIDE_NEW]->region_group != TLD_NONE)
+        pair(search, profiles[SIDE_BASE]->region_group, profiles[SIDE_NEW]->region_group);
+    pair_identical(search);
+    pair_similar(search);
+    for (tld_id id = 0; id < profiles[SIDE_BASE]->networks.count; id++)
+        if (search->match->networks[SIDE_BASE][id] != TLD_NONE)
+            TLD_TRY(match_layers(search->match, search->traits, id));
+    return TLD_OK;
+}
+
+tld_status match_profiles(struct match *match, const tld_profile *base, const tld_profile *newer)
+{
+    *match = (struct match){.profiles = {base, newer}};
+    struct search search = {match};
+    const tld_status status = pair_all(&search);
+    free(search.traits[SIDE_BASE]);
+    free(search.traits[SIDE_NEW]);
+    tld_arena_free(&search.scratch);
+    return status;
+}
+
+void match_free(struct match *match)
+{
+    for (int side = 0; side < SIDES; side++) {
+        free(match->networks[side]);
+        free(match->layers[side]);
+    }
+}
+
+bool backend_changed(const tld_layer *base, const tld_layer *newer)
+{
+    return base->backend && newer->backend && strcmp(base->backend, newer->backend) != 0;
+}

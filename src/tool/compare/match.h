@@ -1,0 +1,41 @@
+/* Pairs the networks and layers of two finished profiles, by name and place and never by GUID. */
+#ifndef TLD_COMPARE_MATCH_H
+#define TLD_COMPARE_MATCH_H
+
+#include "profile/store.h"
+
+enum side {
+    SIDE_BASE,
+    SIDE_NEW,
+    SIDES
+};
+
+struct match {
+    const tld_profile *profiles[SIDES];
+    /* For each network or layer of one side, its twin on the other, or TLD_NONE. */
+    tld_id *networks[SIDES];
+    tld_id *layers[SIDES];
+};
+
+/* match_free() is due in any case. Error: TLD_E_MEMORY. */
+tld_status match_profiles(struct match *match, const tld_profile *base, const tld_profile *newer);
+void match_free(struct match *match);
+
+/* A backend that is not known, as for an input before any inference, is no change. */
+bool backend_changed(const tld_layer *base, const tld_layer *newer);
+
+/* A difference in structure. It lasts only as long as the callback. */
+struct change {
+    const char *kind;       /* "added", "removed", "backend" or "connection", in static storage */
+    uint32_t network;       /* its number: the new one's, if there is one; 0 for the region group */
+    const tld_layer *layer; /* the new one, if there is one; NULL if a whole network is meant */
+    bool of_regions;        /* it is a region or the region group */
+    const char *message;    /* such as "layer fc_weights was added, feeding fc" */
+};
+
+typedef tld_status change_fn(void *user, const struct change *change);
+
+/* Errors: TLD_E_MEMORY; what `fn` returned. */
+tld_status list_changes(const struct match *match, change_fn *fn, void *user);
+
+#endif

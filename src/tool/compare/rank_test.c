@@ -1,0 +1,53 @@
+#include "compare/rank_test.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/order.h"
+
+void times_sort(time_list *times)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < times->count; i++)
+        if (!isnan(times->at[i]))
+            times->at[kept++] = times->at[i];
+    times->count = kept;
+    if (kept > 1)
+        qsort(times->at, kept, sizeof times->at[0], tld_compare_doubles);
+}
+
+double times_median(const time_list *times)
+{
+    return times->count ? (times->at[(times->count - 1) / 2] + times->at[times->count / 2]) / 2
+                        : NAN;
+}
+
+/* `wins` is in how many of all the pairs the second sample is the larger. */
+static double chance_of(double wins, double a, double b)
+{
+    if (a == 0 || b == 0)
+        return 1;
+    const double z = (wins - a * b / 2 - 0.5) / sqrt(a * b * (a + b + 1) / 12);
+    return erfc(z / sqrt(2)) / 2;
+}
+
+double rank_chance(const time_list *a, const time_list *b, double scale)
+{
+    double wins = 0;
+    size_t below = 0;
+    size_t up_to = 0;
+    for (size_t i = 0; i < b->count; i++) {
+        const double value = b->at[i] / scale;
+        while (below < a->count && a->at[below] < value)
+            below++;
+        while (up_to < a->count && a->at[up_to] <= value)
+            up_to++;
+        wins += (double)(below + up_to) / 2;
+    }
+    return chance_of(wins, (double)a->count, (double)b->count);
+}
+
+double least_chance(size_t a, size_t b)
+{
+    return chance_of((double)a * (double)b, (double)a, (double)b);
+}

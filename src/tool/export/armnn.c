@@ -1,0 +1,214 @@
+#include "export/armnn.h"
+
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "cli/diagnostics.h"
+#include "cli/output.h"
+#include "table/view.h"
+#include "tables/show.h"
+
+enum {
+    MOST_COLUMNS = 5,
+    WIDEST_NUMBER_COLUMN = 20
+};
+
+static const char separator[] = " | ";
+enum {
+    SEPARATOR_SIZE = sizeof separator - 1
+};
+
+static const struct layout {
+    const char *title;
+    size_t count;
+    const char *headings[MOST_COLUMNS];
+    size_t widths[MOST_COLUMNS];
+} layouts[] = {
+    [SHOW_DIRECTORY] = {"SW DIRECTORY",
+                        5,
+                        {"decl_id", "decl_name", "ui_name", "arg_types", "arg_names"},
+                        {12, 20, 20, 16, 80}},
+    [SHOW_LABELS] = {"LABELS", 2, {"guid", "value"}, {12, 30}},
+    [SHOW_ENTITIES] = {"ENTITIES", 1, {"guid"}, {12}},
+    [SHOW_EVENT_CLASSES] = {"EVENT CLASSES", 1, {"guid"}, {12}},
+    [SHOW_EVENTS] = {"EVENTS", 3, {"timestamp", "threadId", "eventGuid"}, {12, 12, 12}},
+    [SHOW_RELATIONSHIPS] = {"RELATIONSHIPS",
+                            4,
+                            {"relationshipType", "relationshipGuid", "headGuid", "tailGuid"},
+                            {20, 20, 12, 12}},
+};
+
+struct text {
+    const char *at;
+    size_t size;
+};
+
+static struct text whole(const char *string)
+{
+    return (struct text){string, strlen(string)};
+}
+
+void check_armnn_options(const struct tables *tables)
+{
+    refuse_options(tables->options, TAKES(COLUMNS), "-f armnn");
+    for (size_t i = 0; i < tables->count; i++)
+        if (tables->chosen[i].index >= TLD_COUNT(layouts))
+            die("-f armnn has no %s table; choose another format",
+                show_tables[tables->chosen[i].index].schema->name);
+}
+
+static void put_centred(tld_writer *out, struct text text, size_t width, bool on_terminal)
+{
+    const size_t spare = TLD_MAX(width, text.size) - text.size;
+    tld_put_repeated(out, ' ', spare / 2);
+    if (on_terminal)
+        tld_put_visible(out, text.at, text.size);
+    else
+        tld_put_bytes(out, text.at, text.size);
+    tld_put_repeated(out, ' ', spare - spare / 2);
+}
+
+/* A line's length with its newline, which is how long the rule above it is. */
+static size_t line_length(const struct layout *layout, const struct text *cells)
+{
+    size_t length = (layout->count - 1) * SEPARATOR_SIZE + 1;
+    for (size_t i = 0; i < layout->count; i++)
+        length += TLD_MAX(layout->widths[i], cells[i].size);
+    return length;
+}
+
+static void put_text_row(tld_writer *out, const struct layout *layout, const struct text *cells,
+                         char rule, bool on_terminal)
+{
+    tld_put_repeated(out, rule, line_length(layout, cells));
+    tld_put_char(out, '\n');
+    for (size_t i = 0; i < layout->count; i++) {
+        put_centred(out, cells[i], layout->widths[i], on_terminal);
+        tld_put(out, i + 1 < layout->count ? separator : "\n");
+    }
+}
+
+static void put_head(tld_writer *out, const struct layout *layout)
+{
+    struct text cells[MOST_COLUMNS] = {0};
+    for (size_t i = 0; i < layout->count; i++)
+        cells[i] = whole(layout->headings[i]);
+    tld_put(out, "\n\n");
+    put_centred(out, whole(layout->title), line_length(layout, cells), false);
+    tld_put_char(out, '\n');
+    put_text_row(out, layout, cells, '=', false);
+}
+
+/* Nearly every row is numbers alone, so these are laid over a line filled in advance. */
+TLD_INLINE void put_number_row(tld_writer *out, const struct layout *layout,
+                               const uint64_t *numbers, size_t count, bool open_ended)
+{
+    enum {
+        LONGEST = 96,
+        SPACES = WIDEST_NUMBER_COLUMN + 12
+    };
+    unsigned digits[MOST_COLUMNS];
+    size_t length = (count - !open_ended) * SEPARATOR_SIZE + 1;
+    for (size_t i = 0; i < count; i++) {
+        digits[i] = tld_count_digits(numbers[i]);
+        length += TLD_MAX(layout->widths[i], digits[i]);
+    }
+
+    char *at = tld_writer_room(out, 2 * LONGEST + SPACES + TLD_NUMBER_SIZE);
+    memset(at, '-', LONGEST);
+    at += length;
+    *at++ = '\n';
+    for (size_t i = 0; i < count; i++) {
+        const size_t width = TLD_MAX(layout->widths[i], digits[i]);
+        memset(at, ' ', SPACES);
+        memset(tld_format_counted(at + (width - digits[i]) / 2, numbers[i], digits[i]), ' ',
+               SPACES);
+        at[width + 1] = '|';
+        at += width + (i + 1 < count || open_ended ? SEPARATOR_SIZE : 0);
+    }
+    *at++ = '\n';
+    out->at = at;
+}
+
+/* Arm's decoder puts a space after each type letter and each name. */
+static void put_declaration(tld_writer *out, tld_declaration declaration, bool on_terminal)
+{
+    const size_t type_count = strlen(declaration.arg_types);
+    const size_t names_size = strlen(declaration.arg_names);
+    char *types = must_have(malloc(2 * type_count + names_size + 1));
+    char *names = types + 2 * type_count;
+    memset(types, ' ', 2 * type_count + names_size + 1);
+    for (size_t i = 0; i < type_count; i++)
+        types[2 * i] = declaration.arg_types[i];
+    for (size_t i = 0; i < names_size; i++)
+        if (declaration.arg_names[i] != ',')
+            names[i] = declaration.arg_names[i];
+
+    char id[TLD_NUMBER_SIZE];
+    const struct text cells[] = {
+        {id, (size_t)(tld_format_number(id, declaration.id) - id)},
+        whole(declaration.name),
+        whole(declaration.ui_name),
+        {types, 2 * type_count},
+        {names, names_size + (names_size > 0)},
+    };
+    put_text_row(out, &layouts[SHOW_DIRECTORY], cells, '-', on_terminal);
+    free(types);
+}
+
+static void put_label(tld_writer *out, tld_label label, bool on_terminal)
+{
+    char guid[TLD_NUMBER_SIZE];
+    const struct text cells[MOST_COLUMNS] = {
+        {guid, (size_t)(tld_format_number(guid, label.guid) - guid)}, {label.value, label.length}};
+    put_text_row(out, &layouts[SHOW_LABELS], cells, '-', on_terminal);
+}
+
+static void put_row(tld_writer *out, size_t table, const tld_model *model, size_t row,
+                    bool on_terminal)
+{
+    if (table == SHOW_RELATIONSHIPS) {
+        const tld_relationship link = tld_model_relationship(model, row);
+        put_number_row(out, &layouts[table],
+                       (uint64_t[]){link.type, link.guid, link.head, link.tail}, 4, true);
+    } else if (table == SHOW_EVENTS) {
+        const tld_event event = tld_model_event(model, row);
+        put_number_row(out, &layouts[table],
+                       (uint64_t[]){event.timestamp, event.thread_id, event.guid}, 3, false);
+    } else if (table == SHOW_ENTITIES || table == SHOW_EVENT_CLASSES) {
+        const tld_guid guid = table == SHOW_ENTITIES ? tld_model_entity(model, row).guid
+                                                     : tld_model_event_class(model, row).guid;
+        put_number_row(out, &layouts[table], &guid, 1, false);
+    } else if (table == SHOW_LABELS) {
+        put_label(out, tld_model_label(model, row), on_terminal);
+    } else {
+        put_declaration(out, tld_model_declaration(model, row), on_terminal);
+    }
+}
+
+static void put_table(tld_writer *out, const struct chosen_table *chosen, const tld_rows *rows,
+                      bool has_header)
+{
+    const struct records *records = rows->source;
+    const bool on_terminal = output_is_terminal();
+    tld_listing listing;
+    must(tld_list_rows(chosen->view, rows, &listing));
+    if (has_header)
+        put_head(out, &layouts[chosen->index]);
+    for (size_t i = 0; i < listing.count; i++)
+        put_row(out, chosen->index, records->model, tld_listed_row(&listing, i), on_terminal);
+    free(listing.order);
+}
+
+void print_armnn(tld_writer *out, const struct tables *tables, const tld_rows *rows,
+                 bool no_messages)
+{
+    for (size_t i = 0; i < tables->count; i++) {
+        const size_t table = tables->chosen[i].index;
+        if (table == SHOW_DIRECTORY ? rows[table].count > 0 : !no_messages)
+            put_table(out, &tables->chosen[i], &rows[table],
+                      !(tables->options->given & TAKES(NO_HEADER)));
+    }
+    if (no_messages)
+        tld_put(out, "No timeline packets received\n");
+}

@@ -1,0 +1,205 @@
+/* A profile as a trace for Perfetto: puts its spans in order and nests them, thread by thread. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/order.h"
+#include "common/chrome_events.h"
+#include "export/chrome_slices.h"
+#include "export/exports.h"
+
+struct lane {
+    tld_chrome_track track;
+    TLD_ARRAY(const tld_span *) open; /* the slices that have begun, outermost first */
+};
+
+struct trace {
+    tld_writer *out;
+    const tld_profile *profile;
+    uint32_t pid;
+    struct slice_texts texts;
+    struct lane *lanes; /* one for each thread, and a last one for spans with none */
+    const tld_span **spans;
+    const tld_span **inferences;
+    uint64_t async_count;
+};
+
+static uint64_t end_of(const tld_span *span)
+{
+    return span->duration > UINT64_MAX - span->start ? UINT64_MAX : span->start + span->duration;
+}
+
+/* The earlier first, and of two that start together the one that can hold the other. */
+static int compare_extents(const tld_span *a, const tld_span *b)
+{
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return TLD_ORDER(b->duration, a->duration);
+}
+
+/* A parent's id is below its children's, and TLD_NONE wraps round to come before them all. */
+static int compare_spans(const void *left, const void *right)
+{
+    const tld_span *a = *(const tld_span *const *)left;
+    const tld_span *b = *(const tld_span *const *)right;
+    const int order = compare_extents(a, b);
+    if (order != 0)
+        return order;
+    if (a->layer != b->layer)
+        return (tld_id)(a->layer + 1) < (tld_id)(b->layer + 1) ? -1 : 1;
+    return TLD_ORDER(a, b);
+}
+
+/* The span that starts each of `count` items, in order and then a NULL. NULL without memory. */
+static const tld_span **list_in_order(const void *items, size_t count, size_t item_size)
+{
+    const tld_span **list = (const tld_span **)calloc(count + 1, sizeof(const tld_span *));
+    if (!list)
+        return NULL;
+    bool ordered = true;
+    for (size_t i = 0; i < count; i++) {
+        list[i] = (const void *)((const char *)items + i * item_size);
+        if (ordered && i > 0)
+            ordered = compare_spans((const void *)&list[i - 1], (const void *)&list[i]) < 0;
+    }
+    if (!ordered)
+        qsort((void *)list, count, sizeof(const tld_span *), compare_spans);
+    return list;
+}
+
+static void open_lane(const struct trace *trace, struct lane *lane)
+{
+    const size_t thread = (size_t)(lane - trace->lanes);
+    char name[TLD_NUMBER_SIZE] = "unknown thread";
+    if (thread < trace->profile->threads.count)
+        (void)snprintf(name, sizeof name, "thread %" PRIu64, trace->profile->threads.at[thread].id);
+    lane->track = (tld_chrome_track){trace->pid, (uint32_t)thread + 1};
+    tld_chrome_thread_name(trace->out, lane->track, name);
+}
+
+static struct lane *lane_of(const struct trace *trace, const tld_span *span)
+{
+    struct lane *lane = &trace->lanes[TLD_MIN(span->thread, trace->profile->threads.count)];
+    if (lane->track.tid == 0)
+        open_lane(trace, lane);
+    return lane;
+}
+
+static const tld_span *innermost(const struct lane *lane)
+{
+    return lane->open.count > 0 ? lane->open.at[lane->open.count - 1] : NULL;
+}
+
+static void end_innermost(const struct trace *trace, struct lane *lane)
+{
+    tld_chrome_end(trace->out, lane->track, end_of(lane->open.at[--lane->open.count]));
+}
+
+static bool is_parent(const tld_profile *profile, const tld_span *parent, const tld_span *span)
+{
+    if (parent->layer != TLD_NONE)
+        return span->layer != TLD_NONE && profile->layers.at[span->layer].parent == parent->layer;
+    return span->inference != TLD_NONE && parent == &profile->inferences.at[span->inference].span;
+}
+
+/* A span of no length at the very end of its parent is still inside it. */
+static bool is_over(const tld_profile *profile, const tld_span *open, const tld_span *next)
+{
+    return end_of(open) <= next->start &&
+           !(end_of(open) == end_of(next) && is_parent(profile, open, next));
+}
+
+static void put_async(struct trace *trace, tld_chrome_track track, struct slice slice)
+{
+    const uint64_t id = ++trace->async_count;
+    tld_chrome_async_begin(trace->out, track, slice.span->start, id);
+    describe_slice(trace->out, &trace->texts, slice);
+    tld_chrome_async_end(trace->out, track, end_of(slice.span), id);
+    describe_slice(trace->out, &trace->texts, slice);
+}
+
+static tld_status put_slice(struct trace *trace, struct slice slice)
+{
+    const tld_span *span = slice.span;
+    struct lane *lane = lane_of(trace, span);
+    while (innermost(lane) && is_over(trace->profile, innermost(lane), span))
+        end_innermost(trace, lane);
+
+    if (innermost(lane) && end_of(innermost(lane)) < end_of(span)) {
+        put_async(trace, lane->track, slice);
+        return trace->out->status;
+    }
+    if (slice.inference && !slice.inference->finished)
+        tld_chrome_instant(trace->out, lane->track, span->start);
+    else if (TLD_APPEND(lane->open, span))
+        tld_chrome_begin(trace->out, lane->track, span->start);
+    else
+        return TLD_E_MEMORY;
+    describe_slice(trace->out, &trace->texts, slice);
+    return trace->out->status;
+}
+
+/* Merges the two lists. An inference goes before a span of the same extent. */
+static tld_status put_slices(struct trace *trace)
+{
+    const tld_span **span = trace->spans;
+    const tld_span **inference = trace->inferences;
+    while (*span || *inference) {
+        struct slice slice = {0};
+        if (*inference && (!*span || compare_extents(*inference, *span) <= 0)) {
+            slice.span = *inference++;
+            slice.inference = (const tld_inference *)slice.span;
+        } else {
+            slice.span = *span++;
+        }
+        TLD_TRY(put_slice(trace, slice));
+    }
+    for (size_t i = 0; i <= trace->profile->threads.count; i++)
+        while (innermost(&trace->lanes[i]))
+            end_innermost(trace, &trace->lanes[i]);
+    return TLD_OK;
+}
+
+static void put_series(const struct trace *trace, const tld_series *series)
+{
+    for (size_t i = 0; i < series->point_count; i++)
+        tld_chrome_counter(trace->out, trace->pid, series->points[i].timestamp, series->name,
+                           series->units, series->points[i].value);
+}
+
+static tld_status put_trace(struct trace *trace, const struct origin *origin)
+{
+    const tld_profile *profile = trace->profile;
+    if (!trace->lanes || !trace->spans || !trace->inferences)
+        return TLD_E_MEMORY;
+    TLD_TRY(slice_texts_init(&trace->texts, profile));
+
+    tld_chrome_header(trace->out, trace->pid, origin->process ? origin->process : origin->input);
+    TLD_TRY(put_slices(trace));
+    for (size_t i = 0; i < profile->series.count; i++)
+        if (profile->series.at[i].is_timed)
+            put_series(trace, &profile->series.at[i]);
+    tld_chrome_footer(trace->out);
+    return trace->out->status;
+}
+
+tld_status write_chrome(tld_writer *out, const tld_profile *profile, const struct origin *origin)
+{
+    struct trace trace = {
+        .out = out,
+        .profile = profile,
+        .pid = TLD_MAX(origin->pid, 1), /* Perfetto takes 0 for the kernel's idle task */
+        .lanes = calloc(profile->threads.count + 1, sizeof *trace.lanes),
+        .spans = list_in_order(profile->spans.at, profile->spans.count, sizeof(tld_span)),
+        .inferences =
+            list_in_order(profile->inferences.at, profile->inferences.count, sizeof(tld_inference)),
+    };
+    const tld_status status = put_trace(&trace, origin);
+    for (size_t i = 0; trace.lanes && i <= profile->threads.count; i++)
+        free((void *)trace.lanes[i].open.at);
+    free(trace.lanes);
+    free((void *)trace.spans);
+    free((void *)trace.inferences);
+    slice_texts_free(&trace.texts);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* What a trace says of each span and inference: its name and its arguments. */
+#ifndef TLD_EXPORT_CHROME_SLICES_H
+#define TLD_EXPORT_CHROME_SLICES_H
+
+#include "base/writer.h"
+#include "profile/store.h"
+
+struct slice {
+    const tld_span *span;
+    const tld_inference *inference; /* NULL unless the span is an inference's own */
+};
+
+/* The text that many slices share, rendered once: for each layer, then two for each network. */
+struct slice_texts {
+    const tld_profile *profile;
+    tld_bytes bytes;
+    size_t *starts; /* and the end of the last */
+};
+
+/* Error: TLD_E_MEMORY. The texts are to be freed either way. */
+tld_status slice_texts_init(struct slice_texts *texts, const tld_profile *profile);
+void slice_texts_free(struct slice_texts *texts);
+
+/* Completes the event that was just opened. */
+void describe_slice(tld_writer *out, const struct slice_texts *texts, struct slice slice);
+
+#endif

@@ -1,0 +1,214 @@
+#include "export/database.h"
+
+#ifdef HAVE_SQLITE
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "table/cell.h"
+
+struct database {
+    sqlite3 *connection;
+    int scratch;    /* the same file, to read it back */
+    char table[64]; /* the name of the one added last */
+    unsigned index_count;
+    char error[256];
+};
+
+const char *database_error(const struct database *database)
+{
+    return *database->error ? database->error : NULL;
+}
+
+static void fail(struct database *database, const char *cause)
+{
+    if (!database_error(database))
+        (void)snprintf(database->error, sizeof database->error, "%s", cause);
+}
+
+static void check(struct database *database, int result)
+{
+    if (result != SQLITE_OK)
+        fail(database, sqlite3_errstr(result));
+}
+
+/* The format is that of sqlite3_mprintf(). */
+static void execute(struct database *database, const char *format, ...)
+{
+    if (database_error(database))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *sql = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    check(database, sql ? sqlite3_exec(database->connection, sql, NULL, NULL, NULL) : SQLITE_NOMEM);
+    sqlite3_free(sql);
+}
+
+static void open_scratch(struct database *database, char *template)
+{
+    database->scratch = mkostemp(template, O_CLOEXEC);
+    if (database->scratch < 0) {
+        fail(database, strerror(errno));
+        return;
+    }
+    check(database, sqlite3_open_v2(template, &database->connection,
+                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    /* Without a journal, SQLite has no further use for the name. */
+    execute(database, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN EXCLUSIVE");
+    (void)unlink(template);
+}
+
+struct database *database_new(const char *scratch_folder, int application_id, int version)
+{
+    struct database *database = calloc(1, sizeof *database);
+    char *template;
+    if (!database || asprintf(&template, "%s/tldecode.XXXXXX", scratch_folder) < 0) {
+        free(database);
+        return NULL;
+    }
+    open_scratch(database, template);
+    free(template);
+    execute(database, "PRAGMA application_id = %d; PRAGMA user_version = %d", application_id,
+            version);
+    return database;
+}
+
+void database_free(struct database *database)
+{
+    (void)sqlite3_close(database->connection);
+    if (database->scratch >= 0)
+        (void)close(database->scratch);
+    free(database);
+}
+
+static const char *sql_type(tld_column_type type)
+{
+    if (type == TLD_COLUMN_TEXT || type == TLD_COLUMN_GUID)
+        return "TEXT";
+    return tld_is_real(type) ? "REAL" : "INTEGER";
+}
+
+static void create_table(struct database *database, const tld_schema *schema)
+{
+    (void)snprintf(database->table, sizeof database->table, "%s", schema->name);
+    for (char *dash = database->table; (dash = strchr(dash, '-'));)
+        *dash = '_';
+    database->index_count = 0;
+
+    sqlite3_str *columns = sqlite3_str_new(NULL);
+    for (size_t i = 0; i < schema->column_count; i++)
+        sqlite3_str_appendf(columns, "%s\"%w\" %s", i ? ", " : "", schema->columns[i].name,
+                            sql_type(schema->columns[i].type));
+    check(database, sqlite3_str_errcode(columns));
+    execute(database, "CREATE TABLE \"%w\" (%s)", database->table, sqlite3_str_value(columns));
+    sqlite3_free(sqlite3_str_finish(columns));
+}
+
+static sqlite3_stmt *prepare_insert(struct database *database, size_t column_count)
+{
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(sql, "INSERT INTO \"%w\" VALUES (", database->table);
+    for (size_t i = 1; i <= column_count; i++)
+        sqlite3_str_appendall(sql, i < column_count ? "?, " : "?)");
+    check(database, sqlite3_str_errcode(sql));
+
+    sqlite3_stmt *insert = NULL;
+    if (!database_error(database))
+        check(database,
+              sqlite3_prepare_v2(database->connection, sqlite3_str_value(sql), -1, &insert, NULL));
+    sqlite3_free(sqlite3_str_finish(sql));
+    return insert;
+}
+
+static tld_status append(void *string, const void *data, size_t size)
+{
+    sqlite3_str_append(string, data, (int)size);
+    return sqlite3_str_errcode(string) == SQLITE_OK ? TLD_OK : TLD_E_WRITE;
+}
+
+static int bind_as_utf8(sqlite3_stmt *insert, int place, const char *text)
+{
+    sqlite3_str *string = sqlite3_str_new(NULL);
+    tld_writer out;
+    tld_writer_init(&out, append, string);
+    tld_put_utf8(&out, text, strlen(text));
+    (void)tld_writer_flush(&out);
+    char *valid = sqlite3_str_finish(string);
+    return valid ? sqlite3_bind_text(insert, place, valid, -1, sqlite3_free) : SQLITE_NOMEM;
+}
+
+static int bind_text(sqlite3_stmt *insert, int place, const char *text)
+{
+    for (const char *at = text; *at; at++)
+        if ((uint8_t)*at >= 0x80)
+            return bind_as_utf8(insert, place, text);
+    return sqlite3_bind_text(insert, place, text, -1, SQLITE_STATIC);
+}
+
+static int bind_number(sqlite3_stmt *insert, int place, tld_column_type type, uint64_t number)
+{
+    if (type != TLD_COLUMN_GUID && number <= INT64_MAX)
+        return sqlite3_bind_int64(insert, place, (sqlite3_int64)number);
+    char digits[TLD_NUMBER_SIZE];
+    const int size = (int)(tld_format_number(digits, number) - digits);
+    /* An INTEGER column would round such text to a REAL, but it leaves a blob alone. */
+    return type == TLD_COLUMN_GUID
+               ? sqlite3_bind_text(insert, place, digits, size, SQLITE_TRANSIENT)
+               : sqlite3_bind_blob(insert, place, digits, size, SQLITE_TRANSIENT);
+}
+
+static int bind_cell(sqlite3_stmt *insert, int place, tld_column_type type, const tld_cell *cell)
+{
+    if (!cell->present)
+        return sqlite3_bind_null(insert, place);
+    if (type == TLD_COLUMN_TEXT)
+        return bind_text(insert, place, cell->text);
+    if (tld_is_real(type))
+        return sqlite3_bind_double(insert, place, cell->real);
+    return bind_number(insert, place, type, cell->number);
+}
+
+void database_add_table(struct database *database, const tld_schema *schema, const tld_rows *rows)
+{
+    create_table(database, schema);
+    sqlite3_stmt *insert = prepare_insert(database, schema->column_count);
+    tld_cell cells[TLD_MAX_COLUMNS] = {0};
+    for (size_t row = 0; row < rows->count && !database_error(database); row++) {
+        rows->fetch(rows->source, row, UINT32_MAX, cells);
+        for (size_t i = 0; i < schema->column_count; i++)
+            check(database, bind_cell(insert, (int)i + 1, schema->columns[i].type, &cells[i]));
+        (void)sqlite3_step(insert); /* the reset repeats its error */
+        check(database, sqlite3_reset(insert));
+    }
+    (void)sqlite3_finalize(insert);
+}
+
+void database_add_index(struct database *database, const char *columns)
+{
+    execute(database, "CREATE INDEX \"%w_key%u\" ON \"%w\" (%s)", database->table,
+            ++database->index_count, database->table, columns);
+}
+
+void database_write(struct database *database, tld_write_fn *write, void *user)
+{
+    execute(database, "COMMIT");
+    char block[TLD_WRITER_SIZE];
+    while (!database_error(database)) {
+        const ssize_t size = read(database->scratch, block, sizeof block);
+        if (size == 0)
+            return;
+        if (size < 0)
+            fail(database, strerror(errno));
+        else if (write(user, block, (size_t)size) != TLD_OK)
+            fail(database, tld_status_text(TLD_E_WRITE));
+    }
+}
+
+#endif

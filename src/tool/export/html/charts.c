@@ -1,0 +1,184 @@
+/* The HTML report's charts of latency and of counters. */
+#include <inttypes.h>
+
+#include "export/html/html.h"
+#include "export/html/plot.h"
+
+enum {
+    WIDTH = 420,
+    HEIGHT = 140,
+    COLUMN_WIDTH = 2,
+    COLUMNS = WIDTH / COLUMN_WIDTH + 1,
+    BINS_PER_STEP = 10,
+    MOST_BINS = AXIS_MOST_STEPS * BINS_PER_STEP
+};
+
+/* The points that fall in one column of a chart. Keeping the extremes keeps every spike. */
+struct column {
+    uint64_t count;
+    uint64_t min;
+    uint64_t max;
+    double sum;
+};
+
+struct curve {
+    struct plot plot;
+    struct column columns[COLUMNS];
+    bool merged; /* a column holds several points */
+};
+
+static void add_point(struct curve *curve, uint64_t x, uint64_t y)
+{
+    struct column *column = &curve->columns[plot_x(&curve->plot, (double)x) / COLUMN_WIDTH];
+    if (column->count == 0 || y < column->min)
+        column->min = y;
+    if (y > column->max)
+        column->max = y;
+    column->sum += (double)y;
+    curve->merged |= column->count++ > 0;
+}
+
+static void put_means(const struct curve *curve)
+{
+    tld_writer *out = curve->plot.out;
+    tld_put(out, "<polyline class=mean points=\"");
+    for (int i = 0; i < COLUMNS; i++) {
+        const struct column *column = &curve->columns[i];
+        if (column->count > 0)
+            tld_putf(out, "%d,%d ", i * COLUMN_WIDTH,
+                     plot_y(&curve->plot, column->sum / (double)column->count));
+    }
+    tld_put(out, "\"/>\n");
+}
+
+/* A stroke from each column's least value to its greatest, which for one point is a dot. */
+static void put_extremes(const struct curve *curve)
+{
+    const struct plot *plot = &curve->plot;
+    tld_putf(plot->out, "<path class=%s d=\"", curve->merged ? "range" : "dots");
+    for (int i = 0; i < COLUMNS; i++) {
+        const struct column *column = &curve->columns[i];
+        if (column->count > 0)
+            tld_putf(plot->out, "M%d %dV%d", i * COLUMN_WIDTH, plot_y(plot, (double)column->min),
+                     plot_y(plot, (double)column->max));
+    }
+    tld_put(plot->out, "\"/>\n");
+}
+
+static void put_curve(const struct curve *curve)
+{
+    plot_open(&curve->plot);
+    put_extremes(curve);
+    put_means(curve);
+    plot_close(&curve->plot);
+    if (curve->merged)
+        tld_put(curve->plot.out, "<p class=aside>Close points are merged: the line is their mean, "
+                                 "and the band their range.</p>\n");
+}
+
+void html_latency(const struct html_section *section)
+{
+    const tld_network *network = section->network;
+    struct curve curve = {.plot = {section->out, WIDTH, HEIGHT,
+                                   count_axis("Inference", 0, network->inference_count),
+                                   time_axis("Latency", 0, network->latency.max)}};
+    for (size_t i = 0; i < network->inference_count; i++) {
+        const tld_inference *inference = html_measured(section, i);
+        if (inference)
+            add_point(&curve, inference->number, inference->span.duration);
+    }
+    tld_put(section->out, "<figure><figcaption>Latency over the run</figcaption>\n");
+    put_curve(&curve);
+    tld_put(section->out, "</figure>\n");
+}
+
+/* Returns the count in the fullest bin. */
+static uint64_t fill_bins(const struct html_section *section, const struct axis *axis,
+                          uint64_t *bins, int bin_count)
+{
+    uint64_t fullest = 0;
+    for (size_t i = 0; i < section->network->inference_count; i++) {
+        const tld_inference *inference = html_measured(section, i);
+        if (!inference)
+            continue;
+        const int bin = (int)(bin_count * axis_fraction(axis, (double)inference->span.duration));
+        const uint64_t count = ++bins[bin < bin_count ? bin : bin_count - 1];
+        fullest = count > fullest ? count : fullest;
+    }
+    return fullest;
+}
+
+static void put_bin(const struct plot *plot, int left, int right, uint64_t count)
+{
+    /* A lone outlier must show beside a bin of thousands. */
+    const int scaled = HEIGHT - plot_y(plot, (double)count);
+    const int height = scaled > 2 ? scaled : 2;
+    tld_putf(plot->out,
+             "<rect class=c1 x=%d y=%d width=%d height=%d><title>%" PRIu64
+             " inference%s</title></rect>\n",
+             left, HEIGHT - height, right - left - 1, height, count, tld_plural(count));
+}
+
+void html_distribution(const struct html_section *section)
+{
+    const tld_stats *latency = &section->network->latency;
+    const struct axis x = time_axis("Latency", latency->min, latency->max);
+    const int bin_count = (int)x.steps * BINS_PER_STEP;
+    uint64_t bins[MOST_BINS] = {0};
+    const uint64_t fullest = fill_bins(section, &x, bins, bin_count);
+    const struct plot plot = {section->out, WIDTH, HEIGHT, x, count_axis("Inferences", 0, fullest)};
+
+    tld_put(plot.out, "<figure><figcaption>Distribution of latency "
+                      "<small>with the median dashed</small></figcaption>\n");
+    plot_open(&plot);
+    for (int i = 0; i < bin_count; i++)
+        if (bins[i] > 0)
+            put_bin(&plot, WIDTH * i / bin_count, WIDTH * (i + 1) / bin_count, bins[i]);
+    tld_putf(plot.out, "<path class=median d=\"M%d 0v%d\"/>",
+             plot_x(&plot, (double)latency->median), HEIGHT);
+    plot_close(&plot);
+    tld_put(plot.out, "</figure>\n");
+}
+
+/* Samples need not be in order of time. `*first` gets the earliest timestamp. */
+static struct axis sample_axis(const tld_series *series, uint64_t *first)
+{
+    if (!series->is_timed)
+        return count_axis("Sample", 0, series->point_count);
+    uint64_t last = 0;
+    *first = UINT64_MAX;
+    for (size_t i = 0; i < series->point_count; i++) {
+        const uint64_t timestamp = series->points[i].timestamp;
+        *first = timestamp < *first ? timestamp : *first;
+        last = timestamp > last ? timestamp : last;
+    }
+    return time_axis("Time since the first sample", 0, last - *first);
+}
+
+static void put_counter_caption(tld_writer *out, const tld_series *series)
+{
+    tld_put(out, "<figcaption>");
+    html_text(out, series->name, HTML_NAME_BYTES);
+    tld_putf(out, " <small>%zu sample%s, ", series->point_count, tld_plural(series->point_count));
+    if (series->is_delta)
+        tld_putf(out, "each a change; %" PRIu64 " in all", series->total);
+    else
+        tld_putf(out, "from %" PRIu64 " to %" PRIu64, series->min, series->max);
+    tld_put(out, "</small></figcaption>\n");
+}
+
+void html_counter(tld_writer *out, const tld_series *series)
+{
+    uint64_t first = 0;
+    const char *units = series->units && *series->units ? series->units : "Value";
+    struct curve curve = {.plot = {out, WIDTH, HEIGHT, sample_axis(series, &first),
+                                   count_axis(units, 0, series->max)}};
+    for (size_t i = 0; i < series->point_count; i++) {
+        const tld_point *point = &series->points[i];
+        add_point(&curve, series->is_timed ? point->timestamp - first : i + 1, point->value);
+    }
+    tld_put(out, "<figure>");
+    put_counter_caption(out, series);
+    put_curve(&curve);
+    tld_put(out, "</figure>\n");
+}

@@ -1,0 +1,190 @@
+/* The HTML report: one page that needs nothing else, and reads the same without its script. */
+#include "export/html/html.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "export/exports.h"
+
+static void put_head(tld_writer *out, const struct origin *origin)
+{
+    tld_put(out, "<!DOCTYPE html>\n<html lang=en>\n<head>\n<meta charset=utf-8>\n"
+                 "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
+                 "style-src 'unsafe-inline'; script-src 'unsafe-inline'; base-uri 'none'; "
+                 "form-action 'none'\">\n"
+                 "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>");
+    html_text(out, origin->input, HTML_LINE_BYTES);
+    tld_put(out, " – tldecode report</title>\n");
+    html_style(out);
+    tld_put(out, "</head>\n");
+}
+
+static void put_fact(tld_writer *out, const char *name, const char *text)
+{
+    if (!text || !*text)
+        return;
+    tld_putf(out, "<span>%s <b>", name);
+    html_text(out, text, HTML_LINE_BYTES);
+    tld_put(out, "</b></span> ");
+}
+
+static void put_header(tld_writer *out, const struct origin *origin)
+{
+    tld_put(out, "<header><h1>Where the time went</h1>\n<p class=facts>");
+    put_fact(out, "Capture", origin->input);
+    put_fact(out, "Process", origin->process);
+    if (origin->pid)
+        tld_putf(out, "<span>PID <b>%" PRIu32 "</b></span> ", origin->pid);
+    put_fact(out, "Software", origin->software);
+    tld_put(out, "</p></header>\n");
+    if (origin->damaged)
+        tld_put(out, "<p class=\"note banner\" role=alert><b>This capture is damaged.</b> The page "
+                     "shows only what could be read; <code>tldecode check</code> says what was "
+                     "lost.</p>\n");
+}
+
+static void put_notes(tld_writer *out, const tld_problem_list *notes, const char *kind)
+{
+    const size_t shown = html_at_most(notes->count, HTML_MAX_NOTES);
+    for (size_t i = 0; i < shown; i++) {
+        tld_putf(out, "<p class=\"note %s\"><b>%s</b> ", kind, notes->at[i].rule);
+        html_text(out, notes->at[i].message, HTML_LINE_BYTES);
+        tld_put(out, "</p>\n");
+    }
+    html_left_out(out, shown, notes->count, "notes of this kind");
+}
+
+static void put_time_tile(tld_writer *out, const char *name, uint64_t time)
+{
+    tld_putf(out, "<div><dt>%s</dt><dd data-value=%" PRIu64 ">%s</dd></div>\n", name, time,
+             tld_duration_text(time).text);
+}
+
+static void put_count_tile(tld_writer *out, const char *name, uint64_t count)
+{
+    if (count > 0)
+        tld_putf(out, "<div><dt>%s</dt><dd>%" PRIu64 "</dd></div>\n", name, count);
+}
+
+static void put_summary(tld_writer *out, const tld_network *network)
+{
+    tld_put(out, "<dl class=tiles>\n");
+    if (network->latency.count > 0) {
+        put_time_tile(out, "Median latency", network->latency.median);
+        put_time_tile(out, "95th percentile", network->latency.p95);
+        put_time_tile(out, "Fastest", network->latency.min);
+        put_time_tile(out, "Slowest", network->latency.max);
+        put_time_tile(out, "Total overhead", network->overhead);
+    }
+    if (network->unattributed > 0)
+        put_time_tile(out, "Unattributed", network->unattributed);
+    if (network->optimize_time > 0)
+        put_time_tile(out, "Optimizing", network->optimize_time);
+    if (network->load_time > 0)
+        put_time_tile(out, "Loading", network->load_time);
+    put_count_tile(out, "Inferences", network->latency.count);
+    put_count_tile(out, "Layers", network->layer_count - network->region_count);
+    put_count_tile(out, "Regions", network->region_count);
+    put_count_tile(out, "Unfinished inferences", network->unfinished);
+    put_count_tile(out, "Unfinished spans", network->unfinished_spans);
+    tld_put(out, "</dl>\n");
+}
+
+static void explain_summary(const struct html_section *section)
+{
+    const tld_network *network = section->network;
+    size_t skipped = 0;
+    for (size_t i = 0; i < network->inference_count; i++)
+        skipped += section->profile->inferences.at[network->inferences[i]].skipped;
+    tld_put(section->out, "<p class=aside>");
+    if (skipped > 0)
+        tld_putf(section->out, "Skipped as warm-up: %zu inference%s. ", skipped,
+                 tld_plural(skipped));
+    if (network->latency.total > 0) {
+        tld_put(section->out, "Overhead is time in an inference that no layer accounts for: ");
+        tld_put_real(section->out, 100 * (double)network->overhead / (double)network->latency.total,
+                     1);
+        tld_put(section->out, "% of the whole.");
+    }
+    tld_put(section->out, "</p>\n");
+}
+
+static void put_section(const struct html_section *section)
+{
+    tld_writer *out = section->out;
+    const tld_network *network = section->network;
+    if (network->number > 0)
+        tld_putf(out, "<section><h2>Network %" PRIu32 "</h2>\n", network->number);
+    else
+        tld_put(out, "<section><h2>Regions outside any network</h2>\n");
+    put_summary(out, network);
+    explain_summary(section);
+    if (network->layer_count > 0)
+        html_layers(section);
+    if (network->latency.count > 0) {
+        tld_put(out, "<div class=pair>\n");
+        html_latency(section);
+        html_distribution(section);
+        tld_put(out, "</div>\n");
+        html_timelines(section);
+    }
+    tld_put(out, "</section>\n");
+}
+
+static tld_status put_networks(tld_writer *out, const tld_profile *profile)
+{
+    const size_t shown = html_at_most(profile->networks.count, HTML_MAX_NETWORKS);
+    if (shown == 0) {
+        tld_put(out, "<p class=aside>This capture holds no network.</p>\n");
+        return TLD_OK;
+    }
+    tld_id *ranked = tld_rank_layers(profile);
+    if (!ranked)
+        return TLD_E_MEMORY;
+    struct html_section section = {.out = out,
+                                   .profile = profile,
+                                   .ranked = ranked,
+                                   .max_rows = HTML_MAX_ROWS / shown,
+                                   .max_slices = HTML_MAX_SLICES / (2 * shown)};
+    for (size_t i = 0; i < shown; i++) {
+        section.network = &profile->networks.at[i];
+        put_section(&section);
+        section.ranked += section.network->layer_count;
+    }
+    free(ranked);
+    html_left_out(out, shown, profile->networks.count, "networks");
+    return TLD_OK;
+}
+
+static void put_counters(tld_writer *out, const tld_profile *profile)
+{
+    size_t sampled = 0;
+    for (size_t i = 0; i < profile->series.count; i++) {
+        const tld_series *series = &profile->series.at[i];
+        if (series->point_count == 0)
+            continue;
+        if (sampled == 0)
+            tld_put(out, "<section><h2>Counters</h2>\n<div class=pair>\n");
+        if (sampled++ < HTML_MAX_COUNTERS)
+            html_counter(out, series);
+    }
+    if (sampled > 0)
+        tld_put(out, "</div></section>\n");
+    html_left_out(out, HTML_MAX_COUNTERS, sampled, "counters");
+}
+
+tld_status write_html(tld_writer *out, const tld_profile *profile, const struct origin *origin)
+{
+    put_head(out, origin);
+    tld_put(out, "<body>\n");
+    put_header(out, origin);
+    put_notes(out, &profile->problems, "problem");
+    put_notes(out, &profile->advice, "advice");
+    TLD_TRY(put_networks(out, profile));
+    TLD_TRY(html_kernels(out, profile));
+    put_counters(out, profile);
+    tld_putf(out, "<footer>Made by tldecode %s</footer>\n", tld_version());
+    html_script(out);
+    tld_put(out, "</body>\n</html>\n");
+    return out->status;
+}

@@ -1,0 +1,23 @@
+/* Puts one network's measurements from Arm NN's JSON into a profile. */
+#ifndef TLD_IMPORT_ARMNN_JSON_NETWORK_H
+#define TLD_IMPORT_ARMNN_JSON_NETWORK_H
+
+#include <json.h>
+#include <tldecode/profile.h>
+
+struct json_network {
+    json_object *inferences; /* the inference_measurements event */
+    uint64_t load_time;
+    uint64_t optimize_time;
+};
+
+/* Error: TLD_E_MEMORY. */
+tld_status json_add_network(tld_profile *profile, const struct json_network *network);
+
+/* A hash of its workloads and first inference, which a later, longer document of it shares. */
+uint64_t json_network_identity(json_object *inferences, uint64_t seed);
+
+/* An event's first wall clock time in nanoseconds, or 0. */
+uint64_t json_first_wall_time(json_object *event);
+
+#endif

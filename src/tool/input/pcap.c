@@ -1,0 +1,158 @@
+#include "input/pcap.h"
+
+#include <errno.h>
+#include <pcap/pcap.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "input/tcp_connections.h"
+#include "wire/cursor.h"
+
+enum {
+    BUFFER_SIZE = 128 << 10
+};
+
+struct reader {
+    struct source *source;
+    const struct traffic_filter *filter;
+    const tld_problem_sink *problems;
+    pcap_t *pcap;
+    const struct link_layer *link;
+};
+
+bool is_pcap(const uint8_t *head, size_t size)
+{
+    /* Microseconds, nanoseconds, the variant with longer record headers, and pcapng. */
+    static const uint32_t magics[] = {0xA1B2C3D4, 0xA1B23C4D, 0xA1B2CD34, 0x0A0D0D0A};
+    for (size_t i = 0; size >= PCAP_MAGIC && i < TLD_COUNT(magics); i++)
+        if (tld_load32(head, false) == magics[i] || tld_load32(head, true) == magics[i])
+            return true;
+    return false;
+}
+
+static ssize_t read_source(void *source, char *buffer, size_t size)
+{
+    return (ssize_t)source_read(source, buffer, size);
+}
+
+/* libpcap gives its causes only as text. */
+static bool means_no_memory(const char *error)
+{
+    return strstr(error, "of memory") || strstr(error, "enough memory") || strstr(error, "alloc") ||
+           strstr(error, strerror(ENOMEM));
+}
+
+static bool means_mixed_interfaces(const char *error)
+{
+    return strstr(error, "different from the") && strstr(error, "first interface");
+}
+
+static tld_status report_failure(const struct reader *reader, const char *what, const char *error)
+{
+    if (reader->source->status == TLD_E_MEMORY || means_no_memory(error))
+        return TLD_E_MEMORY;
+    return tld_report(reader->problems, TLD_RULE_BAD_CONTAINER, TLD_NO_OFFSET, "%s: %s", what,
+                      error);
+}
+
+static tld_status refuse(const struct reader *reader, const char *what, const char *error)
+{
+    TLD_TRY(report_failure(reader, what, error));
+    return TLD_E_INVALID;
+}
+
+static tld_status report_bad_record(const struct reader *reader)
+{
+    const char *error = pcap_geterr(reader->pcap);
+    if (means_mixed_interfaces(error))
+        return refuse(reader,
+                      "libpcap cannot read a pcapng whose interfaces differ in link type or snap "
+                      "length; keep one with `tshark -r IN -Y 'frame.interface_id == 0' -F pcap -w "
+                      "OUT`, or capture on one interface",
+                      error);
+    /* A source that failed has the true cause of the cut, which its owner reports. */
+    if (reader->source->status != TLD_OK && reader->source->ended)
+        return reader->source->status == TLD_E_MEMORY ? TLD_E_MEMORY : TLD_OK;
+    return report_failure(reader, "the pcap is cut short or damaged", error);
+}
+
+static tld_status find_link_layer(struct reader *reader)
+{
+    const int type = pcap_datalink(reader->pcap);
+    reader->link = link_layer_of(type);
+    if (reader->link)
+        return TLD_OK;
+    const char *name = pcap_datalink_val_to_name(type);
+    TLD_TRY(tld_report(reader->problems, TLD_RULE_BAD_CONTAINER, TLD_NO_OFFSET,
+                       "has link type %d (%s); only Ethernet, Linux cooked, loopback and raw IP "
+                       "can be read",
+                       type, name ? name : "unknown"));
+    return TLD_E_INVALID;
+}
+
+static tld_status set_filter(const struct reader *reader)
+{
+    const char *expression = reader->filter->expression;
+    if (!expression)
+        return TLD_OK;
+    struct bpf_program program;
+    int result = pcap_compile(reader->pcap, &program, expression, 1, PCAP_NETMASK_UNKNOWN);
+    if (result == 0) {
+        result = pcap_setfilter(reader->pcap, &program);
+        pcap_freecode(&program);
+    }
+    return result == 0 ? TLD_OK
+                       : refuse(reader, "the filter cannot be used", pcap_geterr(reader->pcap));
+}
+
+static bool has_port(const struct frame *frame, uint16_t port)
+{
+    return port == 0 || frame->from.port == port || frame->to.port == port;
+}
+
+static tld_status read_frames(const struct reader *reader, struct connections *table)
+{
+    struct pcap_pkthdr *record;
+    const uint8_t *bytes;
+    int result;
+    while ((result = pcap_next_ex(reader->pcap, &record, &bytes)) == 1) {
+        struct frame frame;
+        if (frame_read(&frame, reader->link, bytes, record->caplen, record->len) &&
+            has_port(&frame, reader->filter->port))
+            TLD_TRY(connections_add(table, &frame, (uint64_t)record->ts.tv_sec));
+    }
+    if (result == PCAP_ERROR)
+        TLD_TRY(report_bad_record(reader));
+    return reader->source->status == TLD_E_MEMORY ? TLD_E_MEMORY : connections_finish(table);
+}
+
+static tld_status read_capture(struct reader *reader, const struct receiver *receiver)
+{
+    TLD_TRY(find_link_layer(reader));
+    TLD_TRY(set_filter(reader));
+    struct connections *table = connections_new(receiver);
+    const tld_status status = table ? read_frames(reader, table) : TLD_E_MEMORY;
+    connections_free(table);
+    return status;
+}
+
+tld_status pcap_read_connections(struct source *source, const struct traffic_filter *filter,
+                                 const struct receiver *receiver)
+{
+    FILE *file = fopencookie(source, "r", (cookie_io_functions_t){.read = read_source});
+    if (!file)
+        return TLD_E_MEMORY;
+    char buffer[BUFFER_SIZE];
+    (void)setvbuf(file, buffer, _IOFBF, sizeof buffer);
+
+    char error[PCAP_ERRBUF_SIZE];
+    struct reader reader = {source, filter, &receiver->problems, pcap_fopen_offline(file, error),
+                            NULL};
+    if (!reader.pcap) {
+        (void)fclose(file);
+        return refuse(&reader, "the pcap's header cannot be read", error);
+    }
+    const tld_status status = read_capture(&reader, receiver);
+    pcap_close(reader.pcap); /* and with it the file */
+    return status;
+}

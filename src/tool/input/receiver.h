@@ -1,0 +1,31 @@
+/* Where an input's bare streams go. A function that does not return TLD_OK ends the reading. */
+#ifndef TLD_INPUT_RECEIVER_H
+#define TLD_INPUT_RECEIVER_H
+
+#include <stddef.h>
+
+#include "base/problem.h"
+
+enum direction {
+    FROM_APPLICATION,
+    FROM_RECORDER
+};
+
+struct receiver {
+    /*
+     * A connection that carries the protocol; `peers` is like "10.0.0.2:4711 > 10.0.0.1:8080", the
+     * application first. A plain file is one connection, with NULL peers.
+     */
+    tld_status (*open)(void *user, const char *peers, void **connection);
+    tld_status (*data)(void *connection, enum direction direction, const uint8_t *bytes,
+                       size_t size);
+    /* `size` bytes, or an unknown number if it is 0, are missing here. `cause` is a phrase. */
+    tld_status (*lost)(void *connection, enum direction direction, uint64_t size,
+                       const char *cause);
+    /* Not called once the reading has failed: the receiver owns its connections throughout. */
+    tld_status (*close)(void *connection);
+    void *user;
+    tld_problem_sink problems; /* those of the container, which have no offset in any stream */
+};
+
+#endif

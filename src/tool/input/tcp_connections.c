@@ -1,0 +1,453 @@
+#include "input/tcp_connections.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/map.h"
+#include "input/tcp_probe.h"
+
+enum {
+    BUCKETS = 1 << 14,
+    /* Past these the oldest connection makes room, so other traffic takes bounded memory. */
+    MOST_REMEMBERED = 4096, /* undecided connections, and as many ignored ones */
+    MOST_UNDECIDED_BYTES = 8 << 20,
+    /* How long to wait for bytes that will hardly come, in bytes held behind them. */
+    PATIENCE = 16 << 20,
+    DISORDERLY_PATIENCE = 48 << 20, /* with no SYN, where any segment may yet be the first */
+    /* The wait for a SYN is shorter while segments come in order, so that a pipe stays live. */
+    ORDERLY_PATIENCE = 1 << 20,
+    ORDERLY_SEGMENTS = 32,
+    ORDERLY_SECONDS = 2,
+    NEARBY = 1 << 20 /* sequence numbers further apart than this are of two connections */
+};
+
+enum state {
+    UNDECIDED,
+    OPEN,    /* the receiver has it */
+    IGNORED, /* unrelated or closed: kept so that its segments start nothing new */
+    STATES
+};
+
+/* The sequence numbers of an earlier connection between the same endpoints. */
+struct range {
+    uint32_t first, size;
+};
+
+struct side {
+    struct endpoint endpoint;
+    struct reassembly stream; /* what it sends */
+    struct connection *connection;
+    struct range former;
+    size_t probed; /* how much it had sent when it was last probed */
+    bool reset;
+};
+
+struct connection {
+    struct connections *table;
+    struct connection *same_bucket, *older, *newer;
+    enum state state;
+    size_t cost; /* its share of its queue's */
+    uint64_t first_second;
+    struct side sides[2];
+    struct prefix prefix;           /* while undecided */
+    const struct side *application; /* once open */
+    void *handle;                   /* the receiver's */
+};
+
+struct queue {
+    struct connection *oldest, *newest;
+    size_t count;
+    size_t cost; /* the bytes that its connections hold */
+};
+
+struct connections {
+    const struct receiver *receiver;
+    uint64_t seed; /* unpredictable, so that no input can choose endpoints that collide */
+    struct queue queues[STATES];
+    struct connection *buckets[BUCKETS];
+};
+
+static uint64_t hash_endpoint(uint64_t seed, const struct endpoint *endpoint)
+{
+    uint64_t words[2];
+    memcpy(words, endpoint->address, sizeof words);
+    return tld_mix(tld_mix(tld_mix(seed ^ words[0]) ^ words[1]) ^ endpoint->port);
+}
+
+static bool is_at(const struct side *side, const struct endpoint *endpoint)
+{
+    return memcmp(&side->endpoint, endpoint, sizeof *endpoint) == 0;
+}
+
+/* The link that leads to the connection between two endpoints, or the empty one where it would. */
+static struct connection **find(struct connections *table, const struct endpoint *a,
+                                const struct endpoint *b)
+{
+    const uint64_t hash = hash_endpoint(table->seed, a) + hash_endpoint(table->seed, b);
+    struct connection **link = &table->buckets[hash % BUCKETS];
+    for (; *link; link = &(*link)->same_bucket) {
+        const struct side *sides = (*link)->sides;
+        if ((is_at(&sides[0], a) && is_at(&sides[1], b)) ||
+            (is_at(&sides[0], b) && is_at(&sides[1], a)))
+            break;
+    }
+    return link;
+}
+
+static int index_of(const struct side *side)
+{
+    return (int)(side - side->connection->sides);
+}
+
+static struct side *peer_of(const struct side *side)
+{
+    return &side->connection->sides[!index_of(side)];
+}
+
+static struct side *sender_of(struct connection *connection, const struct frame *frame)
+{
+    return &connection->sides[is_at(&connection->sides[0], &frame->from) ? 0 : 1];
+}
+
+static void recount(struct connection *connection)
+{
+    struct queue *queue = &connection->table->queues[connection->state];
+    queue->cost -= connection->cost;
+    connection->cost = prefix_cost(&connection->prefix) + connection->sides[0].stream.held_bytes +
+                       connection->sides[1].stream.held_bytes;
+    queue->cost += connection->cost;
+}
+
+static void enqueue(struct connection *connection, enum state state)
+{
+    struct queue *queue = &connection->table->queues[state];
+    connection->state = state;
+    connection->older = queue->newest;
+    connection->newer = NULL;
+    *(queue->newest ? &queue->newest->newer : &queue->oldest) = connection;
+    queue->newest = connection;
+    queue->count++;
+    queue->cost += connection->cost;
+}
+
+static void dequeue(struct connection *connection)
+{
+    struct queue *queue = &connection->table->queues[connection->state];
+    *(connection->older ? &connection->older->newer : &queue->oldest) = connection->newer;
+    *(connection->newer ? &connection->newer->older : &queue->newest) = connection->older;
+    queue->count--;
+    queue->cost -= connection->cost;
+}
+
+static void move_to(struct connection *connection, enum state state)
+{
+    dequeue(connection);
+    enqueue(connection, state);
+    recount(connection);
+}
+
+static void drop_bytes(struct connection *connection)
+{
+    prefix_free(&connection->prefix);
+    reassembly_free(&connection->sides[0].stream);
+    reassembly_free(&connection->sides[1].stream);
+}
+
+static void ignore(struct connection *connection)
+{
+    drop_bytes(connection);
+    move_to(connection, IGNORED);
+}
+
+static void forget(struct connection *connection)
+{
+    const struct side *sides = connection->sides;
+    *find(connection->table, &sides[0].endpoint, &sides[1].endpoint) = connection->same_bucket;
+    dequeue(connection);
+    drop_bytes(connection);
+    free(connection);
+}
+
+static enum direction direction_of(const struct side *side)
+{
+    return side == side->connection->application ? FROM_APPLICATION : FROM_RECORDER;
+}
+
+static tld_status pass_data(void *user, const uint8_t *bytes, size_t size)
+{
+    const struct side *side = user;
+    struct connection *connection = side->connection;
+    if (connection->state == UNDECIDED)
+        return prefix_add_data(&connection->prefix, index_of(side), bytes, size);
+    return connection->table->receiver->data(connection->handle, direction_of(side), bytes, size);
+}
+
+static tld_status pass_loss(void *user, uint64_t size, const char *cause)
+{
+    const struct side *side = user;
+    struct connection *connection = side->connection;
+    if (connection->state == UNDECIDED)
+        return prefix_add_loss(&connection->prefix, index_of(side), size, cause);
+    return connection->table->receiver->lost(connection->handle, direction_of(side), size, cause);
+}
+
+static tld_status close_connection(struct connection *connection)
+{
+    TLD_TRY(reassembly_finish(&connection->sides[0].stream));
+    TLD_TRY(reassembly_finish(&connection->sides[1].stream));
+    ignore(connection);
+    return connection->table->receiver->close(connection->handle);
+}
+
+static bool has_ended(const struct side *side)
+{
+    return side->reset || reassembly_is_complete(&side->stream);
+}
+
+/* A connection that only one side was seen to end stays open until its place is needed. */
+static tld_status make_room_to_open(struct connections *table)
+{
+    if (table->queues[OPEN].count < MOST_OPEN_CONNECTIONS)
+        return TLD_OK;
+    for (struct connection *open = table->queues[OPEN].oldest; open; open = open->newer)
+        if (has_ended(open->application) || peer_of(open->application)->reset)
+            return close_connection(open);
+    TLD_TRY(tld_report(&table->receiver->problems, TLD_RULE_LIMIT, TLD_NO_OFFSET,
+                       "has more open connections than the limit of %d; pick some with --filter",
+                       MOST_OPEN_CONNECTIONS));
+    return TLD_E_LIMIT;
+}
+
+static tld_status open_connection(struct connection *connection, const struct side *application)
+{
+    const struct receiver *receiver = connection->table->receiver;
+    char from[ENDPOINT_TEXT], to[ENDPOINT_TEXT], peers[sizeof from + sizeof " > " + sizeof to];
+    endpoint_format(&application->endpoint, from);
+    endpoint_format(&peer_of(application)->endpoint, to);
+    (void)snprintf(peers, sizeof peers, "%s > %s", from, to);
+
+    TLD_TRY(make_room_to_open(connection->table));
+    TLD_TRY(receiver->open(receiver->user, peers, &connection->handle));
+    connection->application = application;
+    move_to(connection, OPEN);
+    const struct reassembly_sink *const sinks[2] = {&connection->sides[0].stream.sink,
+                                                    &connection->sides[1].stream.sink};
+    TLD_TRY(prefix_replay(&connection->prefix, sinks));
+    prefix_free(&connection->prefix);
+    recount(connection);
+    return TLD_OK;
+}
+
+/* Opens the connection if `side` proves to be an application. */
+static tld_status probe(struct side *side, struct reassembly *waiting)
+{
+    struct connection *connection = side->connection;
+    bool is_application;
+    side->probed = connection->prefix.sent[index_of(side)];
+    TLD_TRY(prefix_probe(&connection->prefix, index_of(side), waiting, &is_application));
+    return is_application ? open_connection(connection, side) : TLD_OK;
+}
+
+/* Opens or ignores an undecided connection, on all that it has sent in any order. */
+static tld_status decide(struct connection *connection)
+{
+    for (int i = 0; i < 2 && connection->state == UNDECIDED; i++)
+        TLD_TRY(probe(&connection->sides[i], &connection->sides[i].stream));
+    if (connection->state == UNDECIDED)
+        ignore(connection);
+    return TLD_OK;
+}
+
+static tld_status conclude(struct connection *connection)
+{
+    if (connection->state == UNDECIDED)
+        TLD_TRY(decide(connection));
+    return connection->state == OPEN ? close_connection(connection) : TLD_OK;
+}
+
+/* Probing only when the prefix has doubled keeps the cost linear. */
+static tld_status examine(struct side *side)
+{
+    struct connection *connection = side->connection;
+    if (prefix_cost(&connection->prefix) >= PREFIX_SEARCHED)
+        return decide(connection);
+    return connection->prefix.sent[index_of(side)] > 2 * side->probed ? probe(side, NULL) : TLD_OK;
+}
+
+static bool has_waited_enough(const struct side *side, uint64_t second)
+{
+    const struct reassembly *stream = &side->stream;
+    if (stream->first)
+        return stream->held_bytes > PATIENCE && reassembly_gap_is_final(stream);
+    if (stream->disordered)
+        return stream->held_bytes > DISORDERLY_PATIENCE;
+    return stream->held_bytes > ORDERLY_PATIENCE ||
+           (stream->held.count >= ORDERLY_SEGMENTS &&
+            second > side->connection->first_second + ORDERLY_SECONDS);
+}
+
+static tld_status reassemble(struct side *sender, const struct frame *frame, uint64_t second)
+{
+    /* As in TCP itself, a reset counts only at the very next number. Its payload is no data. */
+    if (frame->rst) {
+        sender->reset |= sender->stream.first && !sender->stream.held.count &&
+                         frame->segment.sequence == (uint32_t)sender->stream.next;
+        return TLD_OK;
+    }
+    if (frame->ack)
+        reassembly_acknowledge(&peer_of(sender)->stream, frame->acknowledgement);
+    TLD_TRY(reassembly_add(&sender->stream, &frame->segment));
+    while (has_waited_enough(sender, second))
+        TLD_TRY(reassembly_skip(&sender->stream));
+    return TLD_OK;
+}
+
+/* An application's bytes can still be on their way when the recorder resets. */
+static bool is_over(const struct connection *connection)
+{
+    return (has_ended(&connection->sides[0]) && has_ended(&connection->sides[1])) ||
+           (connection->application && connection->application->reset);
+}
+
+static tld_status advance(struct side *sender, const struct frame *frame, uint64_t second)
+{
+    struct connection *connection = sender->connection;
+    if (connection->state == IGNORED) {
+        move_to(connection, IGNORED); /* the busy ones are the last to be forgotten */
+        return TLD_OK;
+    }
+    TLD_TRY(reassemble(sender, frame, second));
+    recount(connection);
+    if (connection->state == UNDECIDED)
+        TLD_TRY(examine(sender));
+    return is_over(connection) ? conclude(connection) : TLD_OK;
+}
+
+static bool has_payload(const struct segment *segment)
+{
+    return segment->size > 0 || segment->snapped > 0;
+}
+
+static bool is_from_former_connection(const struct side *sender, const struct segment *segment)
+{
+    return segment->sequence - sender->former.first < sender->former.size &&
+           reassembly_distance(&sender->stream, segment->sequence) > NEARBY;
+}
+
+static bool is_from_later_connection(const struct side *sender, const struct segment *segment)
+{
+    if (segment->syn)
+        return !reassembly_owns_syn(&sender->stream, segment->sequence);
+    if (!has_ended(sender) || !has_payload(segment))
+        return false;
+    /* A late segment can lie just before what was seen, but none can lie past a FIN. */
+    const struct reassembly *stream = &sender->stream;
+    const bool past_fin = stream->end && (int32_t)(segment->sequence - (uint32_t)stream->end) > 0;
+    return past_fin || reassembly_distance(stream, segment->sequence) > NEARBY;
+}
+
+/* From the SYN to just past the FIN. */
+static struct range range_of(const struct reassembly *stream)
+{
+    const uint64_t size = stream->first ? stream->next - stream->first + 3 : 0;
+    return (struct range){(uint32_t)stream->first - 1, (uint32_t)TLD_MIN(size, INT32_MAX)};
+}
+
+/* Adds the connection that `frame` starts, in place of any `former` one, and gives it the frame. */
+static tld_status start(struct connections *table, struct connection *former,
+                        const struct frame *frame, uint64_t second)
+{
+    struct range ranges[2] = {{0}};
+    if (former) {
+        TLD_TRY(conclude(former));
+        const struct side *sender = sender_of(former, frame);
+        ranges[0] = range_of(&sender->stream);
+        ranges[1] = range_of(&peer_of(sender)->stream);
+        forget(former);
+    }
+    struct connection *connection = malloc(sizeof *connection);
+    if (!connection)
+        return TLD_E_MEMORY;
+    *connection = (struct connection){.table = table, .first_second = second};
+    for (int i = 0; i < 2; i++)
+        connection->sides[i] = (struct side){
+            .endpoint = i ? frame->to : frame->from,
+            .stream.sink = {pass_data, pass_loss, &connection->sides[i]},
+            .connection = connection,
+            .former = ranges[i],
+        };
+    *find(table, &frame->from, &frame->to) = connection;
+    enqueue(connection, UNDECIDED);
+    return advance(&connection->sides[0], frame, second);
+}
+
+static tld_status route(struct connections *table, const struct frame *frame, uint64_t second)
+{
+    struct connection *connection = *find(table, &frame->from, &frame->to);
+    if (!connection)
+        return start(table, NULL, frame, second);
+    struct side *sender = sender_of(connection, frame);
+    if (is_from_former_connection(sender, &frame->segment))
+        return TLD_OK;
+    if (is_from_later_connection(sender, &frame->segment))
+        return start(table, connection, frame, second);
+    return advance(sender, frame, second);
+}
+
+static tld_status keep_within_limits(struct connections *table)
+{
+    const struct queue *undecided = &table->queues[UNDECIDED];
+    while (undecided->count > MOST_REMEMBERED || undecided->cost > MOST_UNDECIDED_BYTES) {
+        struct connection *oldest = undecided->oldest;
+        TLD_TRY(decide(oldest));
+        /* It may only have been quiet so far, so what it sends next gets a fresh look. */
+        if (oldest->state == IGNORED)
+            forget(oldest);
+    }
+    while (table->queues[IGNORED].count > MOST_REMEMBERED)
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): forget() takes it off this queue */
+        forget(table->queues[IGNORED].oldest);
+    if (table->queues[OPEN].cost <= MOST_OUT_OF_ORDER)
+        return TLD_OK;
+    TLD_TRY(tld_report(&table->receiver->problems, TLD_RULE_LIMIT, TLD_NO_OFFSET,
+                       "has more out-of-order TCP data than the limit of %d MiB",
+                       MOST_OUT_OF_ORDER >> 20));
+    return TLD_E_LIMIT;
+}
+
+struct connections *connections_new(const struct receiver *receiver)
+{
+    struct connections *table = calloc(1, sizeof *table);
+    if (table) {
+        table->receiver = receiver;
+        table->seed = tld_fresh_seed(table);
+    }
+    return table;
+}
+
+tld_status connections_add(struct connections *table, const struct frame *frame, uint64_t second)
+{
+    TLD_TRY(route(table, frame, second));
+    return keep_within_limits(table);
+}
+
+tld_status connections_finish(struct connections *table)
+{
+    while (table->queues[OPEN].oldest)
+        TLD_TRY(close_connection(table->queues[OPEN].oldest));
+    while (table->queues[UNDECIDED].oldest)
+        TLD_TRY(conclude(table->queues[UNDECIDED].oldest));
+    return TLD_OK;
+}
+
+void connections_free(struct connections *table)
+{
+    for (int state = 0; table && state < STATES; state++)
+        for (struct connection *at = table->queues[state].oldest, *newer; at; at = newer) {
+            newer = at->newer;
+            drop_bytes(at);
+            free(at);
+        }
+    free(table);
+}

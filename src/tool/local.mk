@@ -1,0 +1,20 @@
+# All of the tool but its command line, so that the tests can link to it.
+noinst_LIBRARIES = libengines.a
+libengines_a_SOURCES =
+libengines_a_CFLAGS = $(AM_CFLAGS) $(TOOL_CFLAGS)
+engines = libengines.a libcore.la $(PTHREAD_FLAGS) $(TOOL_LIBS)
+include src/common/local.mk
+include %D%/input/local.mk
+include %D%/import/armnn_json/local.mk
+include %D%/check/local.mk
+include %D%/compare/local.mk
+include %D%/outline/local.mk
+include %D%/record/local.mk
+include %D%/tables/local.mk
+include %D%/export/local.mk
+include %D%/export/html/local.mk
+
+bin_PROGRAMS += tldecode
+tldecode_SOURCES =
+tldecode_LDADD = $(engines)
+include %D%/cli/local.mk

@@ -1,0 +1,3 @@
+libengines_a_SOURCES += \
+	%D%/outline.c %D%/outline.h \
+	%D%/reader.c

@@ -1,0 +1,117 @@
+#include "record/spool.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "common/descriptor.h"
+
+/* Gathering for a moment turns thousands of small packets a second into a few writes. */
+enum {
+    GATHER_MS = 20
+};
+
+struct spool {
+    int fd;
+    pthread_t thread;
+    pthread_mutex_t lock; /* guards all that follows */
+    pthread_cond_t changed;
+    tld_bytes waiting;
+    size_t being_written;
+    bool finishing;
+    bool done;
+    int error;
+};
+
+/* Swaps `batch`, which has been written, for what waits. False when there will be no more. */
+static bool take_batch(struct spool *spool, tld_bytes *batch)
+{
+    pthread_mutex_lock(&spool->lock);
+    spool->being_written = 0;
+    while (spool->waiting.count == 0 && !spool->finishing)
+        pthread_cond_wait(&spool->changed, &spool->lock);
+    const tld_bytes taken = spool->waiting;
+    spool->waiting = (tld_bytes){batch->at, 0, batch->capacity};
+    spool->being_written = taken.count;
+    pthread_mutex_unlock(&spool->lock);
+    *batch = taken;
+    return taken.count > 0;
+}
+
+static void *write_batches(void *user)
+{
+    struct spool *spool = user;
+    tld_bytes batch = {0};
+    int error = 0;
+    while (!error && take_batch(spool, &batch)) {
+        error = tld_write_all(spool->fd, batch.at, batch.count) ? 0 : errno;
+        (void)poll(NULL, 0, GATHER_MS);
+    }
+    if (close(spool->fd) != 0 && !error)
+        error = errno;
+    free(batch.at);
+
+    pthread_mutex_lock(&spool->lock);
+    spool->error = error;
+    spool->done = true;
+    pthread_mutex_unlock(&spool->lock);
+    return NULL;
+}
+
+struct spool *spool_new(int fd)
+{
+    struct spool *spool = malloc(sizeof *spool);
+    if (!spool)
+        return NULL;
+    *spool = (struct spool){
+        .fd = fd, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    if (pthread_create(&spool->thread, NULL, write_batches, spool) == 0)
+        return spool;
+    free(spool);
+    return NULL;
+}
+
+bool spool_put(struct spool *spool, const void *data, size_t size)
+{
+    pthread_mutex_lock(&spool->lock);
+    const bool added = !spool->done &&
+                       spool->being_written + spool->waiting.count + size <= SPOOL_LIMIT &&
+                       tld_bytes_append(&spool->waiting, data, size);
+    pthread_cond_signal(&spool->changed);
+    pthread_mutex_unlock(&spool->lock);
+    return added;
+}
+
+void spool_finish(struct spool *spool)
+{
+    pthread_mutex_lock(&spool->lock);
+    spool->finishing = true;
+    pthread_cond_signal(&spool->changed);
+    pthread_mutex_unlock(&spool->lock);
+}
+
+int spool_error(struct spool *spool)
+{
+    pthread_mutex_lock(&spool->lock);
+    const int error = spool->error;
+    pthread_mutex_unlock(&spool->lock);
+    return error;
+}
+
+bool spool_is_done(struct spool *spool)
+{
+    pthread_mutex_lock(&spool->lock);
+    const bool done = spool->done;
+    pthread_mutex_unlock(&spool->lock);
+    return done;
+}
+
+void spool_free(struct spool *spool)
+{
+    pthread_join(spool->thread, NULL);
+    free(spool->waiting.at);
+    free(spool);
+}

@@ -1,0 +1,13 @@
+tests_unit_unit_SOURCES += \
+	%D%/test_damage.c \
+	%D%/test_encoder.c \
+	%D%/test_joins.c \
+	%D%/test_memory.c \
+	%D%/test_model.c \
+	%D%/test_names.c \
+	%D%/test_parser.c \
+	%D%/test_profile.c \
+	%D%/test_property.c \
+	%D%/test_table.c
+# test_memory.c stands between the code and the allocator.
+tests_unit_unit_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free

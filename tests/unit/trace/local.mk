@@ -1,0 +1,13 @@
+tests_unit_unit_SOURCES += \
+	%D%/test_profiler.c
+# The linker cannot wrap the calls of a shared library, so the profiler is compiled in.
+tests_unit_unit_SOURCES += \
+	src/trace/instrument_clock.c \
+	src/trace/instrument_perf.c \
+	src/trace/instrument_rusage.c \
+	src/trace/instruments.c \
+	src/trace/profiler.c \
+	src/trace/profiler_results.c \
+	src/trace/profiler_tables.c
+# test_profiler.c answers for perf_event_open.
+tests_unit_unit_LDFLAGS += -Wl,--wrap=syscall
