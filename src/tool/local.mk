@@ -4,6 +4,7 @@ libengines_a_SOURCES =
 libengines_a_CFLAGS = $(AM_CFLAGS) $(TOOL_CFLAGS)
 engines = libengines.a libcore.la $(PTHREAD_FLAGS) $(TOOL_LIBS)
 include src/common/local.mk
+include %D%/base/local.mk
 include %D%/input/local.mk
 include %D%/import/armnn_json/local.mk
 include %D%/check/local.mk

@@ -22,10 +22,7 @@ tld_status tld_report(const tld_problem_sink *sink, tld_rule rule, uint64_t offs
     if (!sink->fn)
         return TLD_OK;
     char message[TLD_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TLD_FORMAT_INTO(message, sizeof message, format);
     return sink->fn(sink->user,
                     &(tld_problem){rules[rule].severity, rules[rule].name, offset, message});
 }

@@ -58,6 +58,15 @@ enum {
     TLD_MESSAGE_SIZE = 512
 };
 
+/* In a function whose last named parameter is `format`: snprintf() with its variable arguments. */
+#define TLD_FORMAT_INTO(buffer, size, format)                                                      \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (void)vsnprintf(buffer, size, format, arguments);                                          \
+        va_end(arguments);                                                                         \
+    } while (0)
+
 typedef struct tld_problem_sink {
     tld_problem_fn *fn;
     void *user;

@@ -38,7 +38,7 @@ static const struct statistic *find_statistic(const char *budget, const char *na
     for (size_t i = 0; i < TLD_COUNT(statistics); i++) {
         if (strlen(statistics[i].name) == length && memcmp(statistics[i].name, name, length) == 0)
             return &statistics[i];
-        list_name(&list, statistics[i].name);
+        list_name(&list, "%s", statistics[i].name);
     }
     die("unknown statistic in --budget '%s'; choose from %s", budget, list.text);
 }

@@ -115,7 +115,7 @@ static void list_count(struct name_list *list, uint64_t count, const char *noun)
 {
     char text[2 * TLD_NUMBER_SIZE];
     (void)snprintf(text, sizeof text, "%" PRIu64 " %s%s", count, noun, tld_plural(count));
-    list_name(list, text);
+    list_name(list, "%s", text);
 }
 
 /* Such as "ok, 1 network, 20 inferences, 1 note". */
@@ -124,7 +124,7 @@ static struct name_list describe(const struct findings *findings, const struct c
     static const char *const verdicts[] = {
         [STATUS_FINE] = "ok", [STATUS_FAILED] = "failed", [STATUS_TROUBLE] = "unreadable"};
     struct name_list list = {0};
-    list_name(&list, verdicts[status_of(findings, file)]);
+    list_name(&list, "%s", verdicts[status_of(findings, file)]);
     if (file->unreadable)
         return list;
     if (file->networks > 0 || file->regions == 0) {
@@ -161,14 +161,14 @@ static void list_place(struct name_list *list, const char *noun, uint64_t number
 {
     char text[2 * TLD_NUMBER_SIZE];
     (void)snprintf(text, sizeof text, "%s %" PRIu64, noun, number);
-    list_name(list, text);
+    list_name(list, "%s", text);
 }
 
 static struct test_case case_of_finding(struct findings *findings, const struct finding *finding)
 {
     const tld_problem *problem = &finding->problem;
     struct name_list name = {0};
-    list_name(&name, problem->rule);
+    list_name(&name, "%s", problem->rule);
     if (finding->stream > 1)
         list_place(&name, "stream", finding->stream);
     if (problem->offset != TLD_NO_OFFSET)

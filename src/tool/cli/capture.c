@@ -184,7 +184,7 @@ int capture_read(struct capture *capture, const char *path)
     file.user = capture;
 
     const tld_status status = input_read(&input, &file.source);
-    file.source.close(&file.source);
+    source_close(&file.source);
     clear_status();
     connections_release(capture);
     capture->is_json = input.is_json;

@@ -61,10 +61,7 @@ void show_status(const char *format, ...)
         tld_same_text(getenv("TERM"), "dumb"))
         return;
     char line[STATUS_WIDTH];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
+    TLD_FORMAT_INTO(line, sizeof line, format);
     (void)fprintf(stderr, "\r%s\033[K", line);
     status_shown = true;
 }
@@ -127,9 +124,9 @@ void *must_have(void *allocation)
     return allocation;
 }
 
-void list_name(struct name_list *list, const char *name)
+void must_accept(tld_status status, const struct error *error)
 {
-    const size_t length = strlen(list->text);
-    (void)snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? ", " : "",
-                   name);
+    if (status == E_REFUSED)
+        die("%s", error->message);
+    must(status);
 }

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <tldecode/status.h>
 
-#include "base/compiler.h"
+#include "base/error.h"
 
 enum {
     STATUS_FINE = 0,
@@ -33,12 +33,7 @@ void clear_status(void);
 void must_succeed(bool allocated);
 void must(tld_status status);
 void *must_have(void *allocation);
-
-/* Joins names with commas, for a message that lists the choices. All zero is empty. */
-struct name_list {
-    char text[1024];
-};
-
-void list_name(struct name_list *list, const char *name);
+/* The same for one of the tool's modules, whose E_REFUSED comes with `error`. */
+void must_accept(tld_status status, const struct error *error);
 
 #endif

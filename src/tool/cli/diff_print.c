@@ -108,7 +108,7 @@ static void put_verdict(tld_writer *out, const struct diff_result *result, bool 
             failed |= 1U << result->findings.at[i].gate;
     for (unsigned gate = 0; gate < GATE_COUNT; gate++)
         if (failed >> gate & 1)
-            list_name(&reasons, gate_names[gate]);
+            list_name(&reasons, "%s", gate_names[gate]);
 
     const char *word = failed ? "FAIL" : "PASS";
     if (markdown)

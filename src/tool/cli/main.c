@@ -30,7 +30,7 @@ static const struct command *take_command(struct options *options)
             options->operand_count--;
             return commands[i];
         }
-        list_name(&names, commands[i]->name);
+        list_name(&names, "%s", commands[i]->name);
     }
     if (is_mistyped_command(options))
         die("%s: no such file, and no such command; the commands are %s", options->operands[0],

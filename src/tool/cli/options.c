@@ -129,7 +129,7 @@ size_t choose(const char *name, const char *const *choices, const char *what)
     for (size_t i = 0; choices[i]; i++) {
         if (strcmp(name, choices[i]) == 0)
             return i;
-        list_name(&list, choices[i]);
+        list_name(&list, "%s", choices[i]);
     }
     die("unknown %s '%s'; choose from %s", what, name, list.text);
 }

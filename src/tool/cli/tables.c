@@ -7,7 +7,7 @@ static struct name_list table_names(const struct command *command)
 {
     struct name_list list = {0};
     for (size_t i = 0; i < command->table_count; i++)
-        list_name(&list, command->tables[i].schema->name);
+        list_name(&list, "%s", command->tables[i].schema->name);
     return list;
 }
 
@@ -68,7 +68,7 @@ static void check_column(tld_status status, const tld_schema *schema, const char
 {
     struct name_list list = {0};
     for (size_t i = 0; i < schema->column_count; i++)
-        list_name(&list, schema->columns[i].name);
+        list_name(&list, "%s", schema->columns[i].name);
     if (status == TLD_E_UNKNOWN)
         die("unknown column in %s '%s'; the %s table has %s", option, text, schema->name,
             list.text);

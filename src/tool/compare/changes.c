@@ -21,10 +21,7 @@ TLD_PRINTF(3, 4)
 static tld_status emit(const struct lister *lister, struct change change, const char *format, ...)
 {
     char message[TLD_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TLD_FORMAT_INTO(message, sizeof message, format);
     change.message = message;
     change.of_regions = change.layer ? change.layer->is_region : change.network == 0;
     return lister->fn(lister->user, &change);

@@ -17,10 +17,7 @@ static void find(struct diff_result *result, enum gate gate, uint32_t network,
     char text[TLD_MESSAGE_SIZE];
     const bool named = network > 0 && result->comparison.networks.count > 1;
     const int length = named ? snprintf(text, sizeof text, "network %u: ", (unsigned)network) : 0;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text + length, sizeof text - (size_t)length, format, arguments);
-    va_end(arguments);
+    TLD_FORMAT_INTO(text + length, sizeof text - (size_t)length, format);
     const char *subject = layer ? layer->label : gate_names[TLD_MIN(gate, GATE_DAMAGE)];
     must_succeed(TLD_APPEND(
         result->findings,

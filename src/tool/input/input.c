@@ -1,6 +1,7 @@
 #include "input/input.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "import/armnn_json/log.h"
 #include "input/compressed.h"
@@ -24,6 +25,19 @@ static tld_status read_bare(const struct receiver *receiver, const tld_bytes *he
     return source->status == TLD_E_MEMORY ? TLD_E_MEMORY : receiver->close(connection);
 }
 
+static tld_status read_while_text(struct source *source, size_t limit, tld_bytes *head,
+                                  bool *is_text)
+{
+    size_t seen = 0;
+    while ((*is_text = !memmem(source->peeked.at + seen, source->peeked.count - seen, "\0\0", 3)) &&
+           !source->ended && seen <= limit) {
+        seen = source->peeked.count - TLD_MIN(source->peeked.count, 2);
+        (void)source_peek(source, source->peeked.count + 1);
+    }
+    *head = source_take_peeked(source);
+    return *is_text && head->count > limit ? TLD_E_LIMIT : TLD_OK;
+}
+
 static tld_status read_log_or_bare(struct input *input, tld_bytes *head, struct source *source)
 {
     const tld_problem_sink *problems = &input->receiver.problems;
@@ -35,7 +49,7 @@ static tld_status read_log_or_bare(struct input *input, tld_bytes *head, struct 
                            JSON_LONGEST_LOG >> 20));
     TLD_TRY(status);
     if (is_text)
-        TLD_TRY(text_to_utf8(head));
+        TLD_TRY(text_decode(head));
 
     const char *text = (const char *)head->at;
     input->is_json = is_text && json_find_document(text, text + head->count);
@@ -46,8 +60,8 @@ static tld_status read_log_or_bare(struct input *input, tld_bytes *head, struct 
 
 static tld_status read_unpacked(struct input *input, struct source *source)
 {
-    input->is_empty = source->ahead_count == 0;
-    input->is_pcap = is_pcap(source->ahead, source->ahead_count);
+    input->is_empty = source->peeked.count == 0;
+    input->is_pcap = is_pcap(source->peeked.at, source->peeked.count);
     if (input->is_pcap)
         return pcap_read_connections(source, &input->filter, &input->receiver);
     tld_bytes head = {0};
@@ -62,7 +76,7 @@ static tld_status unpack(const tld_problem_sink *problems, struct source **layer
     for (;; ++*depth) {
         struct source *top = layers[*depth - 1];
         const size_t size = source_peek(top, COMPRESSION_MAGIC);
-        const struct compression *compression = compression_of(top->ahead, size);
+        const struct compression *compression = compression_of(top->peeked.at, size);
         if (!compression)
             return TLD_OK;
         if (*depth > MOST_LAYERS) {
@@ -103,6 +117,6 @@ tld_status input_read(struct input *input, struct source *source)
         status = read_unpacked(input, layers[depth - 1]);
     const tld_status ending = report_ending(&input->receiver.problems, layers, depth);
     while (--depth > 0)
-        layers[depth]->close(layers[depth]);
+        source_close(layers[depth]);
     return status == TLD_OK || ending == TLD_E_MEMORY ? ending : status;
 }

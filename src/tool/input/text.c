@@ -1,57 +1,78 @@
 #include "input/text.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "input/file.h"
+
 enum {
-    BLOCK_SIZE = 64 << 10
+    LARGEST_TEXT_FILE = 256 << 20
 };
 
-/* Every packet has three zeros in a row near its start, and not even UTF-16 text has. */
-static const char binary_sign[3];
-
-tld_status read_while_text(struct source *source, size_t limit, tld_bytes *head, bool *is_text)
+static bool starts_with(const tld_bytes *text, const char *mark)
 {
-    *is_text = true;
-    while (*is_text) {
-        const size_t from = head->count - TLD_MIN(head->count, sizeof binary_sign);
-        if (head->count > limit)
-            return TLD_E_LIMIT;
-        if (!TLD_RESERVE(*head, head->count + BLOCK_SIZE))
-            return TLD_E_MEMORY;
-        const size_t size = source_read(source, head->at + head->count, BLOCK_SIZE);
-        if (size == 0)
-            break;
-        head->count += size;
-        *is_text = !memmem(head->at + from, head->count - from, binary_sign, sizeof binary_sign);
+    return text->count >= strlen(mark) && memcmp(text->at, mark, strlen(mark)) == 0;
+}
+
+/* As PowerShell and Notepad write it. A unit that is not valid is left out. */
+static bool convert_utf16(tld_bytes *text)
+{
+    tld_bytes utf8 = {0};
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return true;
+    const bool fits = TLD_RESERVE(utf8, text->count / 2 * 3);
+    char *in = (char *)text->at;
+    char *out = (char *)utf8.at;
+    size_t room = utf8.capacity;
+    while (fits && iconv(converter, &in, &text->count, &out, &room) == (size_t)-1 &&
+           errno == EILSEQ) {
+        in += 2;
+        text->count -= 2;
     }
+    (void)iconv_close(converter);
+    free(text->at);
+    *text = (tld_bytes){utf8.at, utf8.capacity - room, utf8.capacity};
+    return fits;
+}
+
+tld_status text_decode(tld_bytes *text)
+{
+    static const char utf8_mark[] = "\xEF\xBB\xBF";
+    if ((starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF")) && !convert_utf16(text))
+        return TLD_E_MEMORY;
+    if (starts_with(text, utf8_mark)) {
+        text->count -= strlen(utf8_mark);
+        memmove(text->at, text->at + strlen(utf8_mark), text->count);
+    }
+    if (!TLD_RESERVE(*text, text->count + 1))
+        return TLD_E_MEMORY;
+    text->at[text->count] = '\0';
     return TLD_OK;
 }
 
-tld_status text_to_utf8(tld_bytes *text)
+tld_status text_read_file(const char *path, tld_bytes *text, struct error *error)
 {
-    if (text->count < 2 ||
-        (memcmp(text->at, "\xFF\xFE", 2) != 0 && memcmp(text->at, "\xFE\xFF", 2) != 0))
-        return TLD_OK;
-    tld_bytes utf8 = {0};
-    iconv_t converter = iconv_open("UTF-8//IGNORE", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return TLD_OK;
-    const bool fits = TLD_RESERVE(utf8, text->count / 2 * 3);
-    if (fits) {
-        char *in = (char *)text->at;
-        char *out = (char *)utf8.at;
-        size_t room = utf8.capacity;
-        /* It can stop early at what it has passed over, and fails for good only at a cut unit. */
-        for (size_t left = text->count, before = 0; left != before && left > 0;) {
-            before = left;
-            (void)iconv(converter, &in, &left, &out, &room);
-        }
-        utf8.count = utf8.capacity - room;
-        free(text->at);
-        *text = utf8;
-    }
-    (void)iconv_close(converter);
-    return fits ? TLD_OK : TLD_E_MEMORY;
+    struct file file;
+    *text = (tld_bytes){0};
+    if (!file_open(&file, path))
+        return error_set(error, "%s: %s", path, strerror(errno));
+    (void)source_peek(&file.source, LARGEST_TEXT_FILE + 1);
+    *text = source_take_peeked(&file.source);
+    source_close(&file.source);
+    if (file.source.status == TLD_E_FORMAT)
+        return error_set(error, "%s: %s", path, file.source.cause);
+    TLD_TRY(file.source.status);
+    if (text->count > LARGEST_TEXT_FILE)
+        return error_set(error, "%s: is too large: the limit for such a file is %d MiB", path,
+                         LARGEST_TEXT_FILE >> 20);
+    TLD_TRY(text_decode(text));
+    if (strlen((const char *)text->at) < text->count)
+        return error_set(error,
+                         "%s: has NUL bytes, so it is not text, or is UTF-16 with no byte order "
+                         "mark; save it as UTF-8",
+                         path);
+    return TLD_OK;
 }

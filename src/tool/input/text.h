@@ -1,20 +1,20 @@
-/* Tells a log from a capture, by reading for as long as the input could be text. */
+/* The one place where a file's bytes become text: for logs, outlines and scripts alike. */
 #ifndef TLD_INPUT_TEXT_H
 #define TLD_INPUT_TEXT_H
 
 #include "base/array.h"
-#include "input/source.h"
+#include "base/error.h"
 
 /*
- * Reads into `head` up to the end, or to the first sign of binary data, which a capture gives
- * within its first bytes. Errors: TLD_E_MEMORY; TLD_E_LIMIT past `limit` bytes of text.
+ * Replaces a file's bytes with UTF-8 that has no byte order mark. A NUL follows the text, and is
+ * not counted. Error: TLD_E_MEMORY.
  */
-tld_status read_while_text(struct source *source, size_t limit, tld_bytes *head, bool *is_text);
+tld_status text_decode(tld_bytes *text);
 
 /*
- * If the text is UTF-16, as from a PowerShell redirect, replaces it with UTF-8.
- * Error: TLD_E_MEMORY.
+ * Reads and decodes a file that a user wrote; "-" is standard input. The text has no NUL but the
+ * one after it. The caller frees it in any case. Errors: TLD_E_MEMORY; E_REFUSED.
  */
-tld_status text_to_utf8(tld_bytes *text);
+tld_status text_read_file(const char *path, tld_bytes *text, struct error *error);
 
 #endif

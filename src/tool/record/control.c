@@ -110,7 +110,7 @@ static void warn_of_unknown_names(const struct options *options, const tld_count
         bool known = strcmp(item.text, "all") == 0;
         for (size_t i = 0; i < counters->records.count; i++) {
             known |= is_named(item.text, &counters->records.at[i]);
-            list_name(&names, counters->records.at[i].counter.name);
+            list_name(&names, "%s", counters->records.at[i].counter.name);
         }
         if (!known)
             say_error("unknown counter '%s'; the application has %s", item.text, names.text);
