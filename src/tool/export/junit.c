@@ -1,27 +1,11 @@
 #include "export/junit.h"
 
-#include "base/escape.h"
-#include "export/html/html.h"
-
-/* XML is escaped as HTML is, but it also forbids two characters, even as references. */
-static void put_text(tld_writer *out, const char *text, bool keep_lines)
-{
-    for (const char *end = text + strlen(text); text < end;) {
-        const uint32_t code = tld_next_character(text, end).code;
-        const tld_glyph glyph = tld_next_glyph(&text, end);
-        if (code == '\n' && keep_lines)
-            tld_put(out, "&#10;");
-        else if (code == 0xFFFE || code == 0xFFFF)
-            tld_putf(out, "\\u%04x", (unsigned)code);
-        else
-            html_text(out, glyph.bytes, SIZE_MAX);
-    }
-}
+#include "export/markup.h"
 
 static void put_attribute(tld_writer *out, const char *name, const char *value)
 {
     tld_putf(out, " %s=\"", name);
-    put_text(out, value, false);
+    xml_text(out, value, false);
     tld_put_char(out, '"');
 }
 
@@ -49,7 +33,7 @@ static void put_outcome(tld_writer *out, enum outcome outcome, const char *messa
     if (outcome != TEST_PASSED)
         put_attribute(out, "message", message);
     tld_put_char(out, '>');
-    put_text(out, message, true);
+    xml_text(out, message, true);
     tld_putf(out, "</%s>\n", elements[outcome]);
 }
 

@@ -7,5 +7,6 @@ libengines_a_SOURCES += \
 	%D%/dump_line.c %D%/dump_line.h \
 	%D%/exports.h \
 	%D%/junit.c %D%/junit.h \
+	%D%/markup.c %D%/markup.h \
 	%D%/raw.c %D%/raw.h \
 	%D%/sqlite.c %D%/sqlite.h

@@ -1,8 +1,9 @@
-/* The HTML report's charts of latency and of counters. */
+#include "export/html/charts.h"
+
 #include <inttypes.h>
 
-#include "export/html/html.h"
 #include "export/html/plot.h"
+#include "export/markup.h"
 
 enum {
     WIDTH = 420,

@@ -1,10 +1,20 @@
 /* The HTML report: one page that needs nothing else, and reads the same without its script. */
-#include "export/html/html.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "export/exports.h"
+#include "export/html/charts.h"
+#include "export/html/tables.h"
+#include "export/html/timeline.h"
+#include "export/markup.h"
+
+/* local.mk makes these includes. The script only sorts a layer table when a heading is clicked. */
+static const unsigned char style[] = {
+#include "src/tool/export/html/report.css.inc"
+};
+static const unsigned char script[] = {
+#include "src/tool/export/html/report.js.inc"
+};
 
 static void put_head(tld_writer *out, const struct origin *origin)
 {
@@ -14,9 +24,9 @@ static void put_head(tld_writer *out, const struct origin *origin)
                  "form-action 'none'\">\n"
                  "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>");
     html_text(out, origin->input, HTML_LINE_BYTES);
-    tld_put(out, " – tldecode report</title>\n");
-    html_style(out);
-    tld_put(out, "</head>\n");
+    tld_put(out, " – tldecode report</title>\n<style>\n");
+    tld_put_bytes(out, style, sizeof style);
+    tld_put(out, "</style>\n</head>\n");
 }
 
 static void put_fact(tld_writer *out, const char *name, const char *text)
@@ -45,7 +55,7 @@ static void put_header(tld_writer *out, const struct origin *origin)
 
 static void put_notes(tld_writer *out, const tld_problem_list *notes, const char *kind)
 {
-    const size_t shown = html_at_most(notes->count, HTML_MAX_NOTES);
+    const size_t shown = TLD_MIN(notes->count, HTML_MAX_NOTES);
     for (size_t i = 0; i < shown; i++) {
         tld_putf(out, "<p class=\"note %s\"><b>%s</b> ", kind, notes->at[i].rule);
         html_text(out, notes->at[i].message, HTML_LINE_BYTES);
@@ -133,7 +143,7 @@ static void put_section(const struct html_section *section)
 
 static tld_status put_networks(tld_writer *out, const tld_profile *profile)
 {
-    const size_t shown = html_at_most(profile->networks.count, HTML_MAX_NETWORKS);
+    const size_t shown = TLD_MIN(profile->networks.count, HTML_MAX_NETWORKS);
     if (shown == 0) {
         tld_put(out, "<p class=aside>This capture holds no network.</p>\n");
         return TLD_OK;
@@ -183,8 +193,8 @@ tld_status write_html(tld_writer *out, const tld_profile *profile, const struct 
     TLD_TRY(put_networks(out, profile));
     TLD_TRY(html_kernels(out, profile));
     put_counters(out, profile);
-    tld_putf(out, "<footer>Made by tldecode %s</footer>\n", tld_version());
-    html_script(out);
-    tld_put(out, "</body>\n</html>\n");
+    tld_putf(out, "<footer>Made by tldecode %s</footer>\n<script>\n", tld_version());
+    tld_put_bytes(out, script, sizeof script);
+    tld_put(out, "</script>\n</body>\n</html>\n");
     return out->status;
 }

@@ -1,6 +1,7 @@
 #include "export/html/plot.h"
 
-#include "export/html/html.h"
+#include "export/html/section.h"
+#include "export/markup.h"
 
 enum {
     MOST_STEPS = AXIS_MOST_STEPS - 1, /* rounding the low end down may add one */

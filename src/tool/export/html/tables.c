@@ -1,25 +1,10 @@
-/* The tables of the HTML report. A number's cell keeps its exact value, which sorting reads. */
+/* A number's cell keeps its exact value in data-value, which report.js sorts by. */
+#include "export/html/tables.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "export/html/html.h"
-
-unsigned html_colour(const struct html_section *section, tld_id layer)
-{
-    const size_t coloured = html_at_most(section->network->layer_count, HTML_COLOURS);
-    for (unsigned rank = 0; rank < coloured; rank++)
-        if (section->ranked[rank] == layer)
-            return rank + 1;
-    return 0;
-}
-
-unsigned html_depth(const tld_profile *profile, const tld_layer *layer)
-{
-    unsigned depth = 0;
-    for (; layer->parent != TLD_NONE && depth < HTML_MAX_DEPTH; depth++)
-        layer = &profile->layers.at[layer->parent];
-    return depth;
-}
+#include "export/markup.h"
 
 static void put_heading(tld_writer *out, const char *name, bool is_text)
 {
@@ -116,7 +101,7 @@ void html_layers(const struct html_section *section)
 {
     const tld_network *network = section->network;
     const struct layout layout = lay_out(section);
-    const size_t shown = html_at_most(network->layer_count, section->max_rows);
+    const size_t shown = TLD_MIN(network->layer_count, section->max_rows);
     tld_putf(section->out, "<h3>%s by %s time</h3>\n<div class=scroll><table class=layers>\n",
              network->number > 0 ? "Layers" : "Regions",
              network->by_kernel_time ? "kernel" : "total");
@@ -157,7 +142,7 @@ tld_status html_kernels(tld_writer *out, const tld_profile *profile)
     memcpy(kernels, profile->kernels.items.at, count * sizeof *kernels);
     qsort(kernels, count, sizeof *kernels, heaviest_first);
 
-    const size_t shown = html_at_most(count, HTML_MAX_KERNELS);
+    const size_t shown = TLD_MIN(count, HTML_MAX_KERNELS);
     tld_put(out, "<section><h2>Kernels</h2>\n<div class=scroll><table class=kernels>\n<thead><tr>"
                  "<th class=text>Kernel</th><th>Share</th><th>Total</th><th>Runs</th>"
                  "</tr></thead>\n<tbody>\n");

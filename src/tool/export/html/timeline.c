@@ -1,8 +1,9 @@
-/* The HTML report's timelines of one inference each. */
+#include "export/html/timeline.h"
+
 #include <inttypes.h>
 
-#include "export/html/html.h"
 #include "export/html/plot.h"
+#include "export/markup.h"
 
 enum {
     WIDTH = 948,
@@ -92,7 +93,7 @@ static void put_slice(const struct timeline *timeline, const tld_span *span, int
         tld_put(out, "Unattributed");
     tld_putf(out, ": %s</title></rect>", tld_duration_text(span->duration).text);
 
-    const size_t letters = html_at_most((size_t)(width / LETTER_WIDTH), MOST_LETTERS);
+    const size_t letters = TLD_MIN((size_t)(width / LETTER_WIDTH), MOST_LETTERS);
     if (layer && letters > 5) {
         tld_putf(out, "<text class=label x=%d y=%d>", x + 4, y + 15);
         html_text(out, layer->label, letters - 1);

@@ -1,0 +1,42 @@
+#include "export/html/section.h"
+
+#include "export/markup.h"
+
+unsigned html_colour(const struct html_section *section, tld_id layer)
+{
+    const size_t coloured = TLD_MIN(section->network->layer_count, HTML_COLOURS);
+    for (unsigned rank = 0; rank < coloured; rank++)
+        if (section->ranked[rank] == layer)
+            return rank + 1;
+    return 0;
+}
+
+unsigned html_depth(const tld_profile *profile, const tld_layer *layer)
+{
+    unsigned depth = 0;
+    for (; layer->parent != TLD_NONE && depth < HTML_MAX_DEPTH; depth++)
+        layer = &profile->layers.at[layer->parent];
+    return depth;
+}
+
+const tld_inference *html_measured(const struct html_section *section, size_t index)
+{
+    const tld_inference *inference =
+        &section->profile->inferences.at[section->network->inferences[index]];
+    return tld_inference_counts(inference) ? inference : NULL;
+}
+
+void html_label(tld_writer *out, const tld_layer *layer)
+{
+    if (!html_text(out, layer->label, HTML_NAME_BYTES))
+        tld_putf(out, " #%u", (unsigned)layer->index);
+}
+
+void html_left_out(tld_writer *out, size_t shown, size_t count, const char *things)
+{
+    if (shown < count)
+        tld_putf(out,
+                 "<p class=aside>Left out: %zu of %zu %s. <code>tldecode report</code> has "
+                 "them all in its other formats.</p>\n",
+                 count - shown, count, things);
+}
