@@ -10,12 +10,18 @@ import json
 import lzma
 import os
 import re
+import resource
+import signal
 import struct
 import subprocess
 import tempfile
 import threading
+import time
 import unittest
+from functools import partial
 from pathlib import Path
+
+from streams import Stream
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOL = os.environ.get("TLDECODE", str(ROOT / "build/tldecode"))
@@ -27,6 +33,12 @@ TINY = CAPTURES / "armnn-20.08/tiny.bin"
 CONVNET = CAPTURES / "armnn-20.08/convnet.bin"
 NAMES = CAPTURES / "armnn-20.08/names.bin"
 CUT = CAPTURES / "damaged/cut-mid-packet.bin"
+KILLED = CAPTURES / "damaged/killed.bin"
+NO_TIMELINE = CAPTURES / "armnn-20.08/no-timeline.bin"
+AWKWARD_NAMES = "armnn-20.08/name*.bin"
+
+# The declaration ids of timeline messages.
+TEXT, ENTITY, EVENT_CLASS, RELATIONSHIP, EVENT = range(5)
 
 # Only there to turn a hang into a failure.
 PATIENCE_SECONDS = 60
@@ -52,6 +64,14 @@ def truth(capture):
     return json.loads(answer(capture, ".truth.json"))
 
 
+def layer_answers(capture):
+    return json.loads(answer(capture, ".layers.json"))
+
+
+def layer_names(network):
+    return sorted(name or "<Unnamed>" for name in network["layers"])
+
+
 def records(capture, kind=None):
     """The messages that Arm's decoder found, as lists of strings: the kind, then the values."""
     text = answer(capture, ".records.tsv").decode()[:-1]
@@ -72,10 +92,58 @@ def packet_spans(data):
         offset = end
 
 
+def packets(data):
+    return [data[start:end] for start, end in packet_spans(data)]
+
+
+def timeline_messages(data):
+    """The (offset, declaration id, values) of each message in a capture from 20.08."""
+    layouts = ("<QI", "<Q", "<QQ", "<IQQQQ", "<QIQ")
+    for start, end in packet_spans(data):
+        offset = start + 8
+        while data[start : start + 4] == b"\0\0\1\4" and offset < end:
+            (kind,) = struct.unpack_from("<I", data, offset)
+            values = struct.unpack_from(layouts[kind], data, offset + 4)
+            after = offset + 4 + struct.calcsize(layouts[kind])
+            if kind == TEXT:
+                values, length = (
+                    (values[0], data[after : after + values[1] - 1].decode()),
+                    values[1],
+                )
+                after += length + -length % 4
+            yield offset + 4, kind, values
+            offset = after
+
+
 def exit_status(capture):
     """What decoding should exit with: 1 if the last packet is cut, otherwise 0."""
     data = capture.read_bytes()
     return int(max(end for _, end in packet_spans(data)) != len(data))
+
+
+def pick(rows, *columns):
+    return [tuple(row[column] for column in columns) for row in rows]
+
+
+def zstd(data):
+    return subprocess.run(["zstd", "--check"], input=data, capture_output=True, check=True).stdout
+
+
+def wait_until(condition, what="the condition", pause=0.005):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, f"still waiting for {what}"
+        time.sleep(pause)
+
+
+def file_size_limit(size):
+    """A preexec_fn under which writing past `size` bytes fails, as on a full disk."""
+
+    def limit():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    return limit
 
 
 def needs(library):
@@ -87,22 +155,36 @@ def add_test(case, name, check, *arguments):
     setattr(case, f"test_{name}", lambda self: check(self, *arguments))
 
 
+class Expansion:
+    """Stands for a method, and becomes a test for each pair of a label and an argument's maker."""
+
+    def __init__(self, cases, check):
+        self.cases, self.check = cases, check
+
+    def __set_name__(self, case, name):
+        for label, make in self.cases:
+            add_test(case, f"{name}[{label}]", self.run, make)
+
+    def run(self, case, make):
+        self.check(case, make())
+
+
 def for_each_capture(pattern="*/*.bin", having=None):
     """Turn a method that takes a capture into one test for each capture that matches."""
+    cases = []
+    for number, folder in enumerate(CAPTURE_FOLDERS):
+        found = [c for c in folder.glob(pattern) if not having or has_answer(c, having)]
+        assert found or folder != CAPTURES, f"no capture matches {pattern}"
+        for capture in found:
+            label = f"{'extra/' if number else ''}{capture.relative_to(folder)}"
+            cases.append((label, partial(Path, capture)))
+    return partial(Expansion, cases)
 
-    class Expansion:
-        def __init__(self, check):
-            self.check = check
 
-        def __set_name__(self, case, name):
-            for number, folder in enumerate(CAPTURE_FOLDERS):
-                found = [c for c in folder.glob(pattern) if not having or has_answer(c, having)]
-                assert found or folder != CAPTURES, f"no capture for {name}"
-                for capture in found:
-                    label = f"{'extra/' if number else ''}{capture.relative_to(folder)}"
-                    add_test(case, f"{name}[{label}]", self.check, capture)
-
-    return Expansion
+def for_each_release(*releases):
+    """Turn a method that takes an empty Stream into one test for each release."""
+    releases = releases or ("20.02", "20.05", "20.08")
+    return partial(Expansion, [(release, partial(Stream, release)) for release in releases])
 
 
 class ToolTest(unittest.TestCase):

@@ -5,11 +5,10 @@ import os
 import signal
 import subprocess
 import threading
-import time
 import unittest
 from pathlib import Path
 
-from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, TOOL, ToolTest
+from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, TOOL, ToolTest, wait_until
 
 CHAIN = os.environ.get("TLD_CHAIN")
 ISOLATED = ROOT / "tests/armnn/isolated.sh"
@@ -71,17 +70,13 @@ class ArmNN(ToolTest):
         self.assertEqual(output.count("finished\n"), applications, errors)
         self.assertEqual(recorder.returncode, 0, errors)
 
-    def wait_until(self, condition, what):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not condition():
-            self.assertLess(time.monotonic(), deadline, f"still waiting for {what}")
-            time.sleep(0.05)
-
     def wait_until_saved(self, text, *command):
         """Wait until a command finds `text` in the growing capture."""
         command = [TOOL, *command, self.capture]
-        self.wait_until(
-            lambda: text.encode() in subprocess.run(command, capture_output=True).stdout, text
+        wait_until(
+            lambda: text.encode() in subprocess.run(command, capture_output=True).stdout,
+            text,
+            pause=0.05,
         )
 
     def assert_holds(self, capture, layers, inferences):
@@ -136,6 +131,6 @@ class ArmNN(ToolTest):
             self.reach(recorder, "halfway")
             self.wait_until_saved('"inferences":10,', "report", "-f", "json")
             recorder.send_signal(signal.SIGINT)
-            self.wait_until(lambda: not has_open(recorder, self.capture), "the file to be closed")
+            wait_until(lambda: not has_open(recorder, self.capture), "the file to be closed")
             self.finish(recorder)
         self.assert_holds(self.capture, 5, 10)

@@ -3,13 +3,24 @@
 import xml.etree.ElementTree as ElementTree
 
 from streams import END, START, Layer, Stream
-from support import CAPTURES, CONVNET, CUT, NAMES, TINY, ToolTest, add_test
-from support import for_each_capture, packet_spans
-from test_diff import EVENT, messages
-from test_report import for_each_release, pick
+from support import (
+    CAPTURES,
+    CONVNET,
+    CUT,
+    EVENT,
+    KILLED,
+    NAMES,
+    NO_TIMELINE,
+    TINY,
+    ToolTest,
+    add_test,
+    for_each_capture,
+    for_each_release,
+    packet_spans,
+    pick,
+    timeline_messages,
+)
 
-KILLED = CAPTURES / "damaged/killed.bin"
-NO_TIMELINE = CAPTURES / "armnn-20.08/no-timeline.bin"
 WITHOUT_INFERENCES = {
     NO_TIMELINE,
     CAPTURES / "armnn-19.11/tiny.bin",
@@ -162,7 +173,7 @@ class Rules(CheckTest):
     def test_no_packet_with_an_event_can_go_unnoticed(self):
         """Losing only a workload's declaration looks like an exported output."""
         data = CONVNET.read_bytes()
-        events = [offset for offset, kind, _ in messages(data) if kind == EVENT]
+        events = [offset for offset, kind, _ in timeline_messages(data) if kind == EVENT]
         self.assertTrue(events)
         for start, end in packet_spans(data):
             if any(start < offset < end for offset in events):

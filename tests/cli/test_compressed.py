@@ -3,15 +3,10 @@
 import gzip
 import lzma
 import struct
-import subprocess
 
-from support import CAPTURES, CONVNET, TINY, ToolTest, needs
+from support import CAPTURES, CONVNET, TINY, ToolTest, needs, zstd
 
 STREAM = CONVNET.read_bytes()
-
-
-def zstd(data):
-    return subprocess.run(["zstd", "--check"], input=data, capture_output=True, check=True).stdout
 
 
 class Compression:

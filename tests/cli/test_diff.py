@@ -7,8 +7,21 @@ import struct
 import xml.etree.ElementTree as ElementTree
 
 from streams import EXECUTION, LABEL, RETENTION, Layer, Stream
-from support import CAPTURES, CONVNET, CUT, TINY, ToolTest, add_test, for_each_capture, packet_spans
-from test_report import pick
+from support import (
+    CAPTURES,
+    CONVNET,
+    CUT,
+    EVENT,
+    NO_TIMELINE,
+    RELATIONSHIP,
+    TEXT,
+    TINY,
+    ToolTest,
+    add_test,
+    for_each_capture,
+    pick,
+    timeline_messages,
+)
 
 BASE, SLOW = CAPTURES / "repeats/base", CAPTURES / "repeats/slow"
 BASE_RUNS, SLOW_RUNS = sorted(BASE.glob("*.bin")), sorted(SLOW.glob("*.bin"))
@@ -16,32 +29,12 @@ CONVOLUTIONS = ["conv1", "conv2a", "conv2b", "conv3"]
 LAYERS_ONLY = ("--fail-on", "structure,layer")
 STRUCTURE_ONLY = ("--fail-on", "structure")
 TIMES = {f"layer{number}": 100_000 for number in range(10)}
-TEXT, ENTITY, EVENT_CLASS, RELATIONSHIP, EVENT = range(5)
-
-
-def messages(data):
-    """The (offset, declaration id, values) of each message in a capture from 20.08."""
-    layouts = ("<QI", "<Q", "<QQ", "<IQQQQ", "<QIQ")
-    for start, end in packet_spans(data):
-        offset = start + 8
-        while data[start : start + 4] == b"\0\0\1\4" and offset < end:
-            (kind,) = struct.unpack_from("<I", data, offset)
-            values = struct.unpack_from(layouts[kind], data, offset + 4)
-            after = offset + 4 + struct.calcsize(layouts[kind])
-            if kind == TEXT:
-                values, length = (
-                    (values[0], data[after : after + values[1] - 1].decode()),
-                    values[1],
-                )
-                after += length + -length % 4
-            yield offset + 4, kind, values
-            offset = after
 
 
 def scaled(capture, layers, factor):
     """The capture with these layers' times multiplied, and all later events moved to suit."""
     data = capture.read_bytes()
-    found = list(messages(data))
+    found = list(timeline_messages(data))
     links = [values for _, kind, values in found if kind == RELATIONSHIP]
 
     def tails(heads, kind):
@@ -295,8 +288,7 @@ class Timing(DiffTest):
         )
 
     def test_captures_with_nothing_in_them_do_not_pass(self):
-        idle = CAPTURES / "armnn-20.08/no-timeline.bin"
-        self.assertIn("inconclusive", self.output(idle, idle, status=1).lower())
+        self.assertIn("inconclusive", self.output(NO_TIMELINE, NO_TIMELINE, status=1).lower())
 
 
 class Gates(DiffTest):

@@ -12,19 +12,20 @@ from xml.etree import ElementTree
 
 from streams import Stream
 from support import (
+    AWKWARD_NAMES,
     CAPTURES,
     CONVNET,
     PATIENCE_SECONDS,
     TINY,
     ToolTest,
-    answer,
     for_each_capture,
+    layer_answers,
+    layer_names,
     packet_spans,
     records,
     truth,
 )
 
-AWKWARD_NAMES = "armnn-20.08/name*.bin"
 TWO_THREADS = CAPTURES / "armnn-20.08/two-threads.bin"
 COUNTER_SAMPLE = 0x0C000000
 SVG = {"": "http://www.w3.org/2000/svg"}
@@ -41,14 +42,6 @@ class Slice(NamedTuple):
 
 def of_phase(events, phases):
     return [event for event in events if event["ph"] in phases]
-
-
-def layer_names(network):
-    return [name or "<Unnamed>" for name in network["layers"]]
-
-
-def layer_answers(capture):
-    return json.loads(answer(capture, ".layers.json"))
 
 
 def counter_samples(capture):

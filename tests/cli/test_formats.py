@@ -1,42 +1,26 @@
 """Each format, read back by a parser that is not ours, gives the labels that Arm's decoder found."""
 
-import csv
-import io
 import re
 import shutil
-import subprocess
 import unittest
-from xml.etree import ElementTree
 
-from support import CAPTURES, CONVNET, NAMES, TINY, ToolTest, for_each_capture, records
+from readers import SEPARATED, parse_csv, parse_markdown
+from support import (
+    AWKWARD_NAMES,
+    CAPTURES,
+    CONVNET,
+    NAMES,
+    TINY,
+    ToolTest,
+    for_each_capture,
+    records,
+)
 
-AWKWARD_NAMES = "armnn-20.08/name*.bin"
 HEADER = ["guid", "value"]
-TSV_ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "\\": "\\"}
 
 
 def labels(capture):
     return [row[1:] for row in records(capture, "label")]
-
-
-def parse_csv(text):
-    return list(csv.reader(io.StringIO(text, newline=""), strict=True))
-
-
-def parse_tsv(text):
-    return [
-        [re.sub(r"\\(.)", lambda match: TSV_ESCAPES[match[1]], cell) for cell in line.split("\t")]
-        for line in text.split("\n")[:-1]
-    ]
-
-
-def parse_markdown(text):
-    html = subprocess.check_output(["cmark-gfm", "-e", "table"], input=text, text=True)
-    rows = ElementTree.fromstring(f"<body>{html}</body>").iter("tr")
-    return [["".join(cell.itertext()) for cell in row] for row in rows]
-
-
-SEPARATED = {"csv": parse_csv, "tsv": parse_tsv}
 
 
 class ForPrograms(ToolTest):

@@ -14,8 +14,8 @@ from support import (
     NAMES,
     PATIENCE_SECONDS,
     ToolTest,
-    answer,
     for_each_capture,
+    layer_answers,
     truth,
 )
 
@@ -85,12 +85,8 @@ def names(page):
     return [row["Layer"].text for row in layer_rows(page)]
 
 
-def expected_layers(capture):
-    return json.loads(answer(capture, ".layers.json"))
-
-
 def convnet_by(key):
-    return [layer["layer"] for layer in sorted(expected_layers(CONVNET), key=lambda x: x[key])]
+    return [layer["layer"] for layer in sorted(layer_answers(CONVNET), key=lambda x: x[key])]
 
 
 class HtmlTest(ToolTest):
@@ -107,7 +103,7 @@ class Content(HtmlTest):
         rows = [row for row in layer_rows(self.page(capture)) if row["Runs"].value > 0]
         columns = {"Runs": "count", "Total": "total_ns", "Min": "min_ns", "Max": "max_ns"}
         medians = {tuple(row[c].value for c in columns): row["Median"].value for row in rows}
-        expected = expected_layers(capture)
+        expected = layer_answers(capture)
         self.assertEqual(len(rows), len(expected))
         for layer in expected:
             median = medians[tuple(layer[key] for key in columns.values())]

@@ -3,8 +3,7 @@
 import gzip
 import lzma
 
-from support import BUILT_WITHOUT, CAPTURES, TINY, ToolTest
-from test_compressed import zstd
+from support import BUILT_WITHOUT, CAPTURES, TINY, ToolTest, zstd
 
 
 class Optional(ToolTest):

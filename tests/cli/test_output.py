@@ -2,20 +2,14 @@
 
 import fcntl
 import os
-import resource
 import signal
 import struct
 import termios
 
 from streams import Stream
-from support import CONVNET, CUT, TINY, ToolTest, answer
+from support import CONVNET, CUT, TINY, ToolTest, answer, file_size_limit
 
 COMMANDS = [["show"], ["show", "-f", "armnn"], ["show", "-f", "json"], ["dump"]]
-
-
-def limit_file_size():
-    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
 
 class StandardOutput(ToolTest):
@@ -85,7 +79,7 @@ class OutputFile(ToolTest):
 
     def test_survives_a_failed_write(self):
         for command in COMMANDS:
-            self.refusal(*command, CONVNET, "-o", self.path, preexec_fn=limit_file_size)
+            self.refusal(*command, CONVNET, "-o", self.path, preexec_fn=file_size_limit(1000))
             self.assert_only_file_holds(b"earlier content")
 
     def test_survives_an_interrupt(self):

@@ -10,7 +10,6 @@ import socket
 import struct
 import subprocess
 import sys
-import time
 import uuid
 
 from support import (
@@ -23,6 +22,8 @@ from support import (
     TOOL,
     ToolTest,
     packet_spans,
+    packets,
+    wait_until,
 )
 
 SUN_PATH_BYTES = 108
@@ -51,20 +52,8 @@ def selection(period_us, *uids):
 EVERY_COUNTER = selection(10_000, 0, 1, 2, 3, 4)
 
 
-def packets(capture):
-    data = capture.read_bytes()
-    return [data[start:end] for start, end in packet_spans(data)]
-
-
 def padded(name):
     return f"\0{name}".ljust(SUN_PATH_BYTES, "\0")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.005)
 
 
 def wait_for_content(path, data):
@@ -94,7 +83,7 @@ class Application:
     def receive(self):
         """Take what has arrived; False if the recorder has closed."""
         data = self.link.recv(1 << 16)
-        commands = [data[start:end] for start, end in packet_spans(data)]
+        commands = packets(data)
         whole = max((end for _, end in packet_spans(data)), default=0)
         assert whole == len(data), f"part of a command came alone: {data.hex()}"
         self.commands += commands
@@ -105,14 +94,14 @@ class Application:
             assert self.receive(), "the recorder closed first"
 
     def play(self, capture):
-        metadata, *rest = packets(capture)
+        metadata, *rest = packets(capture.read_bytes())
         self.send(metadata)
         self.wait_for(ACKNOWLEDGE)
         self.send(*rest)
 
     def flood(self):
         """Send far more than a socket and a pipe hold, which ends only if the recorder reads."""
-        samples = b"".join(p for p in packets(CONVNET) if p.startswith(b"\0\0\0\x0c"))
+        samples = b"".join(p for p in packets(CONVNET.read_bytes()) if p.startswith(b"\0\0\0\x0c"))
         data = samples * 500
         self.send(data)
         return data
@@ -237,7 +226,7 @@ class Commands(RecordTest):
         self.assertEqual(self.commands(), [ACKNOWLEDGE, ACTIVATE, EVERY_COUNTER])
 
     def test_acknowledgement_and_selection_are_those_of_a_real_recording(self):
-        real = packets(CAPTURES / "armnn-20.08/convnet.incoming.bin")[:2]
+        real = packets((CAPTURES / "armnn-20.08/convnet.incoming.bin").read_bytes())[:2]
         self.assertEqual([c for c in self.commands(capture=CONVNET) if c != ACTIVATE], real)
 
     def test_releases_without_activation_are_not_sent_it(self):

@@ -5,48 +5,27 @@ import re
 import shutil
 import unittest
 
+from readers import SEPARATED, parse_markdown
 from streams import END, Layer, Stream
 from support import (
+    AWKWARD_NAMES,
     CAPTURES,
     CONVNET,
+    KILLED,
     NAMES,
     ToolTest,
-    add_test,
-    answer,
     exit_status,
     for_each_capture,
+    for_each_release,
+    layer_answers,
+    layer_names,
+    pick,
     records,
     truth,
 )
-from test_formats import AWKWARD_NAMES, SEPARATED, parse_markdown
 
 # These ran with the timeline off for a while.
 RECORDED_INFERENCES = {"toggled": 24, "activated-late": 18}
-
-
-def pick(rows, *columns):
-    return [tuple(row[column] for column in columns) for row in rows]
-
-
-def layer_names(network):
-    return sorted(name or "<Unnamed>" for name in network["layers"])
-
-
-def for_each_release(*releases):
-    """Turn a method that takes an empty Stream into one test for each release."""
-
-    class Expansion:
-        def __init__(self, check):
-            self.check = check
-
-        def __set_name__(self, case, name):
-            for release in releases or ("20.02", "20.05", "20.08"):
-                add_test(case, f"{name}[{release}]", self.run, release)
-
-        def run(self, case, release):
-            self.check(case, Stream(release))
-
-    return Expansion
 
 
 # 20.02 cannot turn the timeline on and off.
@@ -59,7 +38,7 @@ class Recordings(ToolTest):
         exact = ("layer", "count", "total_ns", "min_ns", "max_ns")
         status = int(exit_status(capture) or capture.stem == "packets-lost")
         rows = self.rows("layers", "report", capture, "--where", "count>0", status=status)
-        expected = json.loads(answer(capture, ".layers.json"))
+        expected = layer_answers(capture)
         self.assertCountEqual(pick(rows, *exact), pick(expected, *exact))
         medians = (sorted(pick(side, *exact, "median_ns")) for side in (rows, expected))
         for ours, theirs in zip(*medians):
@@ -112,7 +91,7 @@ class Recordings(ToolTest):
         self.assertEqual(tables, ["summary", "layers", "counter-totals"])
 
     def test_killed_run_is_a_warning(self):
-        result = self.run_tool("report", CAPTURES / "damaged/killed.bin", "-f", "json")
+        result = self.run_tool("report", KILLED, "-f", "json")
         summary = json.loads(result.stdout)["summary"]
         self.assertEqual(pick(summary, "inferences", "unfinished"), [(8, 1)])
         self.assertIn("1 unfinished inference", result.stderr)

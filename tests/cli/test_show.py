@@ -2,8 +2,19 @@
 
 from collections import Counter
 
-from support import CAPTURES, CONVNET, TINY, ToolTest
-from support import answer, exit_status, for_each_capture, packet_spans, records, truth
+from support import (
+    CAPTURES,
+    CONVNET,
+    NO_TIMELINE,
+    TINY,
+    ToolTest,
+    answer,
+    exit_status,
+    for_each_capture,
+    packet_spans,
+    records,
+    truth,
+)
 
 RELATIONSHIP_TYPES = {"retention": 0, "execution": 1, "data": 2, "label": 3}
 MESSAGE_TABLES = {
@@ -102,7 +113,7 @@ class Tables(ToolTest):
         self.assertLessEqual(samples, counters)
 
     def test_no_messages_says_how_to_get_some(self):
-        result = self.run_tool(CAPTURES / "armnn-20.08/no-timeline.bin")
+        result = self.run_tool(NO_TIMELINE)
         self.assertIn("m_TimelineEnabled", result.stderr)
 
     def test_standard_input(self):

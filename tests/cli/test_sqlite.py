@@ -1,11 +1,8 @@
 """export -f sqlite, read back through Python's sqlite3."""
 
-import json
 import os
 import pty
 import re
-import resource
-import signal
 import sqlite3
 import struct
 
@@ -16,8 +13,9 @@ from support import (
     ROOT,
     TINY,
     ToolTest,
-    answer,
+    file_size_limit,
     for_each_capture,
+    layer_answers,
     needs,
     records,
     truth,
@@ -29,15 +27,6 @@ TABLES = {
     "streams,packets,counters,samples",
     "report": "summary,layers,counter-totals,backends,kernels,inferences,spans",
 }
-
-
-def limit_file_size():
-    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192))
-
-
-def layer_times(capture):
-    return json.loads(answer(capture, ".layers.json"))
 
 
 @needs("sqlite3")
@@ -83,7 +72,7 @@ class Database(ToolTest):
         )
         self.assertEqual(
             query("SELECT type, count(*) FROM spans JOIN entities USING (guid) GROUP BY type"),
-            [("workload_execution", sum(layer["count"] for layer in layer_times(CONVNET)))],
+            [("workload_execution", sum(layer["count"] for layer in layer_answers(CONVNET)))],
         )
 
     def test_number_past_63_bits_keeps_its_digits(self):
@@ -108,7 +97,7 @@ class Database(ToolTest):
             self.export(CONVNET)(
                 'SELECT layer, count(*), sum(duration_ns) FROM spans GROUP BY network, "index"'
             ),
-            [(row["layer"], row["count"], row["total_ns"]) for row in layer_times(CONVNET)],
+            [(row["layer"], row["count"], row["total_ns"]) for row in layer_answers(CONVNET)],
         )
 
     def test_connections_are_the_programs(self):
@@ -139,7 +128,7 @@ class Database(ToolTest):
         query = self.export(CONVNET)
         recipes = (ROOT / "docs/recipes.md").read_text()
         excess, spread, sources = map(query, re.findall(r"```sql\n(.*?)```", recipes, re.S))
-        times = {row["layer"]: row for row in layer_times(CONVNET)}
+        times = {row["layer"]: row for row in layer_answers(CONVNET)}
 
         self.assertEqual(len(excess), 5)
         for name, excess_ns in excess:
@@ -181,7 +170,7 @@ class Database(ToolTest):
     def test_failure_leaves_the_old_file_alone(self):
         path = self.file_of(b"old")
         self.refusal(*EXPORT, "-o", path, self.file_of(b"this is not a capture"))
-        message = self.refusal(*EXPORT, "-o", path, CONVNET, preexec_fn=limit_file_size)
+        message = self.refusal(*EXPORT, "-o", path, CONVNET, preexec_fn=file_size_limit(8192))
         self.assert_mentions(message, "cannot build the database", "TMPDIR")
         self.assertEqual(list(path.parent.iterdir()), [path])
         self.assertEqual(path.read_bytes(), b"old")
