@@ -4,6 +4,8 @@ ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir)/src \
 	-I$(top_srcdir)/src/lib -I$(top_srcdir)/src/tool
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+# A library exports only what the public headers declare, between their visibility pragmas.
+library_cflags = $(AM_CFLAGS) -fvisibility=hidden
 
 bin_PROGRAMS =
 noinst_PROGRAMS =

@@ -81,7 +81,7 @@ try_debs() {
     unpack "$source"
     cp "$scratch/tldecode-$version.tar.gz" "$scratch/debs/tldecode_$version.orig.tar.gz"
     cp -R "$scratch/pristine/debian" "$source"
-    # At this level, a symbol that debian/*.symbols lacks is an error too.
+    # At this level, a symbol whose version debian/*.symbols lacks is an error too.
     (cd "$source" && DPKG_GENSYMBOLS_CHECK_LEVEL=4 quietly dpkg-buildpackage --no-sign)
     lintian --fail-on error "$scratch"/debs/*.changes || die "lintian found errors"
 }

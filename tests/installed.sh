@@ -18,25 +18,25 @@ for header in "$1"/include/tldecode/*.h; do
     ${CXX:-c++} -std=c++11 $strict $cflags -fsyntax-only -x c++ "$scratch/header.c"
 done
 
-# usage: link_exports PACKAGE HEADER...
-# Linking from C++ catches a function that is not exported, or is not extern "C".
-link_exports() {
-    echo "  SYMBOLS  $1"
-    flags=$($PKG_CONFIG --cflags --libs "$1")
-    shift
-    printf '#include <tldecode/%s>\n' "$@" >"$scratch/headers.c"
-    {
-        cat "$scratch/headers.c"
-        echo 'void (*functions[])() = {'
-        $CC -E $cflags "$scratch/headers.c" | grep -v '^typedef' |
-            sed -n 's/.*\(tld_[a-z0-9_]*\)(.*/reinterpret_cast<void (*)()>(\1),/p'
-        echo '}; int main() {}'
-    } >"$scratch/symbols.cc"
-    ${CXX:-c++} -o "$scratch/symbols" "$scratch/symbols.cc" $flags
-}
+for library in libtldecode libtldecode-trace; do
+    echo "  SYMBOLS  $library"
+    sh "$1/tests/abi/declared.sh" $library >"$scratch/declared"
 
-link_exports libtldecode tldecode.h
-link_exports libtldecode-trace trace.h profiler.h
+    # Linking from C++ catches a function that is not extern "C".
+    {
+        (cd "$1/include" && printf '#include <%s>\n' tldecode/*.h)
+        awk '{ print "auto *use_" $1 " = &" $1 ";" }' "$scratch/declared"
+        echo 'int main() {}'
+    } >"$scratch/symbols.cc"
+    flags=$($PKG_CONFIG --cflags --libs $library)
+    ${CXX:-c++} -std=c++11 -o "$scratch/symbols" "$scratch/symbols.cc" $flags
+
+    # A shared library exports all that is declared, under its version, and nothing else.
+    [ -e "$libdir/$library.so" ] || continue
+    ${NM:-nm} --dynamic --defined-only --with-symbol-versions "$libdir/$library.so" |
+        awk '$2 != "A" { sub(/@@/, " ", $3); print $3 }' | LC_ALL=C sort |
+        diff -u "$scratch/declared" -
+done
 
 # An example's opening comment says which package it is built with.
 for example in "$1"/examples/*.c; do

@@ -14,6 +14,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 enum tld_encoder_flag {
     TLD_ENCODE_BIG_ENDIAN = 1 << 0,
@@ -70,6 +71,7 @@ tld_status tld_encode_relationship(tld_encoder *encoder, const tld_relationship 
 tld_status tld_encode_message(tld_encoder *encoder, uint32_t id, const tld_argument *arguments,
                               size_t count);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

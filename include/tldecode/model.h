@@ -7,6 +7,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 /* The kinds of record, as bits so that they can be combined. */
 enum tld_record_kind {
@@ -75,6 +76,7 @@ tld_sample_record tld_model_sample(const tld_model *model, size_t index);
 /* The counter that owns `uid`, or NULL. The pointer lasts until the parser is next fed. */
 const tld_counter_record *tld_model_find_counter(const tld_model *model, uint16_t uid);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

@@ -7,6 +7,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 typedef struct tld_names tld_names;
 
@@ -36,6 +37,7 @@ const char *tld_names_describe(const tld_names *names, tld_guid guid);
 /* Stores the entity that `event` happened to, or returns false if there is none. */
 bool tld_names_entity(const tld_names *names, tld_guid event, tld_guid *entity);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

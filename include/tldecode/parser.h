@@ -14,6 +14,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 enum {
     TLD_MAX_CALLBACKS = 8,       /* of each kind */
@@ -128,6 +129,7 @@ uint64_t tld_parser_offset(const tld_parser *parser);
 /* The parser owns the result, and keeps it current between packets. */
 const tld_stream_info *tld_parser_stream(const tld_parser *parser);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

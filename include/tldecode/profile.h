@@ -12,6 +12,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 /* The place of an item among those of its kind in one profile, from 0. */
 typedef uint32_t tld_id;
@@ -207,6 +208,7 @@ const tld_problem *tld_profile_problem(const tld_profile *profile, size_t id);
 /* What could mislead a reader of a sound run, such as a slow first inference. */
 const tld_problem *tld_profile_advice(const tld_profile *profile, size_t id);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

@@ -16,6 +16,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 /* Where an instrument puts its values. It lasts only as long as the call that it is given to. */
 typedef struct tld_readings tld_readings;
@@ -138,6 +139,7 @@ tld_rows tld_profiler_instrument_rows(const tld_profiler *profiler);
  */
 tld_status tld_profiler_print(const tld_profiler *profiler, tld_printer *printer);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

@@ -13,6 +13,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 typedef enum tld_status {
     TLD_OK = 0,
@@ -49,6 +50,7 @@ const char *tld_status_text(tld_status status);
 const char *tld_severity_name(tld_severity severity);
 const char *tld_version(void);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

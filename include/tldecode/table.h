@@ -13,6 +13,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 enum {
     TLD_MAX_COLUMNS = 32
@@ -141,6 +142,7 @@ tld_status tld_printer_table(tld_printer *printer, const tld_view *view, const t
 /* Ends the document and writes what is buffered. Error: what `write` returned. */
 tld_status tld_printer_finish(tld_printer *printer);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

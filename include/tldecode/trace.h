@@ -15,6 +15,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 enum {
     TLD_MAX_LABEL = 1024,    /* bytes; a longer label is cut, and that is reported */
@@ -153,6 +154,7 @@ __attribute__((no_instrument_function)) static inline void tld_scope_leave(const
 #endif
 #define TLD_TRACE_FUNCTION() TLD_TRACE_REGION(__func__)
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

@@ -12,6 +12,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 /* 0 is a real GUID, except as a relationship's attribute, where it means none. */
 typedef uint64_t tld_guid;
@@ -216,6 +217,7 @@ const char *tld_relationship_type_name(uint32_t type);
 const tld_directory *tld_standard_directory(void);
 const tld_directory *tld_old_directory(void);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

@@ -1,6 +1,7 @@
 # The whole library with its internals in reach, for the tool and the tests.
 noinst_LTLIBRARIES += libcore.la
 libcore_la_SOURCES =
+libcore_la_CFLAGS = $(library_cflags)
 include %D%/base/local.mk
 include %D%/wire/local.mk
 include %D%/model/local.mk

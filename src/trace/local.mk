@@ -33,7 +33,7 @@ libtldecode_trace_la_SOURCES += \
 	src/lib/base/writer.c \
 	src/common/chrome_events.c \
 	src/lib/base/escape.c
-libtldecode_trace_la_CFLAGS = $(AM_CFLAGS) $(PTHREAD_FLAGS)
+libtldecode_trace_la_CFLAGS = $(library_cflags) $(PTHREAD_FLAGS)
 libtldecode_trace_la_LIBADD = libtldecode.la
 # With nodelete, dlclose() cannot unmap the code of the writing thread.
 libtldecode_trace_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete \

@@ -4,38 +4,33 @@
 # that no longer holds is a break; a new one is not.
 #
 # The facts come from the public headers and the version scripts, so nothing private gets in and
-# the libraries need not be built. tests/installed.sh checks that they export what is declared.
+# the libraries need not be built. tests/installed.sh checks that they export just what is declared.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export LC_ALL=C
 
 record=tests/abi/interface.txt
 headers=(include/tldecode/*.h)
-version_scripts=(src/lib/libtldecode.sym src/trace/libtldecode-trace.sym)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-
-# A line for each exported symbol: its name and its version, which names its library.
-exports() {
-    awk '/\{/ { version = $1 } sub(/;/, "") && $1 ~ /^tld_/ { print $1, version }' \
-        "${version_scripts[@]}"
-}
 
 # A program whose debugging information has every public type, and the type of every symbol.
 write_probe() {
     printf '#include <%s>\n' "${headers[@]#include/}"
-    exports | awk '{ print "__typeof__(" $1 ") *probe_" $1 ";" }'
+    awk '{ print "__typeof__(" $1 ") *probe_" $1 ";" }' "$scratch/exports"
     # abidw overlooks a type that nothing uses, such as an enum of flags.
     cc -Iinclude -E -P "${headers[@]}" | grep -oE '\b(struct|enum) tld_\w+' | sort -u |
         awk '{ print $0 " *use_" $2 ";" }'
 }
 
 list_facts() {
+    tests/abi/declared.sh libtldecode >"$scratch/exports"
+    tests/abi/declared.sh libtldecode-trace >>"$scratch/exports"
     write_probe >"$scratch/probe.c"
     cc -std=c11 -Iinclude -g -fno-eliminate-unused-debug-types -shared -fPIC \
         -o "$scratch/probe.so" "$scratch/probe.c"
     abidw --load-all-types "$scratch/probe.so" | python3 -B tests/abi/abi.py "${headers[@]}"
-    exports | awk '{ print "export " $1 ": " $2 }'
+    awk '{ print "export " $1 ": " $2 }' "$scratch/exports"
     cc -std=c11 -Iinclude -E -dM "$scratch/probe.c" |
         sed -n '/VERSION/d; s/^#define \(TLD_\w*\) \(.*\)/constant \1: \2/p'
 }

@@ -1,6 +1,7 @@
 """--help, held to what the tool accepts, and the manual pages, held to --help and the code."""
 
 import re
+import subprocess
 import unittest
 
 import helptext
@@ -148,17 +149,17 @@ class LibraryManuals(unittest.TestCase):
             names |= {stem + kind for kind in find(r"^\.It (\w+) Ta", table)}
         return names
 
-    def exported(self, version_script):
-        names = set(find(r"(tld_\w+);", (ROOT / version_script).read_text()))
+    def declared(self, library):
+        lines = subprocess.check_output(["sh", ROOT / "tests/abi/declared.sh", library], text=True)
+        names = set(find(r"^\w+", lines))
         self.assertTrue(names)
         return names
 
     def test_they_name_just_what_libtldecode_exports(self):
-        self.assertEqual(self.described("libtldecode.3"), self.exported("src/lib/libtldecode.sym"))
+        self.assertEqual(self.described("libtldecode.3"), self.declared("libtldecode"))
 
     def test_they_name_just_what_libtldecode_trace_exports(self):
         described = self.described("tldecode-trace.3", "tldecode-profiler.3")
         self.assertEqual(
-            described - self.exported("src/lib/libtldecode.sym"),
-            self.exported("src/trace/libtldecode-trace.sym"),
+            described - self.declared("libtldecode"), self.declared("libtldecode-trace")
         )
