@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# usage: lint.sh check BUILD_FOLDER | lint.sh format
+# usage: lint.sh check BUILD_FOLDER [LINTER...] | lint.sh format
+# The folder holds a static build of the tool and the libraries, for its objects and generated files.
 # Every linter runs even after one has failed, so that a single run shows all there is to fix.
 set -uo pipefail
 shopt -s globstar nullglob
@@ -7,13 +8,19 @@ cd "$(dirname "$0")/.." || exit
 
 c_files=({include,src,tests,examples,bench}/**/*.[ch])
 armnn_files=(tests/armnn/*.cpp)
+linters=(format shell python manuals test_list test_imports layers circles reach silence tidy
+    tidy_armnn)
+
+# shellcheck source=scripts/structure.sh
+. scripts/structure.sh
 
 lint_format() {
     clang-format --dry-run --Werror --ferror-limit=3 "${c_files[@]}" "${armnn_files[@]}"
 }
 
 lint_shell() {
-    shellcheck --external-sources dev .ci/run src/tool/cli/completion/tldecode {scripts,tests,examples,bench}/**/*.sh
+    shellcheck --external-sources dev .ci/run src/tool/cli/completion/tldecode \
+        {scripts,tests,examples,bench}/**/*.sh
 }
 
 lint_python() {
@@ -34,29 +41,13 @@ lint_test_list() {
     return "$status"
 }
 
-# Fails if a file in src/$1 includes from a folder other than its own and those that follow.
-uses_only() {
-    local IFS='|'
-    ! grep -rn '#include "' "src/$1" | grep -vE "#include \"($*)/"
-}
-
-lint_layers() {
-    local folder below=() status=0
-    for folder in base wire model profile print; do
-        uses_only "$folder" "${below[@]}" || status=1
-        below+=("$folder")
-    done
-    uses_only trace "${below[@]}" || status=1
-    uses_only io "${below[@]}" || status=1
-    uses_only cli io "${below[@]}" || status=1
-    ((status == 0)) || echo "these includes run the wrong way: see docs/architecture.md"
-    return "$status"
-}
-
 lint_tidy() {
+    local flags=(-std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000
+        -include "$build/config.h" -I"$build" -Iinclude -Isrc -Isrc/lib -Isrc/tool -Ibench
+        -Itests/unit -isystem "$(pkg-config --variable=includedir json-c)/json-c"
+        -DCAPTURES='"captures"')
     printf '%s\n' "${c_files[@]}" | grep '\.c$' |
-        xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000 \
-            -include "$build/config.h" -Iinclude -Isrc -Isrc/lib -Isrc/tool -Ibench -Itests/unit -isystem "$(pkg-config --variable=includedir json-c)/json-c" -DCAPTURES='"captures"'
+        xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "${flags[@]}"
 }
 
 lint_tidy_armnn() {
@@ -72,8 +63,9 @@ if [[ $1 == format ]]; then
 fi
 
 build=$2
+(($# == 2)) || linters=("${@:3}")
 failed=()
-for linter in format shell python manuals test_list layers tidy tidy_armnn; do
+for linter in "${linters[@]}"; do
     echo "lint: $linter" >&2
     "lint_$linter" || failed+=("$linter")
 done
