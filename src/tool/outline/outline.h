@@ -1,6 +1,6 @@
 /*
- * The outline: what a run was, as text that users commit. tldecode(1) defines the format, and
- * every version of it that was ever written must go on being read.
+ * An outline lists a run's networks, layers and connections, as text that users commit. tldecode(1)
+ * defines the format, and every version of it that was ever written must go on being read.
  */
 #ifndef TLD_OUTLINE_OUTLINE_H
 #define TLD_OUTLINE_OUTLINE_H
@@ -21,7 +21,7 @@ struct outline_error {
 export_fn write_outline;
 
 /*
- * Fills an empty profile and finishes it.
+ * Fills an empty profile and finishes it. The text is as text_read_file() returns it.
  * Errors: TLD_E_MEMORY; TLD_E_FORMAT, with `*error` set.
  */
 tld_status read_outline(const char *text, size_t size, tld_profile *profile,

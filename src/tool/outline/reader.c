@@ -1,13 +1,11 @@
-/* Reads an outline, whatever an editor or git has done to its white space. */
+/* Parses an outline. Any white space and line endings are accepted, since users edit the file. */
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "base/map.h"
 #include "outline/outline.h"
 
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
-
-/* An input can be a layer further down, so none is connected until all are read. */
+/* A number after 'from'. It may name a later line, so layers are connected once all are read. */
 struct input {
     uint64_t from; /* a key of `layers` */
     tld_id to;
@@ -59,7 +57,7 @@ static bool at_line_end(const struct reader *reader)
     return reader->at == reader->end || *reader->at == '\n' || *reader->at == '\r';
 }
 
-/* Passes over spaces and a comment, and says whether that was all that the line had left. */
+/* Skips spaces and a comment. Returns whether the line ends there. */
 static bool line_is_done(struct reader *reader)
 {
     if (take_token(reader, "#"))
@@ -68,7 +66,7 @@ static bool line_is_done(struct reader *reader)
     return at_line_end(reader);
 }
 
-/* Moves to the next thing to read, or returns false if there is none. */
+/* Returns false at the end of the text. */
 static bool skip_blank_lines(struct reader *reader)
 {
     while (line_is_done(reader)) {
@@ -91,7 +89,7 @@ static int take_digit(struct reader *reader, int base)
     return -1;
 }
 
-/* Returns 0 unless there is a number from 1 that fits. */
+/* Returns 0 if there is no number, or it does not fit in 32 bits. */
 static uint32_t take_number(struct reader *reader)
 {
     uint64_t number = 0;
@@ -101,7 +99,7 @@ static uint32_t take_number(struct reader *reader)
     return number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
-/* The byte that the text after a backslash stands for, or 0. */
+/* Reads what follows a backslash. Returns the byte that it stands for, or 0 if it is invalid. */
 static uint8_t take_escape(struct reader *reader)
 {
     static const struct {
@@ -175,21 +173,8 @@ static tld_status read_layer(struct reader *reader)
     return take_token(reader, "from") ? read_inputs(reader, layer) : TLD_OK;
 }
 
-/* Known by its byte order mark, or else by the start of the signature. */
-static bool is_utf16(const struct reader *reader)
-{
-    static const char signature[] = "\0t\0l\0";
-    const char *at = reader->at;
-    return reader->end - at >= 4 &&
-           (memcmp(at, "\xFF\xFE", 2) == 0 || memcmp(at, "\xFE\xFF", 2) == 0 ||
-            memcmp(at, signature, 4) == 0 || memcmp(at, signature + 1, 4) == 0);
-}
-
 static tld_status read_version(struct reader *reader)
 {
-    if (is_utf16(reader))
-        return refuse(reader, "the outline is in UTF-16; save it as UTF-8, or export it with -o");
-    (void)take(reader, byte_order_mark);
     if (!skip_blank_lines(reader))
         return refuse(reader, "the outline is empty; make one with 'export -f outline'");
     const uint32_t version = take(reader, OUTLINE_SIGNATURE) ? take_number(reader) : 0;
