@@ -3,7 +3,7 @@
  *
  * A whole machine speeds up and slows down, by a factor of two and more, so a plain test of each
  * layer raises false alarms. The drift common to all layers is therefore measured first, as the
- * median of their ratios, and a layer is judged by what is left.
+ * median of their ratios, and each layer is tested for a change beyond it.
  */
 #ifndef TLD_COMPARE_COMPARE_H
 #define TLD_COMPARE_COMPARE_H
@@ -21,7 +21,7 @@ enum verdict {
     VERDICT_INCONCLUSIVE
 };
 
-/* A pair of twin networks or layers, or one that has no twin. What is not known is NaN. */
+/* The result for a matched pair of networks or layers, or an unmatched one. Unknowns are NaN. */
 struct judgement {
     tld_id ids[SIDES]; /* or TLD_NONE */
     uint32_t network;  /* its number, as in a struct change */
@@ -44,8 +44,8 @@ struct comparison {
 };
 
 /*
- * Both sides are settled, and must outlast the result. `threshold` is the least change that counts,
- * such as 0.15. comparison_free() is due in any case. Error: TLD_E_MEMORY.
+ * Both sides have had runs_settle(), and must outlast the result. `threshold` is the least change
+ * that counts, such as 0.15. Call comparison_free() even on failure. Error: TLD_E_MEMORY.
  */
 tld_status compare_runs(struct comparison *comparison, const struct runs sides[SIDES],
                         double threshold);

@@ -21,16 +21,14 @@ struct candidate {
 struct search {
     struct match *match;
     struct traits *traits[SIDES];
-    struct candidate *left[SIDES]; /* those with no twin yet */
+    struct candidate *unpaired[SIDES];
     size_t count[SIDES];
     tld_arena scratch;
 };
 
 static int compare_keys(const void *left, const void *right)
 {
-    const uint64_t a = *(const uint64_t *)left;
-    const uint64_t b = *(const uint64_t *)right;
-    return TLD_ORDER(a, b);
+    return TLD_ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 static int compare_ids(const void *left, const void *right)
@@ -76,20 +74,21 @@ static void drop_paired(struct search *search)
     for (int side = 0; side < SIDES; side++) {
         size_t kept = 0;
         for (size_t i = 0; i < search->count[side]; i++)
-            if (search->match->networks[side][search->left[side][i].id] == TLD_NONE)
-                search->left[side][kept++] = search->left[side][i];
+            if (search->match->networks[side][search->unpaired[side][i].id] == TLD_NONE)
+                search->unpaired[side][kept++] = search->unpaired[side][i];
         search->count[side] = kept;
-        qsort(search->left[side], kept, sizeof(struct candidate), compare_ids);
+        qsort(search->unpaired[side], kept, sizeof(struct candidate), compare_ids);
     }
 }
 
 static void pair_identical(struct search *search)
 {
     for (int side = 0; side < SIDES; side++)
-        qsort(search->left[side], search->count[side], sizeof(struct candidate), compare_shapes);
+        qsort(search->unpaired[side], search->count[side], sizeof(struct candidate),
+              compare_shapes);
     for (size_t i = 0, j = 0; i < search->count[SIDE_BASE] && j < search->count[SIDE_NEW];) {
-        const struct candidate *a = &search->left[SIDE_BASE][i];
-        const struct candidate *b = &search->left[SIDE_NEW][j];
+        const struct candidate *a = &search->unpaired[SIDE_BASE][i];
+        const struct candidate *b = &search->unpaired[SIDE_NEW][j];
         if (a->shape == b->shape)
             pair(search, a->id, b->id);
         i += a->shape <= b->shape;
@@ -98,7 +97,7 @@ static void pair_identical(struct search *search)
     drop_paired(search);
 }
 
-/* The part of their names that two networks share, from 0 to 1. */
+/* The fraction of their layer names that two networks share, from 0 to 1. */
 static double similarity(const struct candidate *a, const struct candidate *b)
 {
     size_t shared = 0;
@@ -111,14 +110,12 @@ static double similarity(const struct candidate *a, const struct candidate *b)
     return 2 * (double)shared / (double)(a->count + b->count + 1);
 }
 
-/*
- * Even networks with nothing in common are paired while both sides have one: the layers then tell.
- */
+/* Pairs the most similar first. Even unlike networks pair, and their layers show as changes. */
 static void pair_similar(struct search *search)
 {
     if (TLD_MAX(search->count[SIDE_BASE], search->count[SIDE_NEW]) > MOST_SEARCHED) {
         for (size_t i = 0; i < TLD_MIN(search->count[SIDE_BASE], search->count[SIDE_NEW]); i++)
-            pair(search, search->left[SIDE_BASE][i].id, search->left[SIDE_NEW][i].id);
+            pair(search, search->unpaired[SIDE_BASE][i].id, search->unpaired[SIDE_NEW][i].id);
         return;
     }
     while (search->count[SIDE_BASE] > 0 && search->count[SIDE_NEW] > 0) {
@@ -126,38 +123,39 @@ static void pair_similar(struct search *search)
         double highest = 0;
         const size_t width = search->count[SIDE_NEW];
         for (size_t i = 0; i < search->count[SIDE_BASE] * width; i++) {
-            const double score =
-                similarity(&search->left[SIDE_BASE][i / width], &search->left[SIDE_NEW][i % width]);
+            const double score = similarity(&search->unpaired[SIDE_BASE][i / width],
+                                            &search->unpaired[SIDE_NEW][i % width]);
             best = score > highest ? i : best;
             highest = TLD_MAX(highest, score);
         }
-        pair(search, search->left[SIDE_BASE][best / width].id,
-             search->left[SIDE_NEW][best % width].id);
+        pair(search, search->unpaired[SIDE_BASE][best / width].id,
+             search->unpaired[SIDE_NEW][best % width].id);
         drop_paired(search);
     }
 }
 
-static tld_id *new_twins(size_t count)
+/* An array of TLD_NONE. */
+static tld_id *new_partners(size_t count)
 {
-    tld_id *twins = calloc(count + 1, sizeof *twins);
-    return twins ? memset(twins, 0xFF, count * sizeof *twins) : NULL;
+    tld_id *partners = calloc(count + 1, sizeof *partners);
+    return partners ? memset(partners, 0xFF, count * sizeof *partners) : NULL;
 }
 
 static tld_status prepare(struct search *search, int side)
 {
     struct match *match = search->match;
     const tld_profile *profile = match->profiles[side];
-    match->networks[side] = new_twins(profile->networks.count);
-    match->layers[side] = new_twins(profile->layers.count);
-    search->traits[side] = layer_traits(profile, match->profiles[SIDE_BASE]->seed);
-    search->left[side] =
+    match->networks[side] = new_partners(profile->networks.count);
+    match->layers[side] = new_partners(profile->layers.count);
+    search->traits[side] =
+        layer_traits(profile, match->profiles[SIDE_BASE]->seed, &search->scratch);
+    search->unpaired[side] =
         tld_arena_alloc(&search->scratch, profile->networks.count, sizeof(struct candidate));
-    if (!match->networks[side] || !match->layers[side] || !search->traits[side] ||
-        !search->left[side])
+    if (!match->networks[side] || !match->layers[side] || search->scratch.failed)
         return TLD_E_MEMORY;
     for (tld_id id = 0; id < profile->networks.count; id++)
         if (id != profile->region_group)
-            search->left[side][search->count[side]++] = describe(search, side, id);
+            search->unpaired[side][search->count[side]++] = describe(search, side, id);
     return search->scratch.failed ? TLD_E_MEMORY : TLD_OK;
 }
 
@@ -173,7 +171,7 @@ static tld_status pair_all(struct search *search)
     pair_similar(search);
     for (tld_id id = 0; id < profiles[SIDE_BASE]->networks.count; id++)
         if (search->match->networks[SIDE_BASE][id] != TLD_NONE)
-            TLD_TRY(match_layers(search->match, search->traits, id));
+            TLD_TRY(match_layers(search->match, search->traits, id, &search->scratch));
     return TLD_OK;
 }
 
@@ -182,8 +180,6 @@ tld_status match_profiles(struct match *match, const tld_profile *base, const tl
     *match = (struct match){.profiles = {base, newer}};
     struct search search = {match};
     const tld_status status = pair_all(&search);
-    free(search.traits[SIDE_BASE]);
-    free(search.traits[SIDE_NEW]);
     tld_arena_free(&search.scratch);
     return status;
 }

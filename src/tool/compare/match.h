@@ -12,12 +12,12 @@ enum side {
 
 struct match {
     const tld_profile *profiles[SIDES];
-    /* For each network or layer of one side, its twin on the other, or TLD_NONE. */
+    /* For each network or layer of one side, its partner on the other, or TLD_NONE. */
     tld_id *networks[SIDES];
     tld_id *layers[SIDES];
 };
 
-/* match_free() is due in any case. Error: TLD_E_MEMORY. */
+/* Call match_free() even on failure. Error: TLD_E_MEMORY. */
 tld_status match_profiles(struct match *match, const tld_profile *base, const tld_profile *newer);
 void match_free(struct match *match);
 

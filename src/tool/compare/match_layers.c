@@ -1,6 +1,7 @@
 /*
- * The surest evidence goes first: a name that only one layer has, then an identical place in the
- * graph. What is left is aligned in execution order, like lines in a text diff.
+ * Layers are paired in passes, the most certain first: by a name that only one layer has, then by
+ * name and place in the graph. What is left is aligned in execution order, like lines in a text
+ * diff.
  */
 #include "compare/match_layers.h"
 
@@ -8,21 +9,23 @@
 #include <stdlib.h>
 
 #include "base/name_map.h"
+#include "base/order.h"
 #include "base/text.h"
 
 enum {
-    LARGEST_ALIGNMENT = 32 << 20
-}; /* pairs of layers */
+    LARGEST_ALIGNMENT = 32 << 20 /* pairs of layers */
+};
 
-struct traits *layer_traits(const tld_profile *profile, uint64_t seed)
+struct traits *layer_traits(const tld_profile *profile, uint64_t seed, tld_arena *scratch)
 {
-    struct traits *traits = calloc(profile->layers.count + 1, sizeof *traits);
+    struct traits *traits = tld_arena_alloc(scratch, profile->layers.count, sizeof *traits);
     for (size_t id = 0; traits && id < profile->layers.count; id++) {
         const tld_layer *layer = &profile->layers.at[id];
         const uint64_t above = layer->parent == TLD_NONE ? seed : traits[layer->parent].name;
         traits[id].name = tld_mix(tld_name_key(above + layer->is_region, layer->name));
     }
-    /* Connections are in order of their targets, and layers come in an order they can run in. */
+    /* Connections are in execution order, so `upstream` builds forwards and `downstream` backwards.
+     */
     const size_t count = traits ? profile->connections.count : 0;
     for (size_t i = 0; i < count; i++) {
         const tld_connection *early = &profile->connections.at[i];
@@ -37,11 +40,11 @@ struct traits *layer_traits(const tld_profile *profile, uint64_t seed)
     return traits;
 }
 
-/* The layers of each side that have no twin yet, in order. */
+/* The layers of each side that are not paired yet, in execution order. */
 struct pairing {
     struct match *match;
     struct traits *const *traits;
-    tld_id *left[SIDES];
+    tld_id *unpaired[SIDES];
     size_t count[SIDES];
 };
 
@@ -56,13 +59,13 @@ static void drop_paired(struct pairing *pairing)
     for (int side = 0; side < SIDES; side++) {
         size_t kept = 0;
         for (size_t i = 0; i < pairing->count[side]; i++)
-            if (pairing->match->layers[side][pairing->left[side][i]] == TLD_NONE)
-                pairing->left[side][kept++] = pairing->left[side][i];
+            if (pairing->match->layers[side][pairing->unpaired[side][i]] == TLD_NONE)
+                pairing->unpaired[side][kept++] = pairing->unpaired[side][i];
         pairing->count[side] = kept;
     }
 }
 
-enum evidence {
+enum criterion {
     UNIQUE_NAME,
     SAME_PLACE,
     SAME_NAME
@@ -79,30 +82,28 @@ static int compare_keyed(const void *left, const void *right)
     const struct keyed *a = left;
     const struct keyed *b = right;
     if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    if (a->side != b->side)
-        return a->side - b->side;
-    return a->id < b->id ? -1 : 1;
+        return TLD_ORDER(a->key, b->key);
+    return a->side != b->side ? a->side - b->side : TLD_ORDER(a->id, b->id);
 }
 
-/* Within each run of one key, the base's layers come first. */
-static void pair_runs(const struct pairing *pairing, const struct keyed *all, size_t count,
-                      enum evidence evidence)
+/* Pairs layers that share a key. `all` is sorted by key, and then with the base's layers first. */
+static void pair_equal_keys(const struct pairing *pairing, const struct keyed *all, size_t count,
+                            enum criterion criterion)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
         size_t bases = 0;
         for (; end < count && all[end].key == all[first].key; end++)
             bases += all[end].side == SIDE_BASE;
         const size_t news = end - first - bases;
-        if ((evidence == UNIQUE_NAME && end - first != 2) ||
-            (evidence == SAME_PLACE && bases != news))
+        if ((criterion == UNIQUE_NAME && end - first != 2) ||
+            (criterion == SAME_PLACE && bases != news))
             continue;
         for (size_t i = 0; i < TLD_MIN(bases, news); i++)
             pair(pairing, all[first + i].id, all[first + bases + i].id);
     }
 }
 
-static tld_status pair_by(struct pairing *pairing, enum evidence evidence)
+static tld_status pair_by(struct pairing *pairing, enum criterion criterion)
 {
     struct keyed *all =
         calloc(pairing->count[SIDE_BASE] + pairing->count[SIDE_NEW] + 1, sizeof *all);
@@ -111,23 +112,21 @@ static tld_status pair_by(struct pairing *pairing, enum evidence evidence)
     size_t count = 0;
     for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < pairing->count[side]; i++) {
-            const struct traits *traits = &pairing->traits[side][pairing->left[side][i]];
+            const struct traits *traits = &pairing->traits[side][pairing->unpaired[side][i]];
             const uint64_t place =
-                evidence == SAME_PLACE ? tld_mix(traits->upstream) + traits->downstream : 0;
-            all[count++] = (struct keyed){traits->name ^ place, pairing->left[side][i], side};
+                criterion == SAME_PLACE ? tld_mix(traits->upstream) + traits->downstream : 0;
+            all[count++] = (struct keyed){traits->name ^ place, pairing->unpaired[side][i], side};
         }
     }
     qsort(all, count, sizeof *all, compare_keyed);
-    pair_runs(pairing, all, count, evidence);
+    pair_equal_keys(pairing, all, count, criterion);
     free(all);
     drop_paired(pairing);
     return TLD_OK;
 }
 
-/*
- * What pairing two layers is worth: 0 if they cannot be twins. Time only settles what is left open.
- */
-static double likeness(const struct pairing *pairing, tld_id base, tld_id newer)
+/* 0 if the names differ. Neighbours and backend count most, and similar times break ties. */
+static double pair_score(const struct pairing *pairing, tld_id base, tld_id newer)
 {
     const struct traits *a = &pairing->traits[SIDE_BASE][base];
     const struct traits *b = &pairing->traits[SIDE_NEW][newer];
@@ -148,16 +147,16 @@ enum step {
     PAIR
 };
 
-/* Fills `steps` with the best last step for each pair of prefixes; `best` is one row of scores. */
+/* Needleman-Wunsch: fills the traceback matrix `steps`. `best` holds one row of scores. */
 static void score_alignments(const struct pairing *pairing, uint8_t *steps, double *best)
 {
     const size_t width = pairing->count[SIDE_NEW];
     for (size_t i = 0; i < pairing->count[SIDE_BASE]; i++) {
         double diagonal = 0;
         for (size_t j = 0; j < width; j++) {
-            const double worth =
-                likeness(pairing, pairing->left[SIDE_BASE][i], pairing->left[SIDE_NEW][j]);
-            const double paired = worth > 0 ? diagonal + worth : 0;
+            const double score = pair_score(pairing, pairing->unpaired[SIDE_BASE][i],
+                                            pairing->unpaired[SIDE_NEW][j]);
+            const double paired = score > 0 ? diagonal + score : 0;
             enum step step = best[j + 1] >= best[j] ? SKIP_BASE : SKIP_NEW;
             diagonal = best[j + 1];
             best[j + 1] = fmax(best[j + 1], best[j]);
@@ -186,7 +185,7 @@ static tld_status align(struct pairing *pairing)
         i -= step != SKIP_NEW;
         j -= step != SKIP_BASE;
         if (step == PAIR)
-            pair(pairing, pairing->left[SIDE_BASE][i], pairing->left[SIDE_NEW][j]);
+            pair(pairing, pairing->unpaired[SIDE_BASE][i], pairing->unpaired[SIDE_NEW][j]);
     }
     free(steps);
     free(best);
@@ -194,29 +193,21 @@ static tld_status align(struct pairing *pairing)
     return allocated ? TLD_OK : TLD_E_MEMORY;
 }
 
-static tld_status pair_all(struct pairing *pairing)
-{
-    TLD_TRY(pair_by(pairing, UNIQUE_NAME));
-    TLD_TRY(pair_by(pairing, SAME_PLACE));
-    TLD_TRY(align(pairing));
-    return pair_by(pairing, SAME_NAME);
-}
-
 tld_status match_layers(struct match *match, struct traits *const traits[SIDES],
-                        tld_id base_network)
+                        tld_id base_network, tld_arena *scratch)
 {
     const tld_id ids[SIDES] = {base_network, match->networks[SIDE_BASE][base_network]};
     struct pairing pairing = {match, traits};
     for (int side = 0; side < SIDES; side++) {
         const tld_network *network = &match->profiles[side]->networks.at[ids[side]];
-        pairing.left[side] = calloc(network->layer_count + 1, sizeof(tld_id));
-        for (; pairing.left[side] && pairing.count[side] < network->layer_count;
-             pairing.count[side]++)
-            pairing.left[side][pairing.count[side]] = network->layers[pairing.count[side]];
+        pairing.unpaired[side] = tld_arena_alloc(scratch, network->layer_count, sizeof(tld_id));
+        if (!pairing.unpaired[side])
+            return TLD_E_MEMORY;
+        for (size_t i = 0; i < network->layer_count; i++)
+            pairing.unpaired[side][pairing.count[side]++] = network->layers[i];
     }
-    const tld_status status =
-        pairing.left[SIDE_BASE] && pairing.left[SIDE_NEW] ? pair_all(&pairing) : TLD_E_MEMORY;
-    free(pairing.left[SIDE_BASE]);
-    free(pairing.left[SIDE_NEW]);
-    return status;
+    TLD_TRY(pair_by(&pairing, UNIQUE_NAME));
+    TLD_TRY(pair_by(&pairing, SAME_PLACE));
+    TLD_TRY(align(&pairing));
+    return pair_by(&pairing, SAME_NAME);
 }

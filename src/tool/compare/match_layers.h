@@ -1,4 +1,4 @@
-/* Pairs the layers of two networks that are twins. */
+/* Pairs the layers of two networks that have been paired. */
 #ifndef TLD_COMPARE_MATCH_LAYERS_H
 #define TLD_COMPARE_MATCH_LAYERS_H
 
@@ -13,11 +13,11 @@ struct traits {
     uint64_t downstream;
 };
 
-/* One for each layer. The caller frees the result, which is NULL without memory. */
-struct traits *layer_traits(const tld_profile *profile, uint64_t seed);
+/* One for each layer. NULL without memory. */
+struct traits *layer_traits(const tld_profile *profile, uint64_t seed, tld_arena *scratch);
 
 /* Error: TLD_E_MEMORY. */
 tld_status match_layers(struct match *match, struct traits *const traits[SIDES],
-                        tld_id base_network);
+                        tld_id base_network, tld_arena *scratch);
 
 #endif

@@ -22,8 +22,9 @@ double times_median(const time_list *times)
                         : NAN;
 }
 
-/* `wins` is in how many of all the pairs the second sample is the larger. */
-static double chance_of(double wins, double a, double b)
+/* `wins` is the U statistic: the pairs in which the second sample's value is larger, ties as half.
+ */
+static double p_value(double wins, double a, double b)
 {
     if (a == 0 || b == 0)
         return 1;
@@ -31,7 +32,7 @@ static double chance_of(double wins, double a, double b)
     return erfc(z / sqrt(2)) / 2;
 }
 
-double rank_chance(const time_list *a, const time_list *b, double scale)
+double rank_test(const time_list *a, const time_list *b, double scale)
 {
     double wins = 0;
     size_t below = 0;
@@ -44,10 +45,10 @@ double rank_chance(const time_list *a, const time_list *b, double scale)
             up_to++;
         wins += (double)(below + up_to) / 2;
     }
-    return chance_of(wins, (double)a->count, (double)b->count);
+    return p_value(wins, (double)a->count, (double)b->count);
 }
 
-double least_chance(size_t a, size_t b)
+double smallest_p_value(size_t a, size_t b)
 {
-    return chance_of((double)a * (double)b, (double)a, (double)b);
+    return p_value((double)a * (double)b, (double)a, (double)b);
 }

@@ -14,12 +14,12 @@ void times_sort(time_list *times);
 double times_median(const time_list *times);
 
 /*
- * Of sorted times: the chance that `b` divided by `scale` would rank as far above `a` as it does if
- * the two were alike (Mann-Whitney, one-sided, by the normal approximation).
+ * The one-sided Mann-Whitney U test of sorted times, by the normal approximation. Returns the
+ * p-value for `b`, divided by `scale`, being larger than `a`.
  */
-double rank_chance(const time_list *a, const time_list *b, double scale);
+double rank_test(const time_list *a, const time_list *b, double scale);
 
-/* The least chance that samples of these sizes can give. */
-double least_chance(size_t a, size_t b);
+/* The p-value of samples of these sizes that do not overlap at all. */
+double smallest_p_value(size_t a, size_t b);
 
 #endif

@@ -1,3 +1,7 @@
+/*
+ * A network's times form a table, with a column for each layer and a row for each inference (within
+ * a run) or for each run (between runs). A missing time is NaN.
+ */
 #include "compare/runs.h"
 
 #include <math.h>
@@ -27,7 +31,7 @@ static tld_status add_time(struct timing *timing, double time)
     return TLD_APPEND(timing->times, time) ? TLD_OK : TLD_E_MEMORY;
 }
 
-/* A lone sample is kept, since its ratio is worth showing even where it cannot be judged. */
+/* An only sample is never skipped: its ratio is worth showing, though it cannot be tested. */
 static bool is_warm_up(uint64_t number, uint64_t count, uint64_t skip)
 {
     return number <= skip && count > 1;
@@ -40,9 +44,9 @@ static bool inference_counts(const tld_profile *profile, const tld_inference *in
                        profile->networks.at[inference->span.network].inference_count, skip);
 }
 
-/* Gives a network, and each layer that ran in most of it, a row for each inference. */
-static tld_status lay_out_rows(const struct timings *timings, const tld_profile *profile, tld_id id,
-                               uint64_t skip)
+/* Adds the latencies, and an empty column for each layer that ran in at least a quarter of them. */
+static tld_status add_columns(const struct timings *timings, const tld_profile *profile, tld_id id,
+                              uint64_t skip)
 {
     const tld_network *network = &profile->networks.at[id];
     for (size_t row = 0; row < network->inference_count; row++) {
@@ -77,7 +81,7 @@ static void add_to_row(const struct timings *timings, const tld_profile *profile
 static tld_status gather(const struct timings *timings, const tld_profile *profile, uint64_t skip)
 {
     for (tld_id id = 0; id < profile->networks.count; id++)
-        TLD_TRY(lay_out_rows(timings, profile, id, skip));
+        TLD_TRY(add_columns(timings, profile, id, skip));
     const tld_kernel_run *run = profile->kernel_runs.at;
     const tld_kernel_run *runs_end = run ? run + profile->kernel_runs.count : NULL;
     for (tld_id id = 0; id < profile->spans.count; id++) {
@@ -103,28 +107,19 @@ static tld_status gather(const struct timings *timings, const tld_profile *profi
     return TLD_OK;
 }
 
-/* What is being settled: one network's timings, whose rows are inferences or runs. */
-struct settling {
-    const struct timings *timings;
+/* One network's table. */
+struct table {
     const tld_profile *profile;
     const tld_network *network;
-    bool regions_have_rows;
+    struct timing *layers; /* of the whole profile, by id */
+    struct timing *latency;
     time_list scratch;
 };
 
-static struct timing *timing_of(const struct settling *settling, size_t i)
+/* Sorts a copy, since the rows must stay in order. */
+static tld_status find_median(struct table *table, struct timing *timing)
 {
-    return &settling->timings->layers[settling->network->layers[i]];
-}
-
-static const tld_layer *layer_of(const struct settling *settling, size_t i)
-{
-    return &settling->profile->layers.at[settling->network->layers[i]];
-}
-
-static tld_status find_median(struct settling *settling, struct timing *timing)
-{
-    time_list *copy = &settling->scratch;
+    time_list *copy = &table->scratch;
     if (!TLD_RESERVE(*copy, timing->times.count))
         return TLD_E_MEMORY;
     for (copy->count = 0; copy->count < timing->times.count; copy->count++)
@@ -134,96 +129,89 @@ static tld_status find_median(struct settling *settling, struct timing *timing)
     return TLD_OK;
 }
 
-static tld_status weigh(struct settling *settling, struct timing *latency)
+static tld_status find_weights(struct table *table)
 {
-    const tld_network *network = settling->network;
+    const tld_network *network = table->network;
+    const tld_layer *layers = table->profile->layers.at;
     double work = 0;
-    TLD_TRY(find_median(settling, latency));
+    TLD_TRY(find_median(table, table->latency));
     for (size_t i = 0; i < network->layer_count; i++) {
-        TLD_TRY(find_median(settling, timing_of(settling, i)));
-        work += layer_of(settling, i)->is_region ? 0 : fmax(timing_of(settling, i)->median, 0);
+        const tld_id id = network->layers[i];
+        TLD_TRY(find_median(table, &table->layers[id]));
+        work += layers[id].is_region ? 0 : fmax(table->layers[id].median, 0);
     }
-    const double whole = network->by_kernel_time ? work : fmax(latency->median, work);
+    const double whole = network->by_kernel_time ? work : fmax(table->latency->median, work);
     for (size_t i = 0; i < network->layer_count; i++) {
-        struct timing *timing = timing_of(settling, i);
-        const double weight = layer_of(settling, i)->is_region ? layer_of(settling, i)->share / 100
-                                                               : timing->median / whole;
-        timing->weight = timing->median > 0 ? weight : 0;
+        const tld_layer *layer = &layers[network->layers[i]];
+        struct timing *timing = &table->layers[network->layers[i]];
+        if (timing->median > 0)
+            timing->weight = layer->is_region ? layer->share / 100 : timing->median / whole;
     }
     return TLD_OK;
 }
 
-static bool is_in_row(const struct settling *settling, size_t i, size_t row)
+/* Divides a row by the machine's slowdown in it: the median of each time over its layer's median.
+ */
+static tld_status normalize_row(struct table *table, const tld_id *columns, size_t count,
+                                size_t row)
 {
-    return row < timing_of(settling, i)->times.count &&
-           (settling->regions_have_rows || !layer_of(settling, i)->is_region);
-}
-
-/* The machine's speed changes from row to row, and the median over the layers measures it. */
-static tld_status steady_row(struct settling *settling, const size_t *present, size_t count,
-                             size_t row)
-{
-    time_list *speeds = &settling->scratch;
-    speeds->count = 0;
+    time_list *ratios = &table->scratch;
+    ratios->count = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct timing *timing = timing_of(settling, present[i]);
+        const struct timing *timing = &table->layers[columns[i]];
         if (timing->weight > MEASURABLE &&
-            !TLD_APPEND(*speeds, timing->times.at[row] / timing->median))
+            !TLD_APPEND(*ratios, timing->times.at[row] / timing->median))
             return TLD_E_MEMORY;
     }
-    times_sort(speeds);
-    const double speed = times_median(speeds);
-    for (size_t i = 0; speeds->count >= FEWEST_VOTERS && speed > 0 && i < count; i++)
-        timing_of(settling, present[i])->times.at[row] /= speed;
+    times_sort(ratios);
+    const double slowdown = times_median(ratios);
+    for (size_t i = 0; ratios->count >= FEWEST_VOTERS && slowdown > 0 && i < count; i++)
+        table->layers[columns[i]].times.at[row] /= slowdown;
     return TLD_OK;
 }
 
-static tld_status settle_network(struct settling *settling, struct timing *latency)
+/* Within a run, a region has a time for each span instead of each row, so it is no column. */
+static tld_status summarize_table(struct table *table, bool between_runs)
 {
-    TLD_TRY(weigh(settling, latency));
-    const size_t layers = settling->network->layer_count;
-    size_t *present = calloc(layers + 1, sizeof *present);
+    const tld_network *network = table->network;
+    tld_id *columns = calloc(network->layer_count + 1, sizeof *columns);
     size_t count = 0;
-    for (size_t i = 0; present && i < layers; i++)
-        if (is_in_row(settling, i, 0))
-            present[count++] = i;
-    tld_status status = present ? TLD_OK : TLD_E_MEMORY;
-    for (size_t row = 0; status == TLD_OK && row < latency->times.count; row++)
-        status = steady_row(settling, present, count, row);
-    free(present);
-
-    times_sort(&latency->times);
-    for (size_t i = 0; i < layers; i++)
-        times_sort(&timing_of(settling, i)->times);
-    return status;
-}
-
-static tld_status settle(const struct timings *timings, const tld_profile *profile,
-                         bool regions_have_rows)
-{
-    struct settling settling = {timings, profile, NULL, regions_have_rows};
-    tld_status status = TLD_OK;
-    for (size_t id = 0; status == TLD_OK && id < profile->networks.count; id++) {
-        settling.network = &profile->networks.at[id];
-        status = settle_network(&settling, &timings->networks[id]);
+    for (size_t i = 0; columns && i < network->layer_count; i++) {
+        const tld_id id = network->layers[i];
+        if (table->layers[id].times.count > 0 &&
+            (between_runs || !table->profile->layers.at[id].is_region))
+            columns[count++] = id;
     }
-    free(settling.scratch.at);
+    tld_status status = columns ? find_weights(table) : TLD_E_MEMORY;
+    for (size_t row = 0; status == TLD_OK && row < table->latency->times.count; row++)
+        status = normalize_row(table, columns, count, row);
+    free(columns);
     return status;
 }
 
-static tld_status time_run(struct timings *timings, const tld_profile *profile, uint64_t skip)
+/* Finds the medians and weights, then normalizes and sorts the times. */
+static tld_status summarize(const struct timings *timings, const tld_profile *profile,
+                            bool between_runs)
 {
-    TLD_TRY(new_timings(timings, profile));
-    TLD_TRY(gather(timings, profile, skip));
-    return settle(timings, profile, false);
+    for (size_t id = 0; id < profile->networks.count; id++) {
+        struct table table = {profile, &profile->networks.at[id], timings->layers,
+                              &timings->networks[id]};
+        const tld_status status = summarize_table(&table, between_runs);
+        free(table.scratch.at);
+        TLD_TRY(status);
+        times_sort(&table.latency->times);
+    }
+    for (size_t id = 0; id < profile->layers.count; id++)
+        times_sort(&timings->layers[id].times);
+    return TLD_OK;
 }
 
-static tld_status add_medians(struct timing *rows, size_t count, const tld_id *twins,
+static tld_status add_medians(struct timing *rows, size_t count, const tld_id *partners,
                               const struct timing *run)
 {
     for (size_t id = 0; id < count; id++)
-        TLD_TRY(
-            add_time(&rows[id], twins[id] == TLD_NONE ? NAN : times_median(&run[twins[id]].times)));
+        TLD_TRY(add_time(&rows[id],
+                         partners[id] == TLD_NONE ? NAN : times_median(&run[partners[id]].times)));
     return TLD_OK;
 }
 
@@ -233,9 +221,13 @@ static tld_status note_change(void *user, const struct change *change)
     return TLD_OK;
 }
 
-static tld_status add_row(struct runs *runs, const tld_profile *profile,
-                          const struct timings *timings)
+/* Fills `timings` from one run, and adds its medians as a row of `runs->between`. */
+static tld_status add_row(struct runs *runs, const tld_profile *profile, struct timings *timings,
+                          uint64_t skip)
 {
+    TLD_TRY(new_timings(timings, profile));
+    TLD_TRY(gather(timings, profile, skip));
+    TLD_TRY(summarize(timings, profile, false));
     struct match match;
     tld_status status = match_profiles(&match, runs->first, profile);
     if (status == TLD_OK)
@@ -255,13 +247,10 @@ tld_status runs_add(struct runs *runs, tld_profile *profile, uint64_t skip)
     if (runs->count++ == 0) {
         runs->first = profile;
         TLD_TRY(new_timings(&runs->between, profile));
-        TLD_TRY(time_run(&runs->within, profile, skip));
-        return add_row(runs, profile, &runs->within);
+        return add_row(runs, profile, &runs->within, skip);
     }
     struct timings timings = {0};
-    tld_status status = time_run(&timings, profile, skip);
-    if (status == TLD_OK)
-        status = add_row(runs, profile, &timings);
+    const tld_status status = add_row(runs, profile, &timings, skip);
     free_timings(&timings, profile);
     tld_profile_free(profile);
     return status;
@@ -269,7 +258,7 @@ tld_status runs_add(struct runs *runs, tld_profile *profile, uint64_t skip)
 
 tld_status runs_settle(struct runs *runs)
 {
-    return settle(&runs->between, runs->first, true);
+    return summarize(&runs->between, runs->first, true);
 }
 
 void runs_free(struct runs *runs)

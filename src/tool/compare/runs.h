@@ -5,7 +5,7 @@
 #include "compare/rank_test.h"
 #include "profile/store.h"
 
-/* A layer with less than this part of an inference is mostly the clock's own noise. */
+/* The time of a layer with less than this fraction of an inference is mostly clock noise. */
 #define MEASURABLE 0.002
 
 /* With fewer layers than this, a change in one cannot be told from a drift in all. */
@@ -14,9 +14,9 @@ enum {
 };
 
 struct timing {
-    time_list times; /* once settled: sorted, each divided by its inference's or run's own speed */
+    time_list times; /* in the end sorted, and normalized for the machine's speed */
     double median;   /* as measured; NaN with no times */
-    double weight;   /* of a layer: its part of an inference */
+    double weight;   /* of a layer: its fraction of an inference */
 };
 
 /* By id in the first run's profile. */
@@ -27,11 +27,10 @@ struct timings {
 
 /* All zero is empty. */
 struct runs {
-    tld_profile *first; /* its structure stands for all */
+    tld_profile *first; /* later runs are matched to its networks and layers */
     size_t count;
-    bool uneven; /* some run's structure differs from the first's */
-    struct timings
-        within; /* of the first run: a time for each inference, or each span of a region */
+    bool uneven;            /* some run's structure differs from the first's */
+    struct timings within;  /* of the first run: a time for each inference or region span */
     struct timings between; /* a time for each run, which is its median */
 };
 
@@ -41,7 +40,7 @@ struct runs {
  */
 tld_status runs_add(struct runs *runs, tld_profile *profile, uint64_t skip);
 
-/* After the last run. Error: TLD_E_MEMORY. */
+/* Computes `between`; call it after the last run. Error: TLD_E_MEMORY. */
 tld_status runs_settle(struct runs *runs);
 void runs_free(struct runs *runs);
 
