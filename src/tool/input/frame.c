@@ -25,7 +25,7 @@ enum {
     IPV6_FRAGMENT_OFFSET = 0xFFF8,
 
     TCP_HEADER = 20,
-    TCP_FIXED_FIELDS = 14, /* up to the flags, which is all that is needed */
+    TCP_FIXED_FIELDS = 14, /* up to the flags; the rest of the header is not needed */
     FLAG_FIN = 0x01,
     FLAG_SYN = 0x02,
     FLAG_RST = 0x04,

@@ -9,23 +9,24 @@
 
 enum {
     BUCKETS = 1 << 14,
-    /* Past these the oldest connection makes room, so other traffic takes bounded memory. */
-    MOST_REMEMBERED = 4096, /* undecided connections, and as many ignored ones */
+    /* Past these the oldest connection is evicted, so unrelated traffic takes bounded memory. */
+    MOST_TRACKED = 4096, /* undecided connections, and as many ignored ones */
     MOST_UNDECIDED_BYTES = 8 << 20,
-    /* How long to wait for bytes that will hardly come, in bytes held behind them. */
-    PATIENCE = 16 << 20,
-    DISORDERLY_PATIENCE = 48 << 20, /* with no SYN, where any segment may yet be the first */
-    /* The wait for a SYN is shorter while segments come in order, so that a pipe stays live. */
-    ORDERLY_PATIENCE = 1 << 20,
-    ORDERLY_SEGMENTS = 32,
-    ORDERLY_SECONDS = 2,
+    /* Bytes to hold behind a gap that the peer has acknowledged, before calling it lost. */
+    GAP_WAIT_BYTES = 16 << 20,
+    /* With no SYN the first segment is unknown. Bytes to hold while they come out of order... */
+    UNORDERED_WAIT_BYTES = 48 << 20,
+    /* ...and the shorter wait while they come in order, so that a live capture is not delayed. */
+    ORDERED_WAIT_BYTES = 1 << 20,
+    ORDERED_WAIT_SEGMENTS = 32,
+    ORDERED_WAIT_SECONDS = 2,
     NEARBY = 1 << 20 /* sequence numbers further apart than this are of two connections */
 };
 
 enum state {
-    UNDECIDED,
-    OPEN,    /* the receiver has it */
-    IGNORED, /* unrelated or closed: kept so that its segments start nothing new */
+    UNDECIDED, /* not yet known to carry the protocol */
+    OPEN,      /* the receiver has it */
+    IGNORED,   /* unrelated or closed: kept so that its segments start nothing new */
     STATES
 };
 
@@ -47,10 +48,10 @@ struct connection {
     struct connections *table;
     struct connection *same_bucket, *older, *newer;
     enum state state;
-    size_t cost; /* its share of its queue's */
+    size_t cost; /* the bytes that it holds, as last added to its queue's cost */
     uint64_t first_second;
     struct side sides[2];
-    struct prefix prefix;           /* while undecided */
+    struct backlog backlog;         /* while undecided */
     const struct side *application; /* once open */
     void *handle;                   /* the receiver's */
 };
@@ -80,7 +81,8 @@ static bool is_at(const struct side *side, const struct endpoint *endpoint)
     return memcmp(&side->endpoint, endpoint, sizeof *endpoint) == 0;
 }
 
-/* The link that leads to the connection between two endpoints, or the empty one where it would. */
+/* The pointer in the hash chain to the connection between two endpoints; to NULL if there is none.
+ */
 static struct connection **find(struct connections *table, const struct endpoint *a,
                                 const struct endpoint *b)
 {
@@ -110,11 +112,11 @@ static struct side *sender_of(struct connection *connection, const struct frame 
     return &connection->sides[is_at(&connection->sides[0], &frame->from) ? 0 : 1];
 }
 
-static void recount(struct connection *connection)
+static void update_cost(struct connection *connection)
 {
     struct queue *queue = &connection->table->queues[connection->state];
     queue->cost -= connection->cost;
-    connection->cost = prefix_cost(&connection->prefix) + connection->sides[0].stream.held_bytes +
+    connection->cost = backlog_cost(&connection->backlog) + connection->sides[0].stream.held_bytes +
                        connection->sides[1].stream.held_bytes;
     queue->cost += connection->cost;
 }
@@ -144,12 +146,12 @@ static void move_to(struct connection *connection, enum state state)
 {
     dequeue(connection);
     enqueue(connection, state);
-    recount(connection);
+    update_cost(connection);
 }
 
 static void drop_bytes(struct connection *connection)
 {
-    prefix_free(&connection->prefix);
+    backlog_free(&connection->backlog);
     reassembly_free(&connection->sides[0].stream);
     reassembly_free(&connection->sides[1].stream);
 }
@@ -179,7 +181,8 @@ static tld_status pass_data(void *user, const uint8_t *bytes, size_t size)
     const struct side *side = user;
     struct connection *connection = side->connection;
     if (connection->state == UNDECIDED)
-        return prefix_add_data(&connection->prefix, index_of(side), bytes, size);
+        return backlog_add(&connection->backlog, (struct backlog_entry){size, NULL, index_of(side)},
+                           bytes);
     return connection->table->receiver->data(connection->handle, direction_of(side), bytes, size);
 }
 
@@ -188,7 +191,8 @@ static tld_status pass_loss(void *user, uint64_t size, const char *cause)
     const struct side *side = user;
     struct connection *connection = side->connection;
     if (connection->state == UNDECIDED)
-        return prefix_add_loss(&connection->prefix, index_of(side), size, cause);
+        return backlog_add(&connection->backlog,
+                           (struct backlog_entry){size, cause, index_of(side)}, NULL);
     return connection->table->receiver->lost(connection->handle, direction_of(side), size, cause);
 }
 
@@ -205,7 +209,7 @@ static bool has_ended(const struct side *side)
     return side->reset || reassembly_is_complete(&side->stream);
 }
 
-/* A connection that only one side was seen to end stays open until its place is needed. */
+/* At the limit, closes the oldest half-closed connection, or refuses the input if there is none. */
 static tld_status make_room_to_open(struct connections *table)
 {
     if (table->queues[OPEN].count < MOST_OPEN_CONNECTIONS)
@@ -233,9 +237,9 @@ static tld_status open_connection(struct connection *connection, const struct si
     move_to(connection, OPEN);
     const struct reassembly_sink *const sinks[2] = {&connection->sides[0].stream.sink,
                                                     &connection->sides[1].stream.sink};
-    TLD_TRY(prefix_replay(&connection->prefix, sinks));
-    prefix_free(&connection->prefix);
-    recount(connection);
+    TLD_TRY(backlog_replay(&connection->backlog, sinks));
+    backlog_free(&connection->backlog);
+    update_cost(connection);
     return TLD_OK;
 }
 
@@ -244,13 +248,13 @@ static tld_status probe(struct side *side, struct reassembly *waiting)
 {
     struct connection *connection = side->connection;
     bool is_application;
-    side->probed = connection->prefix.sent[index_of(side)];
-    TLD_TRY(prefix_probe(&connection->prefix, index_of(side), waiting, &is_application));
+    side->probed = connection->backlog.sent[index_of(side)];
+    TLD_TRY(backlog_probe(&connection->backlog, index_of(side), waiting, &is_application));
     return is_application ? open_connection(connection, side) : TLD_OK;
 }
 
-/* Opens or ignores an undecided connection, on all that it has sent in any order. */
-static tld_status decide(struct connection *connection)
+/* Opens or ignores an undecided connection now, going by its out-of-order segments too. */
+static tld_status classify(struct connection *connection)
 {
     for (int i = 0; i < 2 && connection->state == UNDECIDED; i++)
         TLD_TRY(probe(&connection->sides[i], &connection->sides[i].stream));
@@ -259,37 +263,37 @@ static tld_status decide(struct connection *connection)
     return TLD_OK;
 }
 
-static tld_status conclude(struct connection *connection)
+static tld_status finish_connection(struct connection *connection)
 {
     if (connection->state == UNDECIDED)
-        TLD_TRY(decide(connection));
+        TLD_TRY(classify(connection));
     return connection->state == OPEN ? close_connection(connection) : TLD_OK;
 }
 
-/* Probing only when the prefix has doubled keeps the cost linear. */
-static tld_status examine(struct side *side)
+/* Each probe parses from the start, so probing only when the data has doubled keeps it linear. */
+static tld_status probe_if_due(struct side *side)
 {
     struct connection *connection = side->connection;
-    if (prefix_cost(&connection->prefix) >= PREFIX_SEARCHED)
-        return decide(connection);
-    return connection->prefix.sent[index_of(side)] > 2 * side->probed ? probe(side, NULL) : TLD_OK;
+    if (backlog_cost(&connection->backlog) >= PROBE_LIMIT)
+        return classify(connection);
+    return connection->backlog.sent[index_of(side)] > 2 * side->probed ? probe(side, NULL) : TLD_OK;
 }
 
 static bool has_waited_enough(const struct side *side, uint64_t second)
 {
     const struct reassembly *stream = &side->stream;
     if (stream->first)
-        return stream->held_bytes > PATIENCE && reassembly_gap_is_final(stream);
+        return stream->held_bytes > GAP_WAIT_BYTES && reassembly_gap_is_final(stream);
     if (stream->disordered)
-        return stream->held_bytes > DISORDERLY_PATIENCE;
-    return stream->held_bytes > ORDERLY_PATIENCE ||
-           (stream->held.count >= ORDERLY_SEGMENTS &&
-            second > side->connection->first_second + ORDERLY_SECONDS);
+        return stream->held_bytes > UNORDERED_WAIT_BYTES;
+    return stream->held_bytes > ORDERED_WAIT_BYTES ||
+           (stream->held.count >= ORDERED_WAIT_SEGMENTS &&
+            second > side->connection->first_second + ORDERED_WAIT_SECONDS);
 }
 
 static tld_status reassemble(struct side *sender, const struct frame *frame, uint64_t second)
 {
-    /* As in TCP itself, a reset counts only at the very next number. Its payload is no data. */
+    /* As in RFC 5961, a reset counts only at the next expected number. Its payload is dropped. */
     if (frame->rst) {
         sender->reset |= sender->stream.first && !sender->stream.held.count &&
                          frame->segment.sequence == (uint32_t)sender->stream.next;
@@ -314,14 +318,15 @@ static tld_status advance(struct side *sender, const struct frame *frame, uint64
 {
     struct connection *connection = sender->connection;
     if (connection->state == IGNORED) {
-        move_to(connection, IGNORED); /* the busy ones are the last to be forgotten */
+        move_to(connection,
+                IGNORED); /* to the back of the queue: the least recently used go first */
         return TLD_OK;
     }
     TLD_TRY(reassemble(sender, frame, second));
-    recount(connection);
+    update_cost(connection);
     if (connection->state == UNDECIDED)
-        TLD_TRY(examine(sender));
-    return is_over(connection) ? conclude(connection) : TLD_OK;
+        TLD_TRY(probe_if_due(sender));
+    return is_over(connection) ? finish_connection(connection) : TLD_OK;
 }
 
 static bool has_payload(const struct segment *segment)
@@ -341,7 +346,7 @@ static bool is_from_later_connection(const struct side *sender, const struct seg
         return !reassembly_owns_syn(&sender->stream, segment->sequence);
     if (!has_ended(sender) || !has_payload(segment))
         return false;
-    /* A late segment can lie just before what was seen, but none can lie past a FIN. */
+    /* This connection's own late segments are near its other numbers, and never past its FIN. */
     const struct reassembly *stream = &sender->stream;
     const bool past_fin = stream->end && (int32_t)(segment->sequence - (uint32_t)stream->end) > 0;
     return past_fin || reassembly_distance(stream, segment->sequence) > NEARBY;
@@ -360,7 +365,7 @@ static tld_status start(struct connections *table, struct connection *former,
 {
     struct range ranges[2] = {{0}};
     if (former) {
-        TLD_TRY(conclude(former));
+        TLD_TRY(finish_connection(former));
         const struct side *sender = sender_of(former, frame);
         ranges[0] = range_of(&sender->stream);
         ranges[1] = range_of(&peer_of(sender)->stream);
@@ -398,14 +403,14 @@ static tld_status route(struct connections *table, const struct frame *frame, ui
 static tld_status keep_within_limits(struct connections *table)
 {
     const struct queue *undecided = &table->queues[UNDECIDED];
-    while (undecided->count > MOST_REMEMBERED || undecided->cost > MOST_UNDECIDED_BYTES) {
+    while (undecided->count > MOST_TRACKED || undecided->cost > MOST_UNDECIDED_BYTES) {
         struct connection *oldest = undecided->oldest;
-        TLD_TRY(decide(oldest));
-        /* It may only have been quiet so far, so what it sends next gets a fresh look. */
+        TLD_TRY(classify(oldest));
+        /* It may only have been idle, so forget it, and probe afresh if it sends more. */
         if (oldest->state == IGNORED)
             forget(oldest);
     }
-    while (table->queues[IGNORED].count > MOST_REMEMBERED)
+    while (table->queues[IGNORED].count > MOST_TRACKED)
         /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): forget() takes it off this queue */
         forget(table->queues[IGNORED].oldest);
     if (table->queues[OPEN].cost <= MOST_OUT_OF_ORDER)
@@ -437,17 +442,15 @@ tld_status connections_finish(struct connections *table)
     while (table->queues[OPEN].oldest)
         TLD_TRY(close_connection(table->queues[OPEN].oldest));
     while (table->queues[UNDECIDED].oldest)
-        TLD_TRY(conclude(table->queues[UNDECIDED].oldest));
+        TLD_TRY(finish_connection(table->queues[UNDECIDED].oldest));
     return TLD_OK;
 }
 
 void connections_free(struct connections *table)
 {
     for (int state = 0; table && state < STATES; state++)
-        for (struct connection *at = table->queues[state].oldest, *newer; at; at = newer) {
-            newer = at->newer;
-            drop_bytes(at);
-            free(at);
-        }
+        while (table->queues[state].oldest)
+            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): forget() takes it off this queue */
+            forget(table->queues[state].oldest);
     free(table);
 }

@@ -6,15 +6,9 @@
 #include "wire/cursor.h"
 #include "wire/header.h"
 
-/* Other binary protocols can pass for one sample, which is little more than a header. */
+/* A counter sample is little more than a header, so one alone could be another protocol. */
 enum {
-    CONVINCING_SAMPLES = 4
-};
-
-struct prefix_entry {
-    uint64_t size;
-    const char *cause; /* of a loss; NULL for data */
-    int side;
+    SAMPLES_NEEDED = 4
 };
 
 struct probe {
@@ -22,72 +16,62 @@ struct probe {
     size_t fed;
     uint8_t head[TLD_MAGIC_END];
     unsigned samples;
-    bool convinced;
+    bool recognized;
 };
 
-static tld_status add_entry(struct prefix *prefix, struct prefix_entry entry)
+tld_status backlog_add(struct backlog *backlog, struct backlog_entry entry, const uint8_t *bytes)
 {
-    prefix->sent[entry.side] += entry.cause ? 1 : (size_t)entry.size;
-    return TLD_APPEND(prefix->entries, entry) ? TLD_OK : TLD_E_MEMORY;
-}
-
-tld_status prefix_add_data(struct prefix *prefix, int side, const uint8_t *bytes, size_t size)
-{
-    if (!tld_bytes_append(&prefix->bytes, bytes, size))
+    if (!entry.cause && !tld_bytes_append(&backlog->bytes, bytes, (size_t)entry.size))
         return TLD_E_MEMORY;
-    return add_entry(prefix, (struct prefix_entry){size, NULL, side});
+    backlog->sent[entry.side] += entry.cause ? 1 : (size_t)entry.size;
+    return TLD_APPEND(backlog->entries, entry) ? TLD_OK : TLD_E_MEMORY;
 }
 
-tld_status prefix_add_loss(struct prefix *prefix, int side, uint64_t size, const char *cause)
+size_t backlog_cost(const struct backlog *backlog)
 {
-    return add_entry(prefix, (struct prefix_entry){size, cause, side});
+    return backlog->bytes.count + backlog->entries.count * sizeof(struct backlog_entry);
 }
 
-size_t prefix_cost(const struct prefix *prefix)
-{
-    return prefix->bytes.count + prefix->entries.count * sizeof(struct prefix_entry);
-}
-
-tld_status prefix_replay(const struct prefix *prefix, const struct reassembly_sink *const sinks[2])
+tld_status backlog_replay(const struct backlog *backlog,
+                          const struct reassembly_sink *const sinks[2])
 {
     size_t at = 0;
-    for (size_t i = 0; i < prefix->entries.count; i++) {
-        const struct prefix_entry *entry = &prefix->entries.at[i];
+    for (size_t i = 0; i < backlog->entries.count; i++) {
+        const struct backlog_entry *entry = &backlog->entries.at[i];
         const struct reassembly_sink *sink = sinks[entry->side];
         if (sink && entry->cause)
             TLD_TRY(sink->lost(sink->user, entry->size, entry->cause));
         else if (sink)
-            TLD_TRY(sink->data(sink->user, prefix->bytes.at + at, (size_t)entry->size));
+            TLD_TRY(sink->data(sink->user, backlog->bytes.at + at, (size_t)entry->size));
         at += entry->cause ? 0 : (size_t)entry->size;
     }
     return TLD_OK;
 }
 
-static tld_status convince(struct probe *probe)
+static tld_status recognize(struct probe *probe)
 {
-    probe->convinced = true;
+    probe->recognized = true;
     return TLD_STOP;
 }
 
 static tld_status on_message(void *user, const tld_message *message)
 {
     (void)message;
-    return convince(user);
+    return recognize(user);
 }
 
 static tld_status on_packet(void *user, const tld_packet *packet)
 {
     struct probe *probe = user;
     probe->samples += packet->kind == TLD_PACKET_SAMPLE;
-    const bool telling =
-        packet->kind == TLD_PACKET_METADATA || probe->samples == CONVINCING_SAMPLES;
-    return telling ? convince(probe) : TLD_OK;
+    const bool conclusive = packet->kind == TLD_PACKET_METADATA || probe->samples == SAMPLES_NEEDED;
+    return conclusive ? recognize(probe) : TLD_OK;
 }
 
 static tld_status on_directory(void *user, const tld_directory *directory)
 {
     (void)directory;
-    return convince(user);
+    return recognize(user);
 }
 
 static bool is_metadata(const uint8_t head[TLD_MAGIC_END])
@@ -100,15 +84,15 @@ static bool is_metadata(const uint8_t head[TLD_MAGIC_END])
 static tld_status probe_data(void *user, const uint8_t *bytes, size_t size)
 {
     struct probe *probe = user;
-    /* The magic is enough, and all that a short snap length may leave. */
+    /* Accept the magic number alone, since a short snap length may cut off the rest. */
     if (probe->fed < sizeof probe->head) {
         memcpy(probe->head + probe->fed, bytes, TLD_MIN(size, sizeof probe->head - probe->fed));
         if (is_metadata(probe->head))
-            return convince(probe);
+            return recognize(probe);
     }
     probe->fed += size;
     TLD_TRY(tld_parser_feed(probe->parser, bytes, size));
-    return probe->fed < PREFIX_SEARCHED ? TLD_OK : TLD_STOP;
+    return probe->fed < PROBE_LIMIT ? TLD_OK : TLD_STOP;
 }
 
 static tld_status probe_loss(void *user, uint64_t size, const char *cause)
@@ -117,7 +101,7 @@ static tld_status probe_loss(void *user, uint64_t size, const char *cause)
     return tld_parser_skip(probe->parser, size, cause);
 }
 
-static tld_status run_probe(struct probe *probe, const struct prefix *prefix, int side,
+static tld_status run_probe(struct probe *probe, const struct backlog *backlog, int side,
                             struct reassembly *waiting)
 {
     TLD_TRY(tld_parser_on_packet(probe->parser, on_packet, probe));
@@ -126,29 +110,29 @@ static tld_status run_probe(struct probe *probe, const struct prefix *prefix, in
     const struct reassembly_sink sink = {probe_data, probe_loss, probe};
     const struct reassembly_sink *sinks[2] = {NULL, NULL};
     sinks[side] = &sink;
-    tld_status status = prefix_replay(prefix, sinks);
+    tld_status status = backlog_replay(backlog, sinks);
     if (status == TLD_OK && waiting)
         status = reassembly_preview(waiting, &sink);
-    return probe->convinced ? status : tld_parser_finish(probe->parser);
+    return probe->recognized ? status : tld_parser_finish(probe->parser);
 }
 
-tld_status prefix_probe(const struct prefix *prefix, int side, struct reassembly *waiting,
-                        bool *is_application)
+tld_status backlog_probe(const struct backlog *backlog, int side, struct reassembly *waiting,
+                         bool *is_application)
 {
     *is_application = false;
-    if (prefix->sent[side] == 0 && !(waiting && waiting->held.count))
+    if (backlog->sent[side] == 0 && !(waiting && waiting->held.count))
         return TLD_OK;
     struct probe probe = {.parser = tld_parser_new()};
     const tld_status status =
-        probe.parser ? run_probe(&probe, prefix, side, waiting) : TLD_E_MEMORY;
+        probe.parser ? run_probe(&probe, backlog, side, waiting) : TLD_E_MEMORY;
     tld_parser_free(probe.parser);
-    *is_application = probe.convinced;
+    *is_application = probe.recognized;
     return status == TLD_E_MEMORY ? status : TLD_OK;
 }
 
-void prefix_free(struct prefix *prefix)
+void backlog_free(struct backlog *backlog)
 {
-    free(prefix->entries.at);
-    free(prefix->bytes.at);
-    *prefix = (struct prefix){0};
+    free(backlog->entries.at);
+    free(backlog->bytes.at);
+    *backlog = (struct backlog){0};
 }

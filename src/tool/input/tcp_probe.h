@@ -1,33 +1,43 @@
-/* Keeps the start of a connection until its content shows whether it carries the protocol. */
+/* Buffers the start of a connection until its content shows whether it carries the protocol. */
 #ifndef TLD_INPUT_TCP_PROBE_H
 #define TLD_INPUT_TCP_PROBE_H
 
 #include "input/tcp_reassembly.h"
 
 enum {
-    PREFIX_SEARCHED = 256 << 10
+    PROBE_LIMIT = 256 << 10 /* a connection with no sign of the protocol by now is ignored */
+};
+
+struct backlog_entry {
+    uint64_t size;
+    const char *cause; /* of a loss; NULL for data */
+    int side;
 };
 
 /* What both sides, 0 and 1, sent or lost, in order. One that is all zero is empty. */
-struct prefix {
-    TLD_ARRAY(struct prefix_entry) entries;
+struct backlog {
+    TLD_ARRAY(struct backlog_entry) entries;
     tld_bytes bytes;
     size_t sent[2]; /* by each side, a gap counting as one byte */
 };
 
-tld_status prefix_add_data(struct prefix *prefix, int side, const uint8_t *bytes, size_t size);
-tld_status prefix_add_loss(struct prefix *prefix, int side, uint64_t size, const char *cause);
+/* `bytes` is the entry's data, or NULL for a loss. Error: TLD_E_MEMORY. */
+tld_status backlog_add(struct backlog *backlog, struct backlog_entry entry, const uint8_t *bytes);
 
 /* The memory that it takes. */
-size_t prefix_cost(const struct prefix *prefix);
+size_t backlog_cost(const struct backlog *backlog);
 
 /* Gives each entry to its side's sink; a NULL sink is passed over. */
-tld_status prefix_replay(const struct prefix *prefix, const struct reassembly_sink *const sinks[2]);
+tld_status backlog_replay(const struct backlog *backlog,
+                          const struct reassembly_sink *const sinks[2]);
 
-/* Whether what `side` sent, then what `waiting` holds unless it is NULL, is an application's. */
-tld_status prefix_probe(const struct prefix *prefix, int side, struct reassembly *waiting,
-                        bool *is_application);
+/*
+ * Parses what `side` sent, to see whether it is an application's stream. Unless `waiting` is NULL,
+ * the out-of-order segments that it holds are parsed too. Error: TLD_E_MEMORY.
+ */
+tld_status backlog_probe(const struct backlog *backlog, int side, struct reassembly *waiting,
+                         bool *is_application);
 
-void prefix_free(struct prefix *prefix);
+void backlog_free(struct backlog *backlog);
 
 #endif

@@ -7,11 +7,11 @@
 #include "base/order.h"
 
 enum {
-    PIECE_COST = 80,        /* a slot in a heap that is half full, and malloc's share */
+    PIECE_COST = 80,        /* the bytes that holding a piece takes besides its data */
     LONGEST_LEAD = 64 << 20 /* of data that is captured ahead of its SYN */
 };
 
-/* Far enough from 0 that no position reaches it. */
+/* Positions start here, so that earlier segments never reach 0, which means unknown. */
 #define MIDDLE (UINT64_C(1) << 62)
 
 struct piece {
@@ -112,7 +112,7 @@ static tld_status release(struct reassembly *stream, uint64_t position)
     return TLD_OK;
 }
 
-/* With no SYN the start was a guess, which earlier bytes prove wrong. */
+/* With no SYN the start was a guess. Bytes from before it come too late, and are reported lost. */
 static tld_status lose_early_bytes(struct reassembly *stream, uint64_t start)
 {
     if (stream->has_syn || start >= stream->first)

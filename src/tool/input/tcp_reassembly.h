@@ -20,7 +20,7 @@ struct segment {
     uint32_t snapped; /* bytes after `size` that were sent but not captured */
 };
 
-/* As in a receiver. Whatever these return but TLD_OK is returned by the call under way. */
+/* As in a struct receiver. A failure that these return is passed on to the caller. */
 struct reassembly_sink {
     tld_status (*data)(void *user, const uint8_t *bytes, size_t size);
     tld_status (*lost)(void *user, uint64_t size, const char *cause);
@@ -69,7 +69,7 @@ uint64_t reassembly_distance(const struct reassembly *stream, uint32_t sequence)
 /* Whether a SYN with this number can be this stream's own, rather than a later connection's. */
 bool reassembly_owns_syn(const struct reassembly *stream, uint32_t sequence);
 
-/* Drops what is held. The positions stay, to know late duplicates by. */
+/* Drops what is held. The positions stay, so that late duplicates are still recognized. */
 void reassembly_free(struct reassembly *stream);
 
 #endif
