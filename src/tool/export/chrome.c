@@ -29,15 +29,14 @@ static uint64_t end_of(const tld_span *span)
     return span->duration > UINT64_MAX - span->start ? UINT64_MAX : span->start + span->duration;
 }
 
-/* The earlier first, and of two that start together the one that can hold the other. */
+/* By start, and then the longer first, so that a span comes before those nested in it. */
 static int compare_extents(const tld_span *a, const tld_span *b)
 {
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return TLD_ORDER(b->duration, a->duration);
+    return a->start != b->start ? TLD_ORDER(a->start, b->start)
+                                : TLD_ORDER(b->duration, a->duration);
 }
 
-/* A parent's id is below its children's, and TLD_NONE wraps round to come before them all. */
+/* Ties go by layer, as a parent's id is below its children's. Adding 1 puts TLD_NONE first. */
 static int compare_spans(const void *left, const void *right)
 {
     const tld_span *a = *(const tld_span *const *)left;
@@ -50,7 +49,7 @@ static int compare_spans(const void *left, const void *right)
     return TLD_ORDER(a, b);
 }
 
-/* The span that starts each of `count` items, in order and then a NULL. NULL without memory. */
+/* Sorted, NULL-terminated pointers to items whose first member is a span. NULL without memory. */
 static const tld_span **list_in_order(const void *items, size_t count, size_t item_size)
 {
     const tld_span **list = (const tld_span **)calloc(count + 1, sizeof(const tld_span *));
@@ -67,21 +66,18 @@ static const tld_span **list_in_order(const void *items, size_t count, size_t it
     return list;
 }
 
-static void open_lane(const struct trace *trace, struct lane *lane)
+/* Names the lane's track when it is first used. */
+static struct lane *lane_of(const struct trace *trace, const tld_span *span)
 {
-    const size_t thread = (size_t)(lane - trace->lanes);
+    const size_t thread = TLD_MIN(span->thread, trace->profile->threads.count);
+    struct lane *lane = &trace->lanes[thread];
+    if (lane->track.tid != 0)
+        return lane;
     char name[TLD_NUMBER_SIZE] = "unknown thread";
     if (thread < trace->profile->threads.count)
         (void)snprintf(name, sizeof name, "thread %" PRIu64, trace->profile->threads.at[thread].id);
     lane->track = (tld_chrome_track){trace->pid, (uint32_t)thread + 1};
     tld_chrome_thread_name(trace->out, lane->track, name);
-}
-
-static struct lane *lane_of(const struct trace *trace, const tld_span *span)
-{
-    struct lane *lane = &trace->lanes[TLD_MIN(span->thread, trace->profile->threads.count)];
-    if (lane->track.tid == 0)
-        open_lane(trace, lane);
     return lane;
 }
 
@@ -109,6 +105,7 @@ static bool is_over(const tld_profile *profile, const tld_span *open, const tld_
            !(end_of(open) == end_of(next) && is_parent(profile, open, next));
 }
 
+/* For a slice that overlaps another without nesting in it, which a track cannot show. */
 static void put_async(struct trace *trace, tld_chrome_track track, struct slice slice)
 {
     const uint64_t id = ++trace->async_count;
@@ -160,13 +157,6 @@ static tld_status put_slices(struct trace *trace)
     return TLD_OK;
 }
 
-static void put_series(const struct trace *trace, const tld_series *series)
-{
-    for (size_t i = 0; i < series->point_count; i++)
-        tld_chrome_counter(trace->out, trace->pid, series->points[i].timestamp, series->name,
-                           series->units, series->points[i].value);
-}
-
 static tld_status put_trace(struct trace *trace, const struct origin *origin)
 {
     const tld_profile *profile = trace->profile;
@@ -176,9 +166,12 @@ static tld_status put_trace(struct trace *trace, const struct origin *origin)
 
     tld_chrome_header(trace->out, trace->pid, origin->process ? origin->process : origin->input);
     TLD_TRY(put_slices(trace));
-    for (size_t i = 0; i < profile->series.count; i++)
-        if (profile->series.at[i].is_timed)
-            put_series(trace, &profile->series.at[i]);
+    for (size_t id = 0; id < profile->series.count; id++) {
+        const tld_series *series = &profile->series.at[id];
+        for (size_t i = 0; series->is_timed && i < series->point_count; i++)
+            tld_chrome_counter(trace->out, trace->pid, series->points[i].timestamp, series->name,
+                               series->units, series->points[i].value);
+    }
     tld_chrome_footer(trace->out);
     return trace->out->status;
 }

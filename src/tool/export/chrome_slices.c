@@ -5,21 +5,18 @@
 #include "base/escape.h"
 #include "common/chrome_events.h"
 
-/* What a network's slices can be, other than those of its layers. */
-static const char *const network_slices[] = {"unattributed", "inference"};
-
-static void render_name(tld_writer *out, const char *name, const char *category,
-                        const tld_network *network)
+static void put_name(tld_writer *out, const char *name, const char *category,
+                     const tld_network *network)
 {
     tld_chrome_name(out, name, category);
     tld_put(out, "\"network\":");
     tld_put_number(out, network->number);
 }
 
-static void render_layer(tld_writer *out, const tld_profile *profile, const tld_layer *layer)
+static void put_layer(tld_writer *out, const tld_profile *profile, const tld_layer *layer)
 {
-    render_name(out, layer->name, layer->is_region ? "region" : "layer",
-                &profile->networks.at[layer->network]);
+    put_name(out, layer->name, layer->is_region ? "region" : "layer",
+             &profile->networks.at[layer->network]);
     tld_put(out, ",\"index\":");
     tld_put_number(out, layer->index);
     if (layer->backend) {
@@ -28,43 +25,23 @@ static void render_layer(tld_writer *out, const tld_profile *profile, const tld_
     }
 }
 
-static void render(tld_writer *out, const tld_profile *profile, size_t text)
-{
-    if (text < profile->layers.count) {
-        render_layer(out, profile, &profile->layers.at[text]);
-        return;
-    }
-    text -= profile->layers.count;
-    const char *name = network_slices[text % TLD_COUNT(network_slices)];
-    render_name(out, name, name, &profile->networks.at[text / TLD_COUNT(network_slices)]);
-}
-
-static size_t text_of(const tld_profile *profile, struct slice slice)
-{
-    if (slice.span->layer != TLD_NONE)
-        return slice.span->layer;
-    return profile->layers.count + slice.span->network * TLD_COUNT(network_slices) +
-           (slice.inference != NULL);
-}
-
-static tld_status keep(void *bytes, const void *data, size_t size)
+static tld_status append(void *bytes, const void *data, size_t size)
 {
     return tld_bytes_append(bytes, data, size) ? TLD_OK : TLD_E_MEMORY;
 }
 
 tld_status slice_texts_init(struct slice_texts *texts, const tld_profile *profile)
 {
-    const size_t count =
-        profile->layers.count + profile->networks.count * TLD_COUNT(network_slices);
+    const size_t count = profile->layers.count;
     *texts = (struct slice_texts){profile, .starts = calloc(count + 1, sizeof *texts->starts)};
     tld_writer *out = texts->starts ? malloc(sizeof *out) : NULL;
     if (!out)
         return TLD_E_MEMORY;
 
-    tld_writer_init(out, keep, &texts->bytes);
+    tld_writer_init(out, append, &texts->bytes);
     tld_status status = TLD_OK;
     for (size_t i = 0; i < count && status == TLD_OK; i++) {
-        render(out, profile, i);
+        put_layer(out, profile, &profile->layers.at[i]);
         status = tld_writer_flush(out);
         texts->starts[i + 1] = texts->bytes.count;
     }
@@ -78,7 +55,7 @@ void slice_texts_free(struct slice_texts *texts)
     free(texts->starts);
 }
 
-/* The place of the first run that belongs to this span or a later one. */
+/* Binary search for the first kernel run of this span, or of a later one. */
 static size_t find_kernel_runs(const tld_profile *profile, tld_id span)
 {
     size_t low = 0;
@@ -92,7 +69,7 @@ static size_t find_kernel_runs(const tld_profile *profile, tld_id span)
     return low;
 }
 
-/* A list, since a span may run the same kernel twice. */
+/* A JSON array rather than an object, since a span may run the same kernel twice. */
 static void put_kernel_runs(tld_writer *out, const tld_profile *profile, tld_id span)
 {
     const tld_kernel_run *runs = profile->kernel_runs.at;
@@ -111,8 +88,14 @@ static void put_kernel_runs(tld_writer *out, const tld_profile *profile, tld_id 
 
 void describe_slice(tld_writer *out, const struct slice_texts *texts, struct slice slice)
 {
-    const size_t *start = &texts->starts[text_of(texts->profile, slice)];
-    tld_put_bytes(out, texts->bytes.at + start[0], start[1] - start[0]);
+    const tld_profile *profile = texts->profile;
+    if (slice.span->layer != TLD_NONE) {
+        const size_t *start = &texts->starts[slice.span->layer];
+        tld_put_bytes(out, texts->bytes.at + start[0], start[1] - start[0]);
+    } else {
+        const char *name = slice.inference ? "inference" : "unattributed";
+        put_name(out, name, name, &profile->networks.at[slice.span->network]);
+    }
     if (slice.span->guid != TLD_NO_GUID) {
         /* A string, since viewers read a number as a double. */
         tld_put(out, ",\"guid\":\"");
@@ -124,8 +107,8 @@ void describe_slice(tld_writer *out, const struct slice_texts *texts, struct sli
         tld_put_number(out, slice.inference->number);
         if (!slice.inference->finished)
             tld_put(out, ",\"finished\":false");
-    } else {
-        put_kernel_runs(out, texts->profile, (tld_id)(slice.span - texts->profile->spans.at));
+    } else if (profile->kernel_runs.count > 0) {
+        put_kernel_runs(out, profile, (tld_id)(slice.span - profile->spans.at));
     }
     tld_chrome_close(out);
 }

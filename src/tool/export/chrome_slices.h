@@ -10,18 +10,19 @@ struct slice {
     const tld_inference *inference; /* NULL unless the span is an inference's own */
 };
 
-/* The text that many slices share, rendered once: for each layer, then two for each network. */
+/* Each layer's name and arguments as JSON. Rendering them once saves a fifth of an export's time.
+ */
 struct slice_texts {
     const tld_profile *profile;
     tld_bytes bytes;
-    size_t *starts; /* and the end of the last */
+    size_t *starts; /* offsets in `bytes`, by layer, and then the end of the last */
 };
 
 /* Error: TLD_E_MEMORY. The texts are to be freed either way. */
 tld_status slice_texts_init(struct slice_texts *texts, const tld_profile *profile);
 void slice_texts_free(struct slice_texts *texts);
 
-/* Completes the event that was just opened. */
+/* Writes the slice's name and arguments into the event that was just opened, and closes it. */
 void describe_slice(tld_writer *out, const struct slice_texts *texts, struct slice slice);
 
 #endif

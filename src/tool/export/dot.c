@@ -32,7 +32,7 @@ static void put_label_text(tld_writer *out, const char *text)
     }
 }
 
-/* Against the heaviest layer, so that a network of many small ones still has contrast. */
+/* Relative to the heaviest layer, so that a network of many small ones still has contrast. */
 static unsigned shade_of(double share, double largest_share)
 {
     return largest_share > 0 ? 1 + (unsigned)(share / largest_share * (SHADES - 1) + 0.5) : 1;

@@ -6,14 +6,15 @@
 #include "base/escape.h"
 #include "profile/store.h"
 
-struct draft {
+/* Networks are rendered to memory first, so that they can be sorted by their text. */
+struct buffer {
     const tld_profile *profile;
     tld_writer out;
     tld_bytes text;     /* each network's lines, and a NUL after them */
-    uint32_t numbers[]; /* by layer; unlike its index, this does not count regions */
+    uint32_t numbers[]; /* each layer's number in the outline, by id; 0 for a region */
 };
 
-/* Whatever is not printable goes byte by byte, so that any name reads back exactly. */
+/* Escapes each byte that is not printable, so that any name reads back exactly. */
 static void put_quoted(tld_writer *out, const char *text)
 {
     tld_put_char(out, '"');
@@ -31,44 +32,39 @@ static void put_quoted(tld_writer *out, const char *text)
     tld_put_char(out, '"');
 }
 
-static void number_layers(struct draft *draft, const tld_network *network)
+/* Connections are sorted by target, and `*next` is the first that has not been written yet. */
+static void put_layer(struct buffer *buffer, const tld_network *network, tld_id id, size_t *next)
 {
-    uint32_t count = 0;
-    for (size_t i = 0; i < network->layer_count; i++)
-        if (!draft->profile->layers.at[network->layers[i]].is_region)
-            draft->numbers[network->layers[i]] = ++count;
-}
-
-/* `*next` is the network's first connection that no earlier layer has taken. */
-static void put_layer(struct draft *draft, const tld_network *network, tld_id id, size_t *next)
-{
-    tld_writer *out = &draft->out;
-    const tld_layer *layer = &draft->profile->layers.at[id];
-    tld_putf(out, "  %u ", (unsigned)draft->numbers[id]);
+    tld_writer *out = &buffer->out;
+    const tld_layer *layer = &buffer->profile->layers.at[id];
+    tld_putf(out, "  %u ", (unsigned)buffer->numbers[id]);
     put_quoted(out, layer->name);
     if (layer->backend) {
         tld_put(out, " on ");
         put_quoted(out, layer->backend);
     }
-    const char *lead = " from ";
+    const char *separator = " from ";
     for (; *next < network->connection_count && network->connections[*next].to <= id; ++*next) {
         const tld_connection *input = &network->connections[*next];
-        if (input->to == id && draft->numbers[input->from]) {
-            tld_putf(out, "%s%u", lead, (unsigned)draft->numbers[input->from]);
-            lead = " ";
+        if (input->to == id && buffer->numbers[input->from]) {
+            tld_putf(out, "%s%u", separator, (unsigned)buffer->numbers[input->from]);
+            separator = " ";
         }
     }
     tld_put_char(out, '\n');
 }
 
-static void draft_network(struct draft *draft, const tld_network *network)
+static void render_network(struct buffer *buffer, const tld_network *network)
 {
-    size_t next = 0;
-    number_layers(draft, network);
+    uint32_t count = 0;
     for (size_t i = 0; i < network->layer_count; i++)
-        if (draft->numbers[network->layers[i]])
-            put_layer(draft, network, network->layers[i], &next);
-    tld_put_char(&draft->out, '\0');
+        if (!buffer->profile->layers.at[network->layers[i]].is_region)
+            buffer->numbers[network->layers[i]] = ++count;
+    size_t next = 0;
+    for (size_t i = 0; i < network->layer_count; i++)
+        if (buffer->numbers[network->layers[i]])
+            put_layer(buffer, network, network->layers[i], &next);
+    tld_put_char(&buffer->out, '\0');
 }
 
 static int compare_texts(const void *left, const void *right)
@@ -76,7 +72,7 @@ static int compare_texts(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-/* The order of loading can be a race between threads, so networks go in the order of their text. */
+/* Threads may load networks in any order. Sorting gives every rerun the same outline. */
 static tld_status put_sorted(tld_writer *out, const char *text, size_t count)
 {
     const char **networks = (const char **)calloc(count + 1, sizeof *networks);
@@ -94,7 +90,7 @@ static tld_status put_sorted(tld_writer *out, const char *text, size_t count)
     return out->status;
 }
 
-static tld_status keep(void *user, const void *data, size_t size)
+static tld_status append(void *user, const void *data, size_t size)
 {
     return tld_bytes_append(user, data, size) ? TLD_OK : TLD_E_MEMORY;
 }
@@ -102,22 +98,22 @@ static tld_status keep(void *user, const void *data, size_t size)
 tld_status write_outline(tld_writer *out, const tld_profile *profile, const struct origin *origin)
 {
     (void)origin;
-    struct draft *draft = calloc(1, sizeof *draft + profile->layers.count * sizeof(uint32_t));
-    if (!draft)
+    struct buffer *buffer = calloc(1, sizeof *buffer + profile->layers.count * sizeof(uint32_t));
+    if (!buffer)
         return TLD_E_MEMORY;
-    draft->profile = profile;
-    tld_writer_init(&draft->out, keep, &draft->text);
+    buffer->profile = profile;
+    tld_writer_init(&buffer->out, append, &buffer->text);
     size_t count = 0;
     for (size_t id = 0; id < profile->networks.count; id++) {
         if (id != profile->region_group) {
-            draft_network(draft, &profile->networks.at[id]);
+            render_network(buffer, &profile->networks.at[id]);
             count++;
         }
     }
-    tld_status status = tld_writer_flush(&draft->out);
+    tld_status status = tld_writer_flush(&buffer->out);
     if (status == TLD_OK)
-        status = put_sorted(out, (const char *)draft->text.at, count);
-    free(draft->text.at);
-    free(draft);
+        status = put_sorted(out, (const char *)buffer->text.at, count);
+    free(buffer->text.at);
+    free(buffer);
     return status;
 }

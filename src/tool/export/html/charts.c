@@ -31,10 +31,8 @@ struct curve {
 static void add_point(struct curve *curve, uint64_t x, uint64_t y)
 {
     struct column *column = &curve->columns[plot_x(&curve->plot, (double)x) / COLUMN_WIDTH];
-    if (column->count == 0 || y < column->min)
-        column->min = y;
-    if (y > column->max)
-        column->max = y;
+    column->min = column->count > 0 ? TLD_MIN(column->min, y) : y;
+    column->max = TLD_MAX(column->max, y);
     column->sum += (double)y;
     curve->merged |= column->count++ > 0;
 }
@@ -103,17 +101,16 @@ static uint64_t fill_bins(const struct html_section *section, const struct axis 
         if (!inference)
             continue;
         const int bin = (int)(bin_count * axis_fraction(axis, (double)inference->span.duration));
-        const uint64_t count = ++bins[bin < bin_count ? bin : bin_count - 1];
-        fullest = count > fullest ? count : fullest;
+        const uint64_t count = ++bins[TLD_MIN(bin, bin_count - 1)];
+        fullest = TLD_MAX(fullest, count);
     }
     return fullest;
 }
 
 static void put_bin(const struct plot *plot, int left, int right, uint64_t count)
 {
-    /* A lone outlier must show beside a bin of thousands. */
-    const int scaled = HEIGHT - plot_y(plot, (double)count);
-    const int height = scaled > 2 ? scaled : 2;
+    /* At least 2 high, so that a single outlier shows beside a bin of thousands. */
+    const int height = TLD_MAX(HEIGHT - plot_y(plot, (double)count), 2);
     tld_putf(plot->out,
              "<rect class=c1 x=%d y=%d width=%d height=%d><title>%" PRIu64
              " inference%s</title></rect>\n",
@@ -149,9 +146,8 @@ static struct axis sample_axis(const tld_series *series, uint64_t *first)
     uint64_t last = 0;
     *first = UINT64_MAX;
     for (size_t i = 0; i < series->point_count; i++) {
-        const uint64_t timestamp = series->points[i].timestamp;
-        *first = timestamp < *first ? timestamp : *first;
-        last = timestamp > last ? timestamp : last;
+        *first = TLD_MIN(*first, series->points[i].timestamp);
+        last = TLD_MAX(last, series->points[i].timestamp);
     }
     return time_axis("Time since the first sample", 0, last - *first);
 }

@@ -31,7 +31,7 @@ struct timeline {
     int lane_count;
     size_t drawn;
     size_t merged;
-    size_t laneless;
+    size_t omitted; /* for want of a lane */
 };
 
 typedef void span_fn(struct timeline *timeline, const tld_span *span);
@@ -45,15 +45,9 @@ static void for_each_span(struct timeline *timeline, span_fn *visit)
             visit(timeline, &profile->spans.at[i]);
 }
 
-/* NULL for a span whose time is unattributed. */
-static const tld_layer *layer_of(const struct timeline *timeline, const tld_span *span)
-{
-    return tld_profile_layer(timeline->section->profile, span->layer);
-}
-
 static unsigned depth_of(const struct timeline *timeline, const tld_span *span)
 {
-    const tld_layer *layer = layer_of(timeline, span);
+    const tld_layer *layer = tld_profile_layer(timeline->section->profile, span->layer);
     return layer ? html_depth(timeline->section->profile, layer) : 0;
 }
 
@@ -84,7 +78,7 @@ static void put_slice(const struct timeline *timeline, const tld_span *span, int
                       int width)
 {
     tld_writer *out = timeline->plot.out;
-    const tld_layer *layer = layer_of(timeline, span);
+    const tld_layer *layer = tld_profile_layer(timeline->section->profile, span->layer);
     tld_putf(out, "<rect class=\"slice c%u\" x=%d y=%d width=%d height=%d><title>",
              html_colour(timeline->section, span->layer), x, y, width, SLICE_HEIGHT);
     if (layer)
@@ -106,7 +100,7 @@ static void place_span(struct timeline *timeline, const tld_span *span)
 {
     const int lane = find_lane(timeline, span);
     if (lane == timeline->lane_count) {
-        timeline->laneless++;
+        timeline->omitted++;
         return;
     }
     const uint64_t origin = timeline->inference->span.start;
@@ -177,7 +171,7 @@ static void put_timeline(const struct html_section *section, const char *title,
                  "many to draw.</p>\n",
                  timeline.merged, tld_plural(timeline.merged));
     html_left_out(out, timeline.drawn + timeline.merged,
-                  timeline.drawn + timeline.merged + timeline.laneless,
+                  timeline.drawn + timeline.merged + timeline.omitted,
                   "spans, on further threads or depths");
     tld_put(out, "</figure>\n");
 }
