@@ -1,2 +1,3 @@
 tests_unit_unit_SOURCES += \
-	%D%/test_html.c
+	%D%/test_html.c \
+	%D%/test_markup.c

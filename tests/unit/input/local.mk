@@ -1,0 +1,3 @@
+tests_unit_unit_SOURCES += \
+	%D%/test_connections.c \
+	%D%/test_reassembly.c
