@@ -32,8 +32,9 @@ static uint64_t end_of(const tld_span *span)
 /* By start, and then the longer first, so that a span comes before those nested in it. */
 static int compare_extents(const tld_span *a, const tld_span *b)
 {
-    return a->start != b->start ? TLD_ORDER(a->start, b->start)
-                                : TLD_ORDER(b->duration, a->duration);
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return TLD_ORDER(b->duration, a->duration);
 }
 
 /* Ties go by layer, as a parent's id is below its children's. Adding 1 puts TLD_NONE first. */
