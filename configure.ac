@@ -50,6 +50,7 @@ AC_DEFUN([TLD_OPTIONAL], [
     ])
   ])
   AS_IF([test "$AS_TR_SH([with_$1])" = no], [BUILT_WITHOUT="$BUILT_WITHOUT $1"])
+  AM_CONDITIONAL([HAVE_$2], [test "$AS_TR_SH([with_$1])" != no])
 ])
 
 TLD_OPTIONAL([zlib], [ZLIB], [zlib], [read gzip files])

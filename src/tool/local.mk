@@ -10,6 +10,7 @@ include %D%/import/armnn_json/local.mk
 include %D%/check/local.mk
 include %D%/compare/local.mk
 include %D%/outline/local.mk
+include %D%/load/local.mk
 include %D%/record/local.mk
 include %D%/tables/local.mk
 include %D%/export/local.mk

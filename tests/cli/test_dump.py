@@ -5,7 +5,7 @@ import signal
 import struct
 
 from streams import packet, string, words
-from support import TINY, ToolTest, exit_status, for_each_capture, packet_spans, records
+from support import CAPTURES, TINY, ToolTest, exit_status, for_each_capture, packet_spans, records
 
 KINDS = {
     "declareLabel": "label",
@@ -115,3 +115,9 @@ class AsItArrives(ToolTest):
                 file.truncate(0)
             self.assertEqual(process.wait(), 1)
             self.assertIn(b"shrank", process.stderr.read())
+
+
+class Names(ToolTest):
+    def test_a_stream_that_was_given_up_on_leaves_none_to_the_next(self):
+        lines = self.text("dump", CAPTURES / "cases/stale-names.pcap", status=1).splitlines()
+        self.assertIn(["other", "bbb=7"], [line.split()[2:] for line in lines if line[0] == "2"])

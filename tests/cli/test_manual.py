@@ -64,6 +64,13 @@ class Help(ToolTest):
         self.assertIn("show", defined)
         self.assertCountEqual(helptext.commands(), defined)
 
+    def test_it_explains_every_column(self):
+        for command in helptext.commands():
+            for table, columns in helptext.tables(command).items():
+                with self.subTest(command=command, table=table):
+                    explained = find(r"^  (\w+) +\w.+$", helptext.text(command, "-t", table))
+                    self.assertEqual(explained, columns)
+
     def test_it_lists_every_option(self):
         listed = {pair for c in helptext.commands() for pair in helptext.options(c).items()}
         self.assertEqual(listed, {(name, letter) for name, (letter, _) in defined_options().items()})

@@ -80,6 +80,8 @@ class Reading(OutlineTest):
             VERSION_1.replace(b"\n", b" \t\n\n"),
             VERSION_1.replace(b" from ", b"\tfrom\t"),
             b"\n# ours\n" + VERSION_1.replace(b"\n", b' # a "note\n'),
+            VERSION_1.decode().encode("utf-16"),
+            b"\xfe\xff" + VERSION_1.decode().encode("utf-16-be"),
             VERSION_1.rstrip(),
             VERSION_1.replace(b" 15", b" 150"),
         ):
@@ -102,8 +104,8 @@ class Reading(OutlineTest):
     def test_refusals_give_the_cause(self):
         for outline, cause in (
             (b"", "empty"),
-            (CONVNET.read_bytes(), "not an outline"),
-            (VERSION_1.decode().encode("utf-16"), "UTF-16"),
+            (b"network\n", "not an outline"),
+            (CONVNET.read_bytes(), "not text"),
             (VERSION_1.decode().encode("utf-16-be"), "UTF-16"),
             (VERSION_1.replace(b"outline 1", b"outline 2"), "newer version"),
             (VERSION_1.replace(b"network\n", b""), "before any 'network'"),

@@ -2,12 +2,14 @@
 
 import fcntl
 import os
+import shutil
 import signal
 import struct
+import subprocess
 import termios
 
 from streams import Stream
-from support import CONVNET, CUT, TINY, ToolTest, answer, file_size_limit
+from support import CAPTURES, CONVNET, CUT, TINY, TOOL, ToolTest, answer, file_size_limit
 
 COMMANDS = [["show"], ["show", "-f", "armnn"], ["show", "-f", "json"], ["dump"]]
 
@@ -99,3 +101,70 @@ class OutputFile(ToolTest):
     def test_missing_folder(self):
         path = self.scratch() / "absent/tables.txt"
         self.assertIn(str(path), self.refusal(TINY, "-o", path))
+
+    def test_is_never_the_outline(self):
+        outline = self.run_tool("export", "-f", "outline", TINY).stdout
+        self.path.write_bytes(outline)
+        other_name = self.scratch() / "link"
+        other_name.symlink_to(self.path)
+        for output in (self.path, other_name):
+            said = self.refusal("check", "--expect", self.path, "-o", output, TINY)
+            self.assertIn("is the input", said)
+            self.assert_only_file_holds(outline)
+
+    def test_an_open_descriptor_is_written_where_the_shell_left_it(self):
+        table = self.run_tool("-t", "streams", TINY).stdout
+        for name, fd in (("/dev/stderr", 2), ("/dev/fd/1", 1), ("/proc/self/fd/5", 5)):
+            for redirection, kept in ((">>", b"earlier content"), (">", b"")):
+                with self.subTest(name=name, redirection=redirection):
+                    self.path.write_bytes(b"earlier content")
+                    script = f'{{ "$@"; echo later >&{fd}; }} {fd}{redirection}"$0"'
+                    arguments = [self.path, TOOL, "-t", "streams", TINY, "-o", name]
+                    subprocess.run(["sh", "-c", script, *arguments], check=True)
+                    self.assert_only_file_holds(kept + table + b"later\n")
+
+    def test_a_link_stays_a_link(self):
+        folder = self.scratch()
+        (folder / "near").symlink_to("far")
+        (folder / "far").symlink_to("report.txt")
+        for state in ("dangling", "leading to a file"):
+            with self.subTest(state):
+                self.run_tool(TINY, "-f", "armnn", "-o", folder / "near")
+                self.assertEqual((folder / "report.txt").read_bytes(), answer(TINY, ".tables.txt"))
+                self.assertTrue((folder / "near").is_symlink() and (folder / "far").is_symlink())
+
+    def test_a_loop_of_links(self):
+        loop = self.scratch() / "loop"
+        loop.symlink_to("loop")
+        self.assertIn("symbolic links", self.refusal(TINY, "-o", loop))
+        self.assertTrue(loop.is_symlink())
+
+    def test_the_longest_name(self):
+        path = self.scratch() / ("n" * 255)
+        self.run_tool(TINY, "-f", "armnn", "-o", path)
+        self.assertEqual(path.read_bytes(), answer(TINY, ".tables.txt"))
+
+
+class OutputAmongRuns(ToolTest):
+    def setUp(self):
+        self.base = shutil.copytree(CAPTURES / "repeats/base", self.scratch() / "base")
+        self.base.chmod(0o755)
+        self.command = ("diff", "-f", "markdown", self.base, CAPTURES / "repeats/slow")
+
+    def test_is_not_taken_for_a_run(self):
+        expected = self.text(*self.command, status=1)
+        for state in ("new", "left by the time before"):
+            with self.subTest(state):
+                self.run_tool(*self.command, "-o", self.base / "comment.md", status=1)
+                self.assertEqual((self.base / "comment.md").read_text(), expected)
+
+    def test_nor_is_a_redirection(self):
+        with open(self.base / "comment.md", "wb") as comment:
+            self.run_tool(*self.command, stdout=comment, status=1)
+
+    def test_never_replaces_a_run(self):
+        run = self.base / "run2.bin"
+        run.chmod(0o644)
+        before = run.read_bytes()
+        self.assertIn("is the input", self.refusal(*self.command, "-o", run))
+        self.assertEqual(run.read_bytes(), before)

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "input/input.h"
+#include "load/readers.h"
 
 enum {
     MOST_CONNECTIONS = 256,
@@ -41,6 +41,11 @@ static size_t memory_pull(struct source *source, void *buffer, size_t size)
     memory->next += count;
     memory->left -= count;
     return count;
+}
+
+static void memory_close(struct source *source)
+{
+    (void)source;
 }
 
 static struct run *run_of(const struct connection *connection)
@@ -99,17 +104,17 @@ static tld_status on_problem(void *user, const tld_problem *problem)
 
 static void read_all(struct run *run, const uint8_t *data, size_t size, struct digest *dice)
 {
-    struct memory memory = {{.pull = memory_pull}, data, size, dice};
-    struct input input = {
-        .receiver = {on_open, on_data, on_lost, on_close, run, {on_problem, run}},
-    };
-    const tld_status status = input_read(&input, &memory.source);
+    struct memory memory = {{memory_pull, memory_close}, data, size, dice};
+    const struct receiver receiver = {on_open, on_data, on_lost, on_close, run, {on_problem, run}};
+    const struct input_reader *reader;
+    const tld_status status = read_input(&memory.source, &receiver, NULL, &reader);
+    source_close(&memory.source);
 
     if (status == TLD_OK) {
         for (size_t i = 0; i < run->connection_count; i++)
             REQUIRE(!run->connections[i].is_open);
     } else if (status != TLD_STOP) {
-        REQUIRE(status == TLD_E_LIMIT || status == TLD_E_INVALID);
+        REQUIRE(status == TLD_E_LIMIT || status == E_REFUSED);
         REQUIRE(run->problem_count > 0);
     }
 }

@@ -4,7 +4,7 @@
 
 #include <tldecode/profile.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 
 struct budget {
     const char *text; /* as it was given */
@@ -15,14 +15,15 @@ struct budget {
     bool matched;   /* something with samples, since the last budget_conclude() */
 };
 
-/* A mistake ends the program. `text` must outlast the result. */
-struct budget budget_parse(const char *text);
-void budget_free(struct budget *budget);
+/* `text` must outlast the budget, whose `glob` the caller frees. Errors: E_REFUSED; TLD_E_MEMORY.
+ */
+tld_status budget_parse(struct budget *budget, const char *text, struct error *error);
 
 /* Reports each thing in a finished profile that is over the budget. */
-void budget_apply(struct budget *budget, const tld_profile *profile, const tld_problem_sink *sink);
+tld_status budget_apply(struct budget *budget, const tld_profile *profile,
+                        const tld_problem_sink *sink);
 
 /* Reports a budget that matched nothing in the profiles so far, and starts again. */
-void budget_conclude(struct budget *budget, const tld_problem_sink *sink);
+tld_status budget_conclude(struct budget *budget, const tld_problem_sink *sink);
 
 #endif

@@ -1,94 +1,63 @@
 #include "check/expectations.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli/diagnostics.h"
 #include "compare/match.h"
-#include "input/file.h"
+#include "input/text.h"
 #include "outline/outline.h"
 
-enum {
-    CHUNK_SIZE = 1 << 16,
-    LARGEST_OUTLINE = 1 << 28
-};
-
-static tld_bytes read_outline_text(const char *path)
+tld_status expect_budget(struct expectations *expectations, const char *text, struct error *error)
 {
-    struct file file;
-    if (!file_open(&file, path))
-        die("%s: %s", path, strerror(errno));
-    tld_bytes text = {0};
-    size_t size;
-    do {
-        if (text.count > LARGEST_OUTLINE)
-            die("%s: is too large to be an outline", path);
-        must_succeed(TLD_RESERVE(text, text.count + CHUNK_SIZE));
-        size = source_read(&file.source, text.at + text.count, CHUNK_SIZE);
-        text.count += size;
-    } while (size > 0);
-    if (file.source.status != TLD_OK)
-        die("%s: %s", path, file.source.cause);
-    file.source.close(&file.source);
-    return text;
+    if (!TLD_RESERVE(expectations->budgets, expectations->budgets.count + 1))
+        return TLD_E_MEMORY;
+    TLD_TRY(budget_parse(&expectations->budgets.at[expectations->budgets.count], text, error));
+    expectations->budgets.count++;
+    return TLD_OK;
 }
 
-static void load_outline(tld_profile *outline, const char *path)
+tld_status expect_outline(struct expectations *expectations, const char *path, struct error *error)
 {
-    const tld_bytes text = read_outline_text(path);
-    struct outline_error error;
-    const tld_status status = read_outline((const char *)text.at, text.count, outline, &error);
+    if (!(expectations->outline = tld_profile_new()))
+        return TLD_E_MEMORY;
+    tld_bytes text;
+    struct outline_error fault = {0};
+    tld_status status = text_read_file(path, &text, error);
+    if (status == TLD_OK)
+        status = read_outline((const char *)text.at, text.count, expectations->outline, &fault);
     free(text.at);
-    if (status == TLD_E_FORMAT)
-        die("%s:%zu: %s", path, error.line, error.cause);
-    must(status);
-}
-
-void expectations_init(struct expectations *expectations, const struct options *options)
-{
-    *expectations = (struct expectations){
-        .least_inferences = option_number(options, OPTION_MIN_INFERENCES, 0, UINT64_MAX, 0)};
-    size_t at = 0;
-    for (const char *text; (text = next_value(options, OPTION_BUDGET, &at));)
-        must_succeed(TLD_APPEND(expectations->budgets, budget_parse(text)));
-    const char *path = option_value(options, OPTION_EXPECT);
-    if (path) {
-        expectations->outline = must_have(tld_profile_new());
-        load_outline(expectations->outline, path);
-    }
+    return status == TLD_E_FORMAT ? error_set(error, "%s:%zu: %s", path, fault.line, fault.cause)
+                                  : status;
 }
 
 void expectations_free(struct expectations *expectations)
 {
     for (size_t i = 0; i < expectations->budgets.count; i++)
-        budget_free(&expectations->budgets.at[i]);
+        free(expectations->budgets.at[i].glob);
     free(expectations->budgets.at);
     tld_profile_free(expectations->outline);
 }
 
-static void require_inferences(uint64_t least, const tld_profile *profile,
-                               const tld_problem_sink *sink)
+static tld_status require_inferences(uint64_t least, const tld_profile *profile,
+                                     const tld_problem_sink *sink)
 {
     bool has_network = false;
     const tld_network *network;
     for (size_t i = 0; (network = tld_profile_network(profile, i)); i++) {
-        if (network->number == 0)
-            continue;
-        has_network = true;
         const uint64_t count = finished_inferences(network);
-        if (count < least)
-            must(tld_report(sink, TLD_RULE_TOO_FEW_INFERENCES, TLD_NO_OFFSET,
-                            "network %u finished %" PRIu64 " inference%s, and --min-inferences "
-                            "asks for %" PRIu64 "; the run stopped early or the capture was cut",
-                            network->number, count, tld_plural(count), least));
+        has_network |= network->number > 0;
+        if (network->number > 0 && count < least)
+            TLD_TRY(tld_report(sink, TLD_RULE_TOO_FEW_INFERENCES, TLD_NO_OFFSET,
+                               "network %u finished %" PRIu64 " inference%s, and --min-inferences "
+                               "asks for %" PRIu64 "; the run stopped early or the capture was cut",
+                               network->number, count, tld_plural(count), least));
     }
-    if (!has_network)
-        must(tld_report(sink, TLD_RULE_TOO_FEW_INFERENCES, TLD_NO_OFFSET,
-                        "there is no network and so no inference, and --min-inferences asks for "
-                        "%" PRIu64,
-                        least));
+    if (has_network)
+        return TLD_OK;
+    return tld_report(sink, TLD_RULE_TOO_FEW_INFERENCES, TLD_NO_OFFSET,
+                      "there is no network and so no inference, and --min-inferences asks for "
+                      "%" PRIu64,
+                      least);
 }
 
 /* An outline holds no regions, so a run's own are no difference. */
@@ -102,28 +71,32 @@ static tld_status report_change(void *sink, const struct change *change)
                       change->network, change->message);
 }
 
-static void require_outline(const tld_profile *outline, const tld_profile *profile,
-                            tld_problem_sink sink)
+static tld_status require_outline(const tld_profile *outline, const tld_profile *profile,
+                                  tld_problem_sink sink)
 {
     struct match match;
-    must(match_profiles(&match, outline, profile));
-    must(list_changes(&match, report_change, &sink));
+    tld_status status = match_profiles(&match, outline, profile);
+    if (status == TLD_OK)
+        status = list_changes(&match, report_change, &sink);
     match_free(&match);
+    return status;
 }
 
-void expectations_apply(struct expectations *expectations, const tld_profile *profile,
-                        const tld_problem_sink *sink)
+tld_status expectations_apply(struct expectations *expectations, const tld_profile *profile,
+                              const tld_problem_sink *sink)
 {
     if (expectations->least_inferences)
-        require_inferences(expectations->least_inferences, profile, sink);
+        TLD_TRY(require_inferences(expectations->least_inferences, profile, sink));
     if (expectations->outline)
-        require_outline(expectations->outline, profile, *sink);
+        TLD_TRY(require_outline(expectations->outline, profile, *sink));
     for (size_t i = 0; i < expectations->budgets.count; i++)
-        budget_apply(&expectations->budgets.at[i], profile, sink);
+        TLD_TRY(budget_apply(&expectations->budgets.at[i], profile, sink));
+    return TLD_OK;
 }
 
-void expectations_conclude(struct expectations *expectations, const tld_problem_sink *sink)
+tld_status expectations_conclude(struct expectations *expectations, const tld_problem_sink *sink)
 {
     for (size_t i = 0; i < expectations->budgets.count; i++)
-        budget_conclude(&expectations->budgets.at[i], sink);
+        TLD_TRY(budget_conclude(&expectations->budgets.at[i], sink));
+    return TLD_OK;
 }

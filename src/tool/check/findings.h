@@ -1,12 +1,10 @@
-/* The problems that check has found in each file, and the ways to print them. */
+/* The problems that check has found in each file, and its verdict on each. */
 #ifndef TLD_CHECK_FINDINGS_H
 #define TLD_CHECK_FINDINGS_H
 
 #include "base/arena.h"
-#include "base/array.h"
-#include "base/problem.h"
-#include "base/writer.h"
-#include "cli/command.h"
+#include "check/expectations.h"
+#include "input/stream.h"
 
 struct finding {
     size_t file;
@@ -14,44 +12,44 @@ struct finding {
     tld_problem problem;
 };
 
-struct checked_file {
-    const char *name;
-    size_t counts[TLD_ERROR + 1]; /* of its findings, by severity */
-    uint64_t networks;
-    uint64_t inferences;
-    uint64_t regions; /* finished ones */
-    bool unreadable;
+/* From best to worst. */
+enum file_verdict {
+    FILE_OK,
+    FILE_FAILED,
+    FILE_UNREADABLE
 };
 
+struct checked_file {
+    const char *name;
+    enum file_verdict verdict;
+    size_t counts[TLD_ERROR + 1]; /* of its findings, by severity */
+    uint64_t networks;
+    uint64_t inferences; /* finished ones */
+    uint64_t regions;
+};
+
+/* Set the first two, and zero the rest. */
 struct findings {
-    TLD_ARRAY(struct finding) items; /* file by file */
-    TLD_ARRAY(struct checked_file) files;
     tld_severity failing; /* the least that fails a file */
     bool ignored[TLD_RULE_COUNT];
+    TLD_ARRAY(struct finding) items; /* file by file */
+    TLD_ARRAY(struct checked_file) files;
     tld_arena text;
 };
 
-extern const struct table findings_table;
+/* Counts a run's work into `file`, and reports it if nothing was timed or some time has no layer.
+ */
+tld_status check_run(struct checked_file *file, const tld_profile *profile,
+                     const struct stream *stream, const tld_problem_sink *sink);
 
-/* Reads --strict and --ignore. */
-void findings_init(struct findings *findings, const struct options *options);
+/* Keeps a problem of the last file, unless its rule is ignored. Error: TLD_E_MEMORY. */
+tld_status findings_add(struct findings *findings, unsigned stream, const tld_problem *problem);
+
+enum file_verdict worst_verdict(const struct findings *findings);
+
+/* Such as "ok, 1 network, 20 inferences, 1 note". */
+struct name_list describe_file(const struct checked_file *file);
+
 void findings_free(struct findings *findings);
-
-/* Starts the next file, for the caller to name. The result lasts until the next call. */
-struct checked_file *findings_begin(struct findings *findings);
-
-/* Keeps a problem of the current file, unless its rule is ignored. */
-void findings_add(struct findings *findings, unsigned stream, const tld_problem *problem);
-
-int findings_exit_status(const struct findings *findings);
-
-tld_rows findings_rows(const struct findings *findings);
-void findings_print_junit(struct findings *findings, tld_writer *out);
-
-/* Says on stderr how each file did. */
-void findings_sum_up(const struct findings *findings);
-
-/* Each problem that fails a file, on stderr, for when no table is printed. */
-void findings_say_failures(const struct findings *findings);
 
 #endif

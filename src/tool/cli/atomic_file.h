@@ -8,7 +8,7 @@
 struct atomic_file {
     int fd;
     char *target;
-    char *temporary; /* NULL for a device or a pipe, which is written in place */
+    char *temporary; /* NULL for anything but a regular file, which is written in place */
 };
 
 /* These two leave the cause of a failure in errno. */

@@ -1,211 +1,122 @@
-/* tldecode check: whether captures are whole, and are what the options demand. */
+/* tldecode check: whether captures are whole, and are what the options expect. */
 #include <limits.h>
 
-#include "check/audit.h"
-#include "check/expectations.h"
 #include "check/findings.h"
-#include "cli/capture.h"
 #include "cli/diagnostics.h"
-#include "cli/output.h"
-#include "cli/tables.h"
-
-enum {
-    FORMAT_JUNIT = TLD_FORMAT_MARKDOWN + 1
-};
+#include "cli/printout.h"
+#include "cli/reading.h"
+#include "load/runs.h"
 
 struct checker {
-    uint64_t skip;
     struct expectations expectations;
     struct findings findings;
-    struct capture capture; /* this and the next are of the file being read */
-    struct checked_file *file;
+    struct checked_file file; /* the one being read */
 };
 
-/* What a problem is about: one stream, or the whole file if that is NULL. */
-struct subject {
-    struct checker *checker;
-    const struct stream *stream;
-};
-
-/* What is kept of a stream until it ends. */
-struct examination {
-    struct subject subject;
-    tld_profile *profile;
-    struct audit *audit;
-};
-
-static void keep_problem(void *user, unsigned stream, const tld_problem *problem)
+static void read_options(struct checker *checker, const struct options *options)
 {
-    findings_add(&((struct checker *)user)->findings, stream, problem);
+    const char *rules[TLD_RULE_COUNT + 1] = {0};
+    for (tld_rule rule = 0; rule < TLD_RULE_COUNT; rule++)
+        rules[rule] = tld_rule_name(rule);
+    for (struct items item = {0}; next_item(options, OPTION_IGNORE, &item);)
+        checker->findings.ignored[choose(item.text, rules, "rule")] = true;
+    if (checker->findings.ignored[TLD_RULE_UNREADABLE])
+        die("--ignore cannot drop 'unreadable': a file that was not read cannot pass");
+    checker->findings.failing = options->given & TAKES(STRICT) ? TLD_WARNING : TLD_ERROR;
+
+    struct expectations *expectations = &checker->expectations;
+    struct error error;
+    size_t at = 0;
+    expectations->least_inferences =
+        option_number(options, OPTION_MIN_INFERENCES, 0, UINT64_MAX, 0);
+    for (const char *text; (text = next_value(options, OPTION_BUDGET, &at));)
+        must_accept(expect_budget(expectations, text, &error), &error);
+    if (options->given & TAKES(EXPECT))
+        must_accept(expect_outline(expectations, option_value(options, OPTION_EXPECT), &error),
+                    &error);
 }
 
-/* Damage can repeat without end, so the capture sums up all but the first few of a kind. */
-static tld_status take_damage(void *user, const tld_problem *problem)
+/* The user asked about these, so none is summed up as a repeat. */
+static tld_status keep_unmet(void *user, const tld_problem *problem)
 {
-    const struct subject *subject = user;
-    capture_report(&subject->checker->capture, subject->stream, problem);
-    return TLD_OK;
+    struct run *run = user;
+    return problem_log_keep(&run->capture->problems, &run->stream, problem);
 }
 
-/* Unmet demands were asked about, so each one is listed. */
-static tld_status take_unmet(void *user, const tld_problem *problem)
+static tld_status take_run(void *user, struct run *run)
 {
-    const struct subject *subject = user;
-    keep_problem(subject->checker, subject->stream ? subject->stream->number : 0, problem);
-    return TLD_OK;
+    struct checker *checker = user;
+    const tld_problem_sink sink = run_problem_sink(run);
+    TLD_TRY(check_run(&checker->file, run->profile, &run->stream, &sink));
+    return expectations_apply(&checker->expectations, run->profile,
+                              &(tld_problem_sink){keep_unmet, run});
 }
 
-static void relay_problems(struct subject *subject, const tld_profile *profile)
+static tld_status keep_for_file(void *findings, const tld_problem *problem)
 {
-    const tld_problem *problem;
-    for (size_t i = 0; (problem = tld_profile_problem(profile, i)); i++)
-        must(take_damage(subject, problem));
-    /* Healthy runs have unattributed time, so here it must not fail --strict. */
-    for (size_t i = 0; (problem = tld_profile_advice(profile, i)); i++)
-        if (strcmp(problem->rule, tld_rule_name(TLD_RULE_UNATTRIBUTED)) == 0)
-            must(take_damage(subject, &(tld_problem){TLD_NOTE, problem->rule, problem->offset,
-                                                     problem->message}));
+    return findings_add(findings, 0, problem);
 }
 
-static bool has_finished_span(const tld_profile *profile)
+static void check_file(struct checker *checker, const struct request *request, const char *path)
 {
-    const tld_network *network;
-    for (size_t i = 0; (network = tld_profile_network(profile, i)); i++)
-        if (finished_inferences(network) > 0)
-            return true;
-    return tld_profile_span(profile, 0) != NULL;
-}
-
-static void report_absences(struct subject *subject, const tld_profile *profile)
-{
-    const struct stream *stream = subject->stream;
-    const tld_problem_sink sink = {take_damage, subject};
-    report_unacknowledged(stream, &sink);
-    if (!has_finished_span(profile))
-        must(tld_report(&sink, TLD_RULE_NO_SPANS, TLD_NO_OFFSET, "nothing was timed: %s",
-                        stream && stream->info.messages == 0
-                            ? why_no_messages(stream)
-                            : "no span has both a start and an end; run an inference before the "
-                              "capture ends"));
-}
-
-static void count_work(struct checked_file *file, const tld_profile *profile)
-{
-    const tld_network *network;
-    for (size_t i = 0; (network = tld_profile_network(profile, i)); i++) {
-        file->networks += network->number != 0;
-        file->regions += network->region_count;
-        file->inferences += finished_inferences(network);
+    struct findings *findings = &checker->findings;
+    struct capture capture;
+    checker->file = (struct checked_file){0};
+    const bool readable = read_capture(&capture, path, request) != STATUS_TROUBLE;
+    checker->file.name = capture.name;
+    checker->file.verdict = readable ? FILE_OK : FILE_UNREADABLE;
+    must_succeed(TLD_APPEND(findings->files, checker->file));
+    for (size_t i = 0; i < capture.problems.items.count; i++) {
+        const struct logged_problem *item = &capture.problems.items.at[i];
+        must(findings_add(findings, item->stream ? item->stream->number : 0, &item->problem));
     }
-}
-
-/* Judges a finished profile. `stream` is NULL if it came from none. */
-static void judge(struct checker *checker, const tld_profile *profile, const struct stream *stream)
-{
-    struct subject subject = {checker, stream};
-    relay_problems(&subject, profile);
-    report_absences(&subject, profile);
-    expectations_apply(&checker->expectations, profile, &(tld_problem_sink){take_unmet, &subject});
-    count_work(checker->file, profile);
-}
-
-static void release(struct examination *examination)
-{
-    tld_profile_free(examination->profile);
-    audit_free(examination->audit);
-    *examination = (struct examination){0};
-}
-
-static tld_status take_end(void *user, const tld_stream_info *info)
-{
-    struct examination *examination = user;
-    struct checker *checker = examination->subject.checker;
-    (void)info;
-    TLD_TRY(tld_profile_finish(examination->profile, checker->skip));
-    judge(checker, examination->profile, examination->subject.stream);
-    release(examination);
-    return TLD_OK;
-}
-
-static tld_status attach(void *user, struct stream *stream)
-{
-    struct examination *examination =
-        must_have(tld_arena_alloc(&stream->capture->storage, 1, sizeof *examination));
-    *examination = (struct examination){
-        .subject = {user, stream},
-        .profile = must_have(tld_profile_new()),
-        .audit = must_have(audit_new((tld_problem_sink){take_damage, &examination->subject})),
-    };
-    stream->user = examination;
-    TLD_TRY(tld_profile_attach(examination->profile, stream->parser));
-    TLD_TRY(audit_attach(examination->audit, stream->parser));
-    return tld_parser_on_end(stream->parser, take_end, examination);
-}
-
-static void check_file(struct checker *checker, const struct options *options, const char *path)
-{
-    struct capture *capture = &checker->capture;
-    *capture = (struct capture){.options = options,
-                                .all_streams = true,
-                                .profile = must_have(tld_profile_new()),
-                                .attach = attach,
-                                .problem = keep_problem,
-                                .user = checker};
-    checker->file = findings_begin(&checker->findings);
-    checker->file->unreadable = capture_read(capture, path) == STATUS_TROUBLE;
-    checker->file->name = capture->name;
-    if (capture->is_json && !checker->file->unreadable) {
-        must(tld_profile_finish(capture->profile, checker->skip));
-        judge(checker, capture->profile, NULL);
-    }
-    tld_profile_free(capture->profile);
-
     /* That no budget matches a file that could not be read is no news. */
-    const tld_problem_sink sink = {checker->file->unreadable ? NULL : take_unmet,
-                                   &(struct subject){checker, NULL}};
-    expectations_conclude(&checker->expectations, &sink);
-
-    /* A stream that was given up on never came to its end. */
-    for (size_t i = 0; i < capture->streams.count; i++)
-        release(capture->streams.at[i]->user);
-    capture_free(capture);
+    must(expectations_conclude(&checker->expectations,
+                               &(tld_problem_sink){readable ? keep_for_file : NULL, findings}));
+    capture_free(&capture);
 }
 
-static void print_table(struct tables *tables, const struct findings *findings)
+static void say_failures(const struct findings *findings)
 {
-    const tld_rows rows = findings_rows(findings);
-    if (rows.count == 0)
-        tables_omit(tables, 0);
-    tables_print(tables, &rows);
+    for (size_t i = 0; i < findings->items.count; i++) {
+        const struct finding *finding = &findings->items.at[i];
+        if (finding->problem.severity >= findings->failing)
+            say_error("%s: %s: %s", findings->files.at[finding->file].name, finding->problem.rule,
+                      finding->problem.message);
+    }
 }
 
 static int run(const struct options *options)
 {
-    struct tables tables;
-    tables_choose(&tables, options);
-    if (tables.format == FORMAT_JUNIT)
-        refuse_options(options, TABLE_OPTIONS & ~TAKES(FORMAT), "-f junit");
-    struct checker checker = {.skip = option_number(options, OPTION_SKIP, 0, UINT64_MAX, 0)};
-    findings_init(&checker.findings, options);
-    expectations_init(&checker.expectations, options);
-    tld_writer *out = output_open(options);
-
+    static const int statuses[] = {
+        [FILE_OK] = STATUS_FINE, [FILE_FAILED] = STATUS_FAILED, [FILE_UNREADABLE] = STATUS_TROUBLE};
+    struct printout printout;
+    struct checker checker = {0};
+    const struct findings *findings = &checker.findings;
+    printout_start(&printout, options);
+    read_options(&checker, options);
+    struct request request = request_from(options, NEED_PROFILE | NEED_AUDIT);
+    request.all_streams = true;
+    request.take_run = take_run;
+    request.on_problem = NULL;
+    request.user = &checker;
     for (char **path = options->operands; *path; path++)
-        check_file(&checker, options, *path);
-    if (tables.format == FORMAT_JUNIT)
-        findings_print_junit(&checker.findings, out);
-    else
-        print_table(&tables, &checker.findings);
-    output_close();
-    if (options->given & TAKES(QUIET))
-        findings_say_failures(&checker.findings);
-    else if (tables_for_people(&tables))
-        findings_sum_up(&checker.findings);
+        check_file(&checker, &request, *path);
 
-    const int status = findings_exit_status(&checker.findings);
+    printout.results.findings = findings;
+    printout_fill(&printout);
+    selection_hide_empty(&printout.selection);
+    printout_write(&printout);
+    if (options->given & TAKES(QUIET))
+        say_failures(findings);
+    for (size_t i = 0; selection_is_for_people(&printout.selection) && i < findings->files.count;
+         i++)
+        say("%s: %s", findings->files.at[i].name, describe_file(&findings->files.at[i]).text);
+
+    const int status = statuses[worst_verdict(findings)];
+    printout_free(&printout);
     expectations_free(&checker.expectations);
     findings_free(&checker.findings);
-    tables_free(&tables);
     return status;
 }
 
@@ -217,8 +128,5 @@ const struct command check_command = {
     .most_operands = INT_MAX,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS | TAKES(SKIP) | TAKES(STRICT) |
                TAKES(IGNORE) | TAKES(MIN_INFERENCES) | TAKES(EXPECT) | TAKES(BUDGET),
-    .formats = (const char *const[]){TABLE_FORMATS, "junit", NULL},
-    .tables = &findings_table,
-    .table_count = 1,
     .run = run,
 };

@@ -1,20 +1,11 @@
-/* What describes a command. Each has a file of its own, and main.c lists them. */
+/* What describes a command and a format. main.c lists the commands, and formats.c the formats. */
 #ifndef TLD_CLI_COMMAND_H
 #define TLD_CLI_COMMAND_H
 
-#include <tldecode/table.h>
-
 #include "cli/options.h"
+#include "export/exports.h"
 
-/* The formats of every command that prints tables, in the order of tld_format. */
-#define TABLE_FORMATS "table", "csv", "tsv", "json", "jsonl", "markdown"
-
-struct table {
-    const tld_schema *schema;
-    bool on_request; /* printed only if --table names it */
-    bool main;       /* what one-table options act on, unless another is chosen */
-};
-
+/* Its tables and its formats name it, in their own lists. */
 struct command {
     const char *name;
     const char *operands; /* as the usage line shows them */
@@ -22,21 +13,36 @@ struct command {
     int least_operands;
     int most_operands;
     option_set options;
-    const char *const *formats; /* the default first; ends with NULL */
-    const struct table *tables;
-    size_t table_count;
     int (*run)(const struct options *options); /* returns the exit status */
 };
 
-extern const struct command show_command;
-extern const struct command dump_command;
-extern const struct command report_command;
-extern const struct command check_command;
-extern const struct command diff_command;
-extern const struct command export_command;
-extern const struct command record_command;
+enum format_trait {
+    FORMAT_TABLES = 1 << 0,    /* it prints the tables that the options choose */
+    FORMAT_ONE_TABLE = 1 << 1, /* and holds only one */
+    FORMAT_BINARY = 1 << 2     /* it is not for a terminal */
+};
 
-/* All of them, ending with NULL. */
-extern const struct command *const commands[];
+struct format {
+    const char *name;
+    const char *commands; /* those that take it, separated by spaces */
+    write_fn *write;      /* NULL if the tool was built without its library */
+    unsigned traits;
+    tld_format style; /* of one that the library prints */
+    unsigned needs;   /* of the loader, besides what its tables need */
+    /* If set, the format is written as the input is read, and this takes the command's place. */
+    int (*run)(const struct options *options);
+};
+
+#define COMMANDS(X) X(show) X(dump) X(report) X(check) X(diff) X(export) X(record)
+#define X(name) extern const struct command name##_command;
+COMMANDS(X)
+#undef X
+
+int run_dump(const struct options *options);
+int run_raw_export(const struct options *options);
+
+/* The next of a command's formats, from `*at` = 0; NULL after the last. The first is its default.
+ */
+const struct format *next_format(const struct command *command, size_t *at);
 
 #endif

@@ -1,11 +1,17 @@
 /* tldecode diff: what changed between two runs, or two folders of them. */
 #include "cli/diagnostics.h"
-#include "cli/diff_print.h"
-#include "cli/diff_side.h"
 #include "cli/output.h"
+#include "cli/printout.h"
+#include "cli/reading.h"
+#include "export/headline.h"
 
-enum {
-    FORMAT_JUNIT = TLD_FORMAT_MARKDOWN + 1
+struct side_reader {
+    struct request request;
+    uint64_t skip;
+    struct runs *runs;
+    const char *imported; /* the kind of the imported profiles so far, if there are any */
+    bool has_streams;
+    int status; /* the worst so far */
 };
 
 static double chosen_threshold(const struct options *options)
@@ -27,34 +33,117 @@ static unsigned chosen_gates(const struct options *options)
     return gates ? gates : (1U << GATE_DAMAGE) - 1;
 }
 
+/* An earlier output in a folder of runs is passed over, but a capture there is not replaced. */
+static bool is_earlier_output(const char *path)
+{
+    if (!output_is_at(path))
+        return false;
+    struct capture trial;
+    (void)read_capture(&trial, path, &(struct request){0});
+    if (trial.reader)
+        refuse_to_replace(path);
+    capture_free(&trial);
+    return true;
+}
+
+static int add_run(struct side_reader *reader, const struct capture *capture)
+{
+    reader->imported = capture->reader->import ? capture->reader->name : reader->imported;
+    reader->has_streams |= !capture->reader->import;
+    if (reader->imported && reader->has_streams) {
+        say_error(
+            "%s: %s and a timeline capture cannot be compared, since their layers have other names",
+            capture->name, reader->imported);
+        return STATUS_TROUBLE;
+    }
+    const bool was_even = !reader->runs->uneven;
+    must(runs_add(reader->runs, capture->runs.at[0]->profile, reader->skip));
+    capture->runs.at[0]->profile = NULL;
+    if (was_even && reader->runs->uneven)
+        say_error("%s: is no repeat of the first run in its folder: its layers differ",
+                  capture->name);
+    return STATUS_FINE;
+}
+
+static tld_status read_run(void *user, const char *path)
+{
+    struct side_reader *reader = user;
+    if (is_earlier_output(path))
+        return TLD_OK;
+    struct capture capture;
+    int status = read_capture(&capture, path, &reader->request);
+    if (status != STATUS_TROUBLE && add_run(reader, &capture) == STATUS_TROUBLE)
+        status = STATUS_TROUBLE;
+    reader->status = TLD_MAX(reader->status, status);
+    capture_free(&capture);
+    return TLD_OK;
+}
+
+/* Returns the exit status so far. */
+static int read_sides(struct diff *diff, const struct options *options)
+{
+    struct side_reader reader = {request_from(options, NEED_PROFILE | NEED_AUDIT),
+                                 option_number(options, OPTION_SKIP, 0, UINT64_MAX, 1)};
+    reader.request.skip = 0;
+    for (int side = 0; side < SIDES; side++) {
+        struct error error;
+        reader.runs = &diff->sides[side];
+        must_accept(for_each_capture(options->operands[side], read_run, &reader, &error), &error);
+        if (reader.runs->count == 0 && reader.status != STATUS_TROUBLE)
+            die("%s: is a folder with no captures in it", options->operands[side]);
+    }
+    return reader.status;
+}
+
+/* By default people get the verdict, and then only the layers that changed. */
+static void lead_with_verdict(struct printout *printout, const struct diff *diff)
+{
+    struct selection *selection = &printout->selection;
+    write_diff_headline(printout->out, diff, selection);
+    selection_hide(selection, &diff_changes_table);
+    if (selection->shaped)
+        return;
+    bool any = false;
+    for (size_t i = 0; i < diff->comparison.layers.count; i++)
+        any |= diff->comparison.layers.at[i].verdict != VERDICT_SAME;
+    must(tld_view_where(selection_find(selection, &diff_layers_table)->view, "verdict != same"));
+    if (!any)
+        selection_hide(selection, &diff_layers_table);
+}
+
+static void print(struct printout *printout, const struct diff *diff)
+{
+    const bool leads = selection_is_for_people(&printout->selection) && !printout->selection.named;
+    printout->results.diff = diff;
+    printout_fill(printout);
+    if (leads)
+        lead_with_verdict(printout, diff);
+    printout_write(printout);
+    /* The exit status needs a reason, and tables alone may not give it. */
+    const bool needs_reason = !leads && printout->format->traits & FORMAT_TABLES;
+    for (size_t i = 0; needs_reason && i < TLD_MIN(diff->findings.count, MOST_FINDINGS_SHOWN); i++)
+        if (finding_fails(diff, &diff->findings.at[i]))
+            say("%s", diff->findings.at[i].text);
+}
+
 static int run(const struct options *options)
 {
-    struct tables tables;
-    tables_choose(&tables, options);
-    if (tables.format == FORMAT_JUNIT)
-        refuse_options(options, TABLE_OPTIONS & ~TAKES(FORMAT), "-f junit");
     if (strcmp(options->operands[0], "-") == 0 && strcmp(options->operands[1], "-") == 0)
         die("only one side can be standard input");
     const double threshold = chosen_threshold(options);
-    struct diff_result result = {.gates = chosen_gates(options)};
-    tld_writer *out = output_open(options);
+    struct diff diff = {.gates = chosen_gates(options)};
+    struct printout printout;
+    printout_start(&printout, options);
 
-    struct runs sides[SIDES] = {0};
-    int status = read_sides(sides, options);
+    int status = read_sides(&diff, options);
     if (status != STATUS_TROUBLE) {
-        must(compare_runs(&result.comparison, sides, threshold));
-        diff_conclude(&result, sides, status == STATUS_FAILED);
-        if (tables.format == FORMAT_JUNIT)
-            print_diff_junit(out, &result);
-        else
-            print_diff_tables(out, &tables, &result);
-        output_close();
-        status = diff_fails(&result) ? STATUS_FAILED : STATUS_FINE;
+        diff.damaged = status == STATUS_FAILED;
+        must(diff_conclude(&diff, threshold));
+        print(&printout, &diff);
+        status = failed_gates(&diff) ? STATUS_FAILED : STATUS_FINE;
     }
-    diff_result_free(&result);
-    runs_free(&sides[SIDE_BASE]);
-    runs_free(&sides[SIDE_NEW]);
-    tables_free(&tables);
+    printout_free(&printout);
+    diff_free(&diff);
     return status;
 }
 
@@ -66,8 +155,5 @@ const struct command diff_command = {
     .most_operands = 2,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS | TAKES(SKIP) | TAKES(THRESHOLD) |
                TAKES(FAIL_ON),
-    .formats = (const char *const[]){TABLE_FORMATS, "junit", NULL},
-    .tables = diff_tables,
-    .table_count = DIFF_TABLE_COUNT,
     .run = run,
 };

@@ -5,7 +5,8 @@
 #include "base/writer.h"
 #include "cli/command.h"
 
-/* The help for one command, or for the tool if `command` is NULL. */
-void put_help(tld_writer *out, const struct command *command);
+/* The help for one command, or for all `commands` if it is NULL. --table asks about columns. */
+void put_help(tld_writer *out, const struct command *const *commands, const struct command *command,
+              const struct options *options);
 
 #endif

@@ -7,9 +7,9 @@
 #include "cli/help.h"
 #include "cli/output.h"
 
-const struct command *const commands[] = {&show_command,   &dump_command, &report_command,
-                                          &check_command,  &diff_command, &export_command,
-                                          &record_command, NULL};
+#define X(name) &name##_command,
+static const struct command *const commands[] = {COMMANDS(X) NULL};
+#undef X
 
 /* A first word that is no command is a capture, unless it cannot well be one. */
 static bool is_mistyped_command(const struct options *options)
@@ -38,11 +38,26 @@ static const struct command *take_command(struct options *options)
     return NULL;
 }
 
+static const struct format *chosen_format(const struct options *options)
+{
+    const char *name = option_value(options, OPTION_FORMAT);
+    struct name_list names = {0};
+    size_t at = 0;
+    for (const struct format *format; (format = next_format(options->command, &at));) {
+        if (!name || strcmp(name, format->name) == 0)
+            return format;
+        list_name(&names, "%s", format->name);
+    }
+    if (name)
+        die("unknown format '%s'; choose from %s", name, names.text);
+    return NULL;
+}
+
 static int print_about(const struct options *options, const struct command *command)
 {
     tld_writer *out = output_open(&(struct options){0});
     if (options->given & TAKES(HELP))
-        put_help(out, command);
+        put_help(out, commands, command, options);
     else
         tld_putf(out, "tldecode %s\n", tld_version());
     output_close();
@@ -56,14 +71,15 @@ static int run(struct options *options)
         return print_about(options, named);
 
     const struct command *command = options->command = named ? named : &show_command;
-    refuse_options(options, ~command->options, command->name);
+    refuse_options(options, ~command->options, "%s", command->name);
     if (options->operand_count < command->least_operands ||
         options->operand_count > command->most_operands)
         die("usage: tldecode %s [OPTION...] %s; try 'tldecode --help'", command->name,
             command->operands);
     if (options->given & TAKES(QUIET))
         set_quiet();
-    return command->run(options);
+    const struct format *format = options->format = chosen_format(options);
+    return format && format->run ? format->run(options) : command->run(options);
 }
 
 int main(int argc, char **argv)

@@ -70,11 +70,13 @@ void parse_options(struct options *options, int argc, char **argv)
     options->operand_count = argc - optind;
 }
 
-void refuse_options(const struct options *options, option_set unwanted, const char *what)
+void refuse_options(const struct options *options, option_set unwanted, const char *what, ...)
 {
+    char subject[TLD_MESSAGE_SIZE];
+    TLD_FORMAT_INTO(subject, sizeof subject, what);
     for (int id = 0; id < OPTION_COUNT; id++)
         if ((options->given & unwanted) >> id & 1)
-            die("--%s has no use with %s; try 'tldecode %s --help'", option_specs[id].name, what,
+            die("--%s has no use with %s; try 'tldecode %s --help'", option_specs[id].name, subject,
                 options->command->name);
 }
 
@@ -132,12 +134,6 @@ size_t choose(const char *name, const char *const *choices, const char *what)
         list_name(&list, "%s", choices[i]);
     }
     die("unknown %s '%s'; choose from %s", what, name, list.text);
-}
-
-size_t option_format(const struct options *options)
-{
-    const char *name = option_value(options, OPTION_FORMAT);
-    return name ? choose(name, options->command->formats, "format") : 0;
 }
 
 bool next_item(const struct options *options, enum option_id id, struct items *items)

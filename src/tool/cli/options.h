@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/compiler.h"
+
 /* Each row is an id, a name, a letter or 0, the argument's name or NULL, and the help. */
 #define OPTIONS(X)                                                                                 \
     X(FORMAT, "format", 'f', "FORMAT", "the output's format")                                      \
@@ -74,6 +76,7 @@ struct option_use {
 
 struct options {
     const struct command *command;
+    const struct format *format; /* NULL if the command has none */
     option_set given;
     struct option_use *uses; /* in order; the caller frees them */
     size_t use_count;
@@ -84,8 +87,10 @@ struct options {
 /* Reads the options and operands; the command is still among the operands. */
 void parse_options(struct options *options, int argc, char **argv);
 
-/* Refuses each option in `unwanted` that was given, as having no use with `what`. */
-void refuse_options(const struct options *options, option_set unwanted, const char *what);
+/* Refuses each option in `unwanted` that was given, as having no use with `what`, a format string.
+ */
+void refuse_options(const struct options *options, option_set unwanted, const char *what, ...)
+    TLD_PRINTF(3, 4);
 
 /* Steps through the values of a repeated option, from `*at` = 0. NULL after the last. */
 const char *next_value(const struct options *options, enum option_id id, size_t *at);
@@ -105,9 +110,6 @@ uint64_t option_duration(const struct options *options, enum option_id id, const
 
 /* The place of `name` among `choices`, which end with NULL. `what` is the noun for one of them. */
 size_t choose(const char *name, const char *const *choices, const char *what);
-
-/* The place of --format among the command's formats. */
-size_t option_format(const struct options *options);
 
 /* Steps through the comma-separated items of every use of an option. All zero is the start. */
 struct items {

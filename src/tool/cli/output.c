@@ -38,24 +38,42 @@ static void discard_and_die(int number)
     (void)raise(number);
 }
 
-static void refuse_to_replace_input(const struct options *options)
+static bool is_same_file(const struct stat *a, const char *path)
+{
+    struct stat b;
+    const int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(path, &b);
+    return found == 0 && a->st_dev == b.st_dev && a->st_ino == b.st_ino;
+}
+
+bool output_is_at(const char *path)
 {
     struct stat target;
-    struct stat input;
-    if (stat(output.path, &target) != 0 || !S_ISREG(target.st_mode))
-        return;
-    for (int i = 0; i < options->operand_count; i++) {
-        const char *path = options->operands[i];
-        const int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input);
-        if (found == 0 && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
-            die("%s is the input; choose another file for the output", output.path);
-    }
+    const int found = output.path ? stat(output.path, &target) : fstat(STDOUT_FILENO, &target);
+    return found == 0 && S_ISREG(target.st_mode) && is_same_file(&target, path);
+}
+
+void refuse_to_replace(const char *input)
+{
+    if (output_is_at(input))
+        die("%s is the input; choose another file for the output",
+            output.path ? output.path : input);
+}
+
+/* The inputs are the operands, and the value of every other option that takes a FILE. */
+static void refuse_to_replace_inputs(const struct options *options)
+{
+    for (int i = 0; i < options->operand_count; i++)
+        refuse_to_replace(options->operands[i]);
+    for (const struct option_use *use = options->uses; use < options->uses + options->use_count;
+         use++)
+        if (use->id != OPTION_OUTPUT && strcmp(option_specs[use->id].argument, "FILE") == 0)
+            refuse_to_replace(use->value);
 }
 
 static void open_file(const struct options *options)
 {
     static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    refuse_to_replace_input(options);
+    refuse_to_replace_inputs(options);
     if (atexit(discard) != 0 || !atomic_file_open(&output.file, output.path))
         fail();
     output.fd = output.file.fd;
@@ -91,6 +109,14 @@ static bool names_stdout(const char *path)
     return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
+static tld_status write_output(void *user, const void *data, size_t size)
+{
+    (void)user;
+    if (output.fd >= 0 && !tld_write_all(output.fd, data, size))
+        fail();
+    return TLD_OK;
+}
+
 tld_writer *output_open(const struct options *options)
 {
     const char *path = option_value(options, OPTION_OUTPUT);
@@ -99,16 +125,8 @@ tld_writer *output_open(const struct options *options)
     if (output.path)
         open_file(options);
     output.color = wants_color(options);
-    tld_writer_init(&output.writer, output_write, NULL);
+    tld_writer_init(&output.writer, write_output, NULL);
     return &output.writer;
-}
-
-tld_status output_write(void *user, const void *data, size_t size)
-{
-    (void)user;
-    if (output.fd >= 0 && !tld_write_all(output.fd, data, size))
-        fail();
-    return TLD_OK;
 }
 
 void output_close(void)

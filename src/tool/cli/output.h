@@ -9,8 +9,11 @@
 tld_writer *output_open(const struct options *options);
 void output_close(void);
 
-/* Goes past the writer, for those that buffer for themselves. */
-tld_write_fn output_write;
+/* Whether the output goes to the regular file that is at `path` now. */
+bool output_is_at(const char *path);
+
+/* Ends the program if so. output_open() does this for each input that the command line names. */
+void refuse_to_replace(const char *input);
 
 bool output_is_terminal(void);
 bool output_has_color(void);

@@ -1,55 +1,45 @@
-/* tldecode report: where the time went. */
-#include "tables/report.h"
+/* tldecode report and tldecode export: one profile, as tables or as a document. */
 #include "cli/diagnostics.h"
-#include "cli/output.h"
-#include "cli/profiled.h"
-#include "cli/tables.h"
+#include "cli/printout.h"
+#include "cli/reading.h"
 
 enum {
-    FORMAT_HTML = TLD_FORMAT_MARKDOWN + 1
+    MOST_WARNINGS = 20 /* of each kind */
 };
 
-static void print_tables(struct tables *tables, const tld_profile *profile)
+/* What is wrong with the run, and what could mislead. */
+static void warn(const struct run *run)
 {
-    struct report_rows sources[REPORT_TABLE_COUNT] = {0};
-    tld_rows rows[REPORT_TABLE_COUNT] = {0};
-    if (tld_profile_kernel(profile, 0))
-        tables_offer(tables, REPORT_KERNELS);
-    for (enum report_table table = 0; table < REPORT_TABLE_COUNT; table++) {
-        if (!tables_include(tables, table))
-            continue;
-        report_rows_init(&sources[table], table, profile);
-        sources[table].brief = tables_for_people(tables) && !(tables->options->given & ROW_OPTIONS);
-        rows[table] = sources[table].rows;
-        if (rows[table].count == 0)
-            tables_omit(tables, table);
-    }
-    tables_print(tables, rows);
-    for (enum report_table table = 0; table < REPORT_TABLE_COUNT; table++)
-        report_rows_free(&sources[table]);
+    const char *name = run->capture->name;
+    const tld_problem *problem;
+    for (size_t i = 0; i < MOST_WARNINGS && (problem = tld_profile_problem(run->profile, i)); i++)
+        say("%s: warning: %s", name, problem->message);
+    for (size_t i = 0; i < MOST_WARNINGS && (problem = tld_profile_advice(run->profile, i)); i++)
+        say("%s: %s: %s", name, tld_severity_name(problem->severity), problem->message);
+    if (tld_profile_problem(run->profile, MOST_WARNINGS) ||
+        tld_profile_advice(run->profile, MOST_WARNINGS))
+        say("%s: further warnings are not shown", name);
+    explain_no_messages(run);
 }
 
 static int run(const struct options *options)
 {
-    struct tables tables;
-    tables_choose(&tables, options);
-    if (tables.format == FORMAT_HTML)
-        refuse_options(options, TABLE_OPTIONS & ~TAKES(FORMAT), "-f html");
-    const uint64_t skip = option_number(options, OPTION_SKIP, 0, UINT64_MAX, 0);
-    tld_writer *out = output_open(options);
+    struct printout printout;
+    printout_start(&printout, options);
+    const struct request request =
+        request_from(options, options->format->needs | selection_needs(&printout.selection));
 
-    struct profiled profiled = {0};
-    const int status = profiled_read(&profiled, options, options->operands[0], skip);
+    struct capture capture;
+    const int status = read_capture(&capture, options->operands[0], &request);
     if (status != STATUS_TROUBLE) {
-        if (tables.format == FORMAT_HTML)
-            profiled_export(&profiled, out, write_html);
-        else
-            print_tables(&tables, profiled.profile);
-        output_close();
-        profiled_warn(&profiled);
+        printout.results.run = capture.runs.at[0];
+        printout_fill(&printout);
+        selection_hide_empty(&printout.selection);
+        printout_write(&printout);
+        warn(capture.runs.at[0]);
     }
-    profiled_free(&profiled);
-    tables_free(&tables);
+    printout_free(&printout);
+    capture_free(&capture);
     return status;
 }
 
@@ -60,8 +50,15 @@ const struct command report_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS | TAKES(SKIP),
-    .formats = (const char *const[]){TABLE_FORMATS, "html", NULL},
-    .tables = report_tables,
-    .table_count = REPORT_TABLE_COUNT,
+    .run = run,
+};
+
+const struct command export_command = {
+    .name = "export",
+    .operands = "CAPTURE",
+    .summary = "Write a capture for other tools",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(FORMAT),
     .run = run,
 };

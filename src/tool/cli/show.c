@@ -1,82 +1,50 @@
 /* tldecode show: stores what the chosen tables need, then prints them. */
-#include "tables/show.h"
 #include "cli/diagnostics.h"
-#include "cli/output.h"
+#include "cli/printout.h"
+#include "cli/reading.h"
 #include "export/armnn.h"
-#include "table/view.h"
 
-enum {
-    FORMAT_ARMNN = TLD_FORMAT_MARKDOWN + 1
-};
-
-struct show {
-    struct tables tables;
-    struct records records;
-    const struct stream *stream;
-};
-
-static tld_status attach(void *user, struct stream *stream)
+/* Arm's layout has fixed tables and columns. It prints no names, but can be filtered by them. */
+static unsigned needs_of_armnn_layout(const struct selection *selection,
+                                      const struct options *options)
 {
-    struct show *show = user;
-    unsigned kinds = 0;
-    bool needs_names = false;
-    for (size_t i = 0; i < show->tables.count; i++) {
-        const struct chosen_table *chosen = &show->tables.chosen[i];
-        const bool prints_view = show->tables.format != FORMAT_ARMNN;
-        const uint32_t columns =
-            tld_view_tested(chosen->view) | (prints_view ? tld_view_printed(chosen->view) : 0);
-        const enum show_table table = (enum show_table)chosen->index;
-        kinds |= show_table_kinds(table);
-        needs_names |= show_table_needs_names(table, columns);
-    }
-    show->stream = stream;
-    TLD_TRY(tld_model_attach(show->records.model, stream->parser, kinds));
-    return needs_names ? tld_names_attach(show->records.names, stream->parser) : TLD_OK;
+    refuse_options(options, TAKES(COLUMNS), "-f armnn");
+    for (const struct selected_table *at = selection->tables; at->table; at++)
+        if (!armnn_has_table(at->table))
+            die("-f armnn has no %s table; choose another format", at->table->schema.name);
+    return selection_needs(selection) & (selection->shaped ? ~0U : ~(unsigned)NEED_NAMES);
 }
 
-static bool shows_messages(const struct tables *tables)
+static void print(struct printout *printout, const struct run *run)
 {
-    for (size_t table = SHOW_LABELS; table <= SHOW_RELATIONSHIPS; table++)
-        if (tables_include(tables, table))
-            return true;
-    return false;
-}
-
-static void print(struct show *show, tld_writer *out)
-{
-    const bool no_messages = shows_messages(&show->tables) && show->stream->info.messages == 0;
-    tld_rows rows[SHOW_TABLE_COUNT];
-    for (enum show_table table = 0; table < SHOW_TABLE_COUNT; table++) {
-        rows[table] = show_table_rows(table, &show->records);
-        if (no_messages && rows[table].count == 0)
-            tables_omit(&show->tables, table);
-    }
-    if (show->tables.format == FORMAT_ARMNN)
-        print_armnn(out, &show->tables, rows, no_messages);
-    else
-        tables_print(&show->tables, rows);
-    output_close();
-    if (no_messages && !show->records.capture->damaged)
-        explain_no_messages(show->stream);
+    const unsigned messages = TLD_RECORD_TIMELINE & ~TLD_RECORD_DECLARATION;
+    const bool lacks_messages =
+        run->capture->request->needs & messages && run->stream.info.messages == 0;
+    printout->results.run = run;
+    printout_fill(printout);
+    if (lacks_messages)
+        selection_hide_empty(&printout->selection);
+    printout_write(printout);
+    if (lacks_messages)
+        explain_no_messages(run);
 }
 
 static int run(const struct options *options)
 {
-    struct show show = {0};
-    struct capture capture = {.options = options, .attach = attach, .user = &show};
-    tables_choose(&show.tables, options);
-    if (show.tables.format == FORMAT_ARMNN)
-        check_armnn_options(&show.tables);
-    capture.all_streams = show.tables.count == 1 && tables_include(&show.tables, SHOW_STREAMS);
-    tld_writer *out = output_open(options);
-    records_init(&show.records, &capture);
+    struct printout printout;
+    printout_start(&printout, options);
+    struct selection *selection = &printout.selection;
+    struct request request = request_from(options, options->format->write == write_armnn
+                                                       ? needs_of_armnn_layout(selection, options)
+                                                       : selection_needs(selection));
+    request.all_streams = selection->count == 1 && selection_find(selection, &streams_table);
 
-    const int status = capture_read(&capture, options->operands[0]);
+    struct capture capture;
+    const int status = read_capture(&capture, options->operands[0], &request);
     if (status != STATUS_TROUBLE)
-        print(&show, out);
-    records_free(&show.records);
+        print(&printout, capture.runs.at[0]);
+    printout_free(&printout);
     capture_free(&capture);
-    tables_free(&show.tables);
     return status;
 }
 
@@ -87,8 +55,5 @@ const struct command show_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS,
-    .formats = (const char *const[]){TABLE_FORMATS, "armnn", NULL},
-    .tables = show_tables,
-    .table_count = SHOW_TABLE_COUNT,
     .run = run,
 };

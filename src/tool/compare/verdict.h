@@ -23,9 +23,13 @@ struct diff_finding {
     const char *text;
 };
 
-struct diff_result {
+struct diff {
+    /* Set by the caller. */
+    struct runs sides[SIDES];
+    unsigned gates; /* the set that can fail it */
+    bool damaged;   /* some input is */
+
     struct comparison comparison;
-    unsigned gates; /* the set that was asked for */
     TLD_ARRAY(struct change) changes;
     TLD_ARRAY(struct diff_finding) findings;
     tld_arena text;
@@ -33,15 +37,17 @@ struct diff_result {
 
 extern const char *const gate_names[GATE_COUNT];
 
-/* Lists the changes and findings of `result->comparison`. */
-void diff_conclude(struct diff_result *result, const struct runs sides[SIDES], bool damaged);
-void diff_result_free(struct diff_result *result);
+/* Compares the sides, which each have a run, and lists what it finds. Error: TLD_E_MEMORY. */
+tld_status diff_conclude(struct diff *diff, double threshold);
+void diff_free(struct diff *diff);
 
-bool finding_fails(const struct diff_result *result, const struct diff_finding *finding);
-bool diff_fails(const struct diff_result *result);
+bool finding_fails(const struct diff *diff, const struct diff_finding *finding);
+
+/* The set of the gates that fail it. */
+unsigned failed_gates(const struct diff *diff);
 
 /* The layer that a judgement is about: the new one, if there is one. */
-const tld_layer *judged_layer(const struct diff_result *result, const struct judgement *judgement);
+const tld_layer *judged_layer(const struct diff *diff, const struct judgement *judgement);
 
 /* A median as a duration; 0 for NaN. */
 static inline uint64_t whole_nanoseconds(double time)

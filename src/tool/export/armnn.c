@@ -3,10 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
-#include "cli/diagnostics.h"
-#include "cli/output.h"
 #include "table/view.h"
-#include "tables/show.h"
 
 enum {
     MOST_COLUMNS = 5,
@@ -19,23 +16,26 @@ enum {
 };
 
 static const struct layout {
+    const struct table *table;
     const char *title;
     size_t count;
     const char *headings[MOST_COLUMNS];
     size_t widths[MOST_COLUMNS];
 } layouts[] = {
-    [SHOW_DIRECTORY] = {"SW DIRECTORY",
-                        5,
-                        {"decl_id", "decl_name", "ui_name", "arg_types", "arg_names"},
-                        {12, 20, 20, 16, 80}},
-    [SHOW_LABELS] = {"LABELS", 2, {"guid", "value"}, {12, 30}},
-    [SHOW_ENTITIES] = {"ENTITIES", 1, {"guid"}, {12}},
-    [SHOW_EVENT_CLASSES] = {"EVENT CLASSES", 1, {"guid"}, {12}},
-    [SHOW_EVENTS] = {"EVENTS", 3, {"timestamp", "threadId", "eventGuid"}, {12, 12, 12}},
-    [SHOW_RELATIONSHIPS] = {"RELATIONSHIPS",
-                            4,
-                            {"relationshipType", "relationshipGuid", "headGuid", "tailGuid"},
-                            {20, 20, 12, 12}},
+    {&directory_table,
+     "SW DIRECTORY",
+     5,
+     {"decl_id", "decl_name", "ui_name", "arg_types", "arg_names"},
+     {12, 20, 20, 16, 80}},
+    {&labels_table, "LABELS", 2, {"guid", "value"}, {12, 30}},
+    {&entities_table, "ENTITIES", 1, {"guid"}, {12}},
+    {&event_classes_table, "EVENT CLASSES", 1, {"guid"}, {12}},
+    {&events_table, "EVENTS", 3, {"timestamp", "threadId", "eventGuid"}, {12, 12, 12}},
+    {&relationships_table,
+     "RELATIONSHIPS",
+     4,
+     {"relationshipType", "relationshipGuid", "headGuid", "tailGuid"},
+     {20, 20, 12, 12}},
 };
 
 struct text {
@@ -48,13 +48,17 @@ static struct text whole(const char *string)
     return (struct text){string, strlen(string)};
 }
 
-void check_armnn_options(const struct tables *tables)
+static const struct layout *layout_of(const struct table *table)
 {
-    refuse_options(tables->options, TAKES(COLUMNS), "-f armnn");
-    for (size_t i = 0; i < tables->count; i++)
-        if (tables->chosen[i].index >= TLD_COUNT(layouts))
-            die("-f armnn has no %s table; choose another format",
-                show_tables[tables->chosen[i].index].schema->name);
+    for (size_t i = 0; i < TLD_COUNT(layouts); i++)
+        if (layouts[i].table == table)
+            return &layouts[i];
+    return NULL;
+}
+
+bool armnn_has_table(const struct table *table)
+{
+    return layout_of(table) != NULL;
 }
 
 static void put_centred(tld_writer *out, struct text text, size_t width, bool on_terminal)
@@ -131,11 +135,16 @@ TLD_INLINE void put_number_row(tld_writer *out, const struct layout *layout,
 }
 
 /* Arm's decoder puts a space after each type letter and each name. */
-static void put_declaration(tld_writer *out, tld_declaration declaration, bool on_terminal)
+static void put_declaration(tld_writer *out, const struct layout *layout,
+                            tld_declaration declaration, bool on_terminal)
 {
     const size_t type_count = strlen(declaration.arg_types);
     const size_t names_size = strlen(declaration.arg_names);
-    char *types = must_have(malloc(2 * type_count + names_size + 1));
+    char *types = malloc(2 * type_count + names_size + 1);
+    if (!types) {
+        out->status = TLD_E_MEMORY;
+        return;
+    }
     char *names = types + 2 * type_count;
     memset(types, ' ', 2 * type_count + names_size + 1);
     for (size_t i = 0; i < type_count; i++)
@@ -152,63 +161,68 @@ static void put_declaration(tld_writer *out, tld_declaration declaration, bool o
         {types, 2 * type_count},
         {names, names_size + (names_size > 0)},
     };
-    put_text_row(out, &layouts[SHOW_DIRECTORY], cells, '-', on_terminal);
+    put_text_row(out, layout, cells, '-', on_terminal);
     free(types);
 }
 
-static void put_label(tld_writer *out, tld_label label, bool on_terminal)
+static void put_label(tld_writer *out, const struct layout *layout, tld_label label,
+                      bool on_terminal)
 {
     char guid[TLD_NUMBER_SIZE];
     const struct text cells[MOST_COLUMNS] = {
         {guid, (size_t)(tld_format_number(guid, label.guid) - guid)}, {label.value, label.length}};
-    put_text_row(out, &layouts[SHOW_LABELS], cells, '-', on_terminal);
+    put_text_row(out, layout, cells, '-', on_terminal);
 }
 
-static void put_row(tld_writer *out, size_t table, const tld_model *model, size_t row,
-                    bool on_terminal)
+static void put_row(tld_writer *out, const struct layout *layout, const tld_model *model,
+                    size_t row, bool on_terminal)
 {
-    if (table == SHOW_RELATIONSHIPS) {
+    const struct table *table = layout->table;
+    if (table == &relationships_table) {
         const tld_relationship link = tld_model_relationship(model, row);
-        put_number_row(out, &layouts[table],
-                       (uint64_t[]){link.type, link.guid, link.head, link.tail}, 4, true);
-    } else if (table == SHOW_EVENTS) {
+        put_number_row(out, layout, (uint64_t[]){link.type, link.guid, link.head, link.tail}, 4,
+                       true);
+    } else if (table == &events_table) {
         const tld_event event = tld_model_event(model, row);
-        put_number_row(out, &layouts[table],
-                       (uint64_t[]){event.timestamp, event.thread_id, event.guid}, 3, false);
-    } else if (table == SHOW_ENTITIES || table == SHOW_EVENT_CLASSES) {
-        const tld_guid guid = table == SHOW_ENTITIES ? tld_model_entity(model, row).guid
-                                                     : tld_model_event_class(model, row).guid;
-        put_number_row(out, &layouts[table], &guid, 1, false);
-    } else if (table == SHOW_LABELS) {
-        put_label(out, tld_model_label(model, row), on_terminal);
+        put_number_row(out, layout, (uint64_t[]){event.timestamp, event.thread_id, event.guid}, 3,
+                       false);
+    } else if (table == &entities_table || table == &event_classes_table) {
+        const tld_guid guid = table == &entities_table ? tld_model_entity(model, row).guid
+                                                       : tld_model_event_class(model, row).guid;
+        put_number_row(out, layout, &guid, 1, false);
+    } else if (table == &labels_table) {
+        put_label(out, layout, tld_model_label(model, row), on_terminal);
     } else {
-        put_declaration(out, tld_model_declaration(model, row), on_terminal);
+        put_declaration(out, layout, tld_model_declaration(model, row), on_terminal);
     }
 }
 
-static void put_table(tld_writer *out, const struct chosen_table *chosen, const tld_rows *rows,
-                      bool has_header)
+static tld_status put_table(tld_writer *out, const struct selection *selection,
+                            const struct selected_table *selected)
 {
-    const struct records *records = rows->source;
-    const bool on_terminal = output_is_terminal();
+    const struct layout *layout = layout_of(selected->table);
+    const tld_model *model = selected->rows.from.run->model;
     tld_listing listing;
-    must(tld_list_rows(chosen->view, rows, &listing));
-    if (has_header)
-        put_head(out, &layouts[chosen->index]);
-    for (size_t i = 0; i < listing.count; i++)
-        put_row(out, chosen->index, records->model, tld_listed_row(&listing, i), on_terminal);
+    const tld_status status = tld_list_rows(selected->view, &selected->rows.all, &listing);
+    if (status == TLD_OK && !(selection->flags & TLD_PRINT_NO_HEADER))
+        put_head(out, layout);
+    for (size_t i = 0; status == TLD_OK && i < listing.count; i++)
+        put_row(out, layout, model, tld_listed_row(&listing, i), selection->on_terminal);
     free(listing.order);
+    return status;
 }
 
-void print_armnn(tld_writer *out, const struct tables *tables, const tld_rows *rows,
-                 bool no_messages)
+tld_status write_armnn(tld_writer *out, const struct results *results)
 {
-    for (size_t i = 0; i < tables->count; i++) {
-        const size_t table = tables->chosen[i].index;
-        if (table == SHOW_DIRECTORY ? rows[table].count > 0 : !no_messages)
-            put_table(out, &tables->chosen[i], &rows[table],
-                      !(tables->options->given & TAKES(NO_HEADER)));
+    const bool has_messages = results->run->stream.info.messages > 0;
+    bool lacks_messages = false;
+    for (const struct selected_table *at = results->selection->tables; at->table; at++) {
+        const bool is_directory = at->table == &directory_table;
+        lacks_messages |= !is_directory && !has_messages;
+        if (is_directory ? at->rows.all.count > 0 : has_messages)
+            TLD_TRY(put_table(out, results->selection, at));
     }
-    if (no_messages)
+    if (lacks_messages)
         tld_put(out, "No timeline packets received\n");
+    return out->status;
 }

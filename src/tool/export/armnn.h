@@ -2,14 +2,11 @@
 #ifndef TLD_EXPORT_ARMNN_H
 #define TLD_EXPORT_ARMNN_H
 
-#include "base/writer.h"
-#include "cli/tables.h"
+#include "export/exports.h"
 
-/* Refuses the tables and options that the layout has no place for. */
-void check_armnn_options(const struct tables *tables);
+bool armnn_has_table(const struct table *table);
 
-/* `rows` are those of show_table_rows(). */
-void print_armnn(tld_writer *out, const struct tables *tables, const tld_rows *rows,
-                 bool no_messages);
+/* The selection has only tables that the layout has. */
+write_fn write_armnn;
 
 #endif

@@ -1,7 +1,5 @@
 #include "export/database.h"
 
-#ifdef HAVE_SQLITE
-
 #include <errno.h>
 #include <fcntl.h>
 #include <sqlite3.h>
@@ -210,5 +208,3 @@ void database_write(struct database *database, tld_write_fn *write, void *user)
             fail(database, tld_status_text(TLD_E_WRITE));
     }
 }
-
-#endif

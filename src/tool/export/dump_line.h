@@ -2,9 +2,8 @@
 #ifndef TLD_EXPORT_DUMP_LINE_H
 #define TLD_EXPORT_DUMP_LINE_H
 
-#include <tldecode/wire.h>
-
 #include "base/writer.h"
+#include "input/stream.h"
 
 enum {
     KNOWN_NAMES = 2048
@@ -13,10 +12,15 @@ enum {
 struct line {
     tld_writer *out;
     bool json;
-    bool open;  /* fields can still be added */
-    bool first; /* the next field or item needs no comma */
-    /* Declared names as they are printed, by address: they repeat in every message. */
+    bool open;                   /* fields can still be added */
+    bool first;                  /* the next field or item needs no comma */
+    const struct stream *stream; /* of the message being printed */
+    /*
+     * Declared names repeat in every message, so their printed form is cached by address. Once a
+     * stream is over another can get the same addresses, so the stream is part of the key.
+     */
     struct known_name {
+        const struct stream *stream;
         const char *name;
         size_t length;
         char text[32];
@@ -26,11 +30,8 @@ struct line {
 /* Each of these ends the entry before it. */
 void line_start_packet(struct line *line, unsigned stream, uint64_t offset, const char *kind,
                        bool from_recorder);
-void line_message(struct line *line, unsigned stream, uint64_t offset, const tld_message *message);
+void line_message(struct line *line, const struct stream *stream, const tld_message *message);
 void line_end(struct line *line);
-
-/* To be called when a name's address may come to mean another. */
-void line_forget_names(struct line *line);
 
 /* A NULL key makes the value an element of a list of numbers. */
 void line_number(struct line *line, const char *key, uint64_t value);

@@ -2,9 +2,13 @@
 #ifndef TLD_EXPORT_EXPORTS_H
 #define TLD_EXPORT_EXPORTS_H
 
-#include <tldecode/profile.h>
+#include "tables/selection.h"
 
-#include "base/writer.h"
+typedef tld_status write_fn(tld_writer *out, const struct results *results);
+
+write_fn write_check_junit;
+write_fn write_diff_junit;
+write_fn write_sqlite; /* exists only with HAVE_SQLITE */
 
 /* Where a profile came from. The strings are users' text, and all but `input` may be NULL. */
 struct origin {

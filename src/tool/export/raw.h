@@ -2,9 +2,19 @@
 #ifndef TLD_EXPORT_RAW_H
 #define TLD_EXPORT_RAW_H
 
-#include "cli/options.h"
+#include "base/writer.h"
+#include "load/capture.h"
 
-/* Returns the exit status. */
-int export_raw(const struct options *options);
+struct raw {
+    tld_writer *out;
+    tld_bytes preamble; /* what came before the first packet, which may prove to be no capture */
+    bool recognised;
+};
+
+/* For a request whose `user` is a struct raw. The caller frees its preamble. */
+tld_status raw_attach(void *raw, struct run *run);
+
+/* Writes what was held back, once the input is known to be a capture. */
+void raw_release_preamble(struct raw *raw);
 
 #endif

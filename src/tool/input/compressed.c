@@ -7,7 +7,8 @@
 #include "input/codec.h"
 
 enum {
-    BUFFER_SIZE = 64 << 10
+    BUFFER_SIZE = 64 << 10,
+    COMPRESSION_MAGIC = 6
 };
 
 struct compression {
@@ -56,17 +57,12 @@ static const struct compression compressions[] = {
     {"zstd", starts_zstd, 0, &zstd_codec},
 };
 
-const struct compression *compression_of(const uint8_t *head, size_t size)
+static const struct compression *compression_of(const uint8_t *head, size_t size)
 {
     for (size_t i = 0; i < TLD_COUNT(compressions); i++)
         if (compressions[i].starts(head, size))
             return &compressions[i];
     return NULL;
-}
-
-const char *compression_name(const struct compression *compression)
-{
-    return compression->name;
 }
 
 /* Waits until `size` bytes are available, or returns false at the end of the input. */
@@ -167,19 +163,52 @@ static void unpacker_close(struct source *source)
     free(source);
 }
 
-tld_status compressed_open(const struct compression *compression, struct source *packed,
-                           struct source **unpacked)
+static struct source *new_unpacker(const struct compression *compression, struct source *packed)
 {
-    if (!compression->codec->open)
-        return TLD_E_UNKNOWN;
     struct unpacker *unpacker = calloc(1, sizeof *unpacker);
     if (!unpacker)
-        return TLD_E_MEMORY;
+        return NULL;
     unpacker->source.pull = unpacker_pull;
     unpacker->source.close = unpacker_close;
     unpacker->compression = compression;
     unpacker->packed = packed;
     unpacker->next = unpacker->buffer;
-    *unpacked = &unpacker->source;
-    return TLD_OK;
+    return &unpacker->source;
+}
+
+tld_status unpack(struct unpacking *unpacking, struct source *source,
+                  const tld_problem_sink *problems)
+{
+    for (*unpacking = (struct unpacking){{source}};;
+         unpacking->layers[++unpacking->depth] = source) {
+        const size_t size = source_peek(source, COMPRESSION_MAGIC);
+        const struct compression *compression = compression_of(source->peeked.at, size);
+        if (!compression)
+            return TLD_OK;
+        if (unpacking->depth == MOST_COMPRESSIONS)
+            return refuse_input(problems, TLD_RULE_LIMIT, "is compressed more than %d times over",
+                                MOST_COMPRESSIONS);
+        if (!compression->codec->open)
+            return refuse_input(problems, TLD_RULE_BAD_CONTAINER,
+                                "this tldecode was built without %s; unpack the file first",
+                                compression->name);
+        if (!(source = new_unpacker(compression, source)))
+            return TLD_E_MEMORY;
+    }
+}
+
+tld_status unpack_finish(struct unpacking *unpacking, const tld_problem_sink *problems)
+{
+    /* The outermost failure is the cause of any inside it. */
+    size_t failed = 0;
+    while (failed < unpacking->depth && unpacking->layers[failed]->status == TLD_OK)
+        failed++;
+    const struct source *layer = unpacking->layers[failed];
+    const tld_status status =
+        layer->status == TLD_E_FORMAT
+            ? tld_report(problems, TLD_RULE_BAD_CONTAINER, TLD_NO_OFFSET, "%s", layer->cause)
+            : layer->status;
+    for (; unpacking->depth > 0; unpacking->depth--)
+        source_close(unpacking->layers[unpacking->depth]);
+    return status;
 }

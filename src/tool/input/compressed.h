@@ -4,22 +4,22 @@
 
 #include "input/source.h"
 
+/* Twice compressed happens by accident; more is a file that unpacks to itself. */
 enum {
-    COMPRESSION_MAGIC = 6
+    MOST_COMPRESSIONS = 4
 };
 
-/* The compression that these first bytes announce, or NULL. */
-const struct compression *compression_of(const uint8_t *head, size_t size);
+/* A source, and one more on top of it for each compression. `layers[depth]` gives plain bytes. */
+struct unpacking {
+    struct source *layers[MOST_COMPRESSIONS + 1];
+    size_t depth;
+};
 
-/* Its name, such as "gzip". */
-const char *compression_name(const struct compression *compression);
+/* unpack_finish() is due in any case. Errors: TLD_E_MEMORY; E_REFUSED. */
+tld_status unpack(struct unpacking *unpacking, struct source *source,
+                  const tld_problem_sink *problems);
 
-/*
- * Opens a source of what `packed` holds, read from its first byte. If `packed` ends badly, the
- * caller reports that too.
- * Errors: TLD_E_MEMORY; TLD_E_UNKNOWN if the tool was built without this compression's library.
- */
-tld_status compressed_open(const struct compression *compression, struct source *packed,
-                           struct source **unpacked);
+/* Reports it if any layer ended badly, and closes all but the first. Error: TLD_E_MEMORY. */
+tld_status unpack_finish(struct unpacking *unpacking, const tld_problem_sink *problems);
 
 #endif

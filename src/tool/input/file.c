@@ -21,7 +21,7 @@ static size_t pull(struct source *source, void *buffer, size_t size)
 {
     struct file *file = (struct file *)source;
     if (file->before_read)
-        file->before_read(file->user, file);
+        file->before_read(file->user, (uint64_t)file->position, (uint64_t)file->size);
     while (!file->follow_until || !*file->follow_until) {
         const ssize_t count = read(file->fd, buffer, size);
         if (count > 0 || (count == 0 && !(file->follow_until && file->regular))) {
@@ -63,6 +63,6 @@ bool file_open(struct file *file, const char *path)
         return false;
     }
     file->regular = S_ISREG(status.st_mode);
-    file->size = status.st_size;
+    file->size = file->regular ? status.st_size : 0;
     return true;
 }

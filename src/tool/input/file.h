@@ -11,13 +11,13 @@ struct file {
     struct source source;
     int fd;
     bool regular;
-    off_t size; /* of a regular file when it was opened */
+    off_t size; /* of a regular file when it was opened, and otherwise 0 */
     off_t position;
 
     /* If set, the end of a regular file is only a pause, until this becomes true. */
     const volatile sig_atomic_t *follow_until;
     /* If set, this is called before each read, which may block. */
-    void (*before_read)(void *user, const struct file *file);
+    void (*before_read)(void *user, uint64_t position, uint64_t size);
     void *user;
 };
 

@@ -6,10 +6,10 @@ libengines_a_SOURCES += \
 	%D%/compressed.c %D%/compressed.h \
 	%D%/file.c %D%/file.h \
 	%D%/frame.c %D%/frame.h \
-	%D%/input.c %D%/input.h \
 	%D%/pcap.c %D%/pcap.h \
 	%D%/receiver.h \
 	%D%/source.c %D%/source.h \
+	%D%/stream.c %D%/stream.h \
 	%D%/tcp_connections.c %D%/tcp_connections.h \
 	%D%/tcp_probe.c %D%/tcp_probe.h \
 	%D%/tcp_reassembly.c %D%/tcp_reassembly.h \

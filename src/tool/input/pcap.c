@@ -8,10 +8,6 @@
 #include "input/tcp_connections.h"
 #include "wire/cursor.h"
 
-enum {
-    BUFFER_SIZE = 128 << 10
-};
-
 struct reader {
     struct source *source;
     const struct traffic_filter *filter;
@@ -20,14 +16,18 @@ struct reader {
     const struct link_layer *link;
 };
 
-bool is_pcap(const uint8_t *head, size_t size)
+tld_status pcap_probe(struct source *source, const tld_problem_sink *problems)
 {
     /* Microseconds, nanoseconds, the variant with longer record headers, and pcapng. */
     static const uint32_t magics[] = {0xA1B2C3D4, 0xA1B23C4D, 0xA1B2CD34, 0x0A0D0D0A};
-    for (size_t i = 0; size >= PCAP_MAGIC && i < TLD_COUNT(magics); i++)
+    (void)problems;
+    if (source_peek(source, sizeof magics[0]) < sizeof magics[0])
+        return TLD_E_FORMAT;
+    const uint8_t *head = source->peeked.at;
+    for (size_t i = 0; i < TLD_COUNT(magics); i++)
         if (tld_load32(head, false) == magics[i] || tld_load32(head, true) == magics[i])
-            return true;
-    return false;
+            return TLD_OK;
+    return TLD_E_FORMAT;
 }
 
 static ssize_t read_source(void *source, char *buffer, size_t size)
@@ -58,7 +58,7 @@ static tld_status report_failure(const struct reader *reader, const char *what, 
 static tld_status refuse(const struct reader *reader, const char *what, const char *error)
 {
     TLD_TRY(report_failure(reader, what, error));
-    return TLD_E_INVALID;
+    return E_REFUSED;
 }
 
 static tld_status report_bad_record(const struct reader *reader)
@@ -83,11 +83,10 @@ static tld_status find_link_layer(struct reader *reader)
     if (reader->link)
         return TLD_OK;
     const char *name = pcap_datalink_val_to_name(type);
-    TLD_TRY(tld_report(reader->problems, TLD_RULE_BAD_CONTAINER, TLD_NO_OFFSET,
-                       "has link type %d (%s); only Ethernet, Linux cooked, loopback and raw IP "
-                       "can be read",
-                       type, name ? name : "unknown"));
-    return TLD_E_INVALID;
+    return refuse_input(reader->problems, TLD_RULE_BAD_CONTAINER,
+                        "has link type %d (%s); only Ethernet, Linux cooked, loopback and raw IP "
+                        "can be read",
+                        type, name ? name : "unknown");
 }
 
 static tld_status set_filter(const struct reader *reader)
@@ -136,18 +135,17 @@ static tld_status read_capture(struct reader *reader, const struct receiver *rec
     return status;
 }
 
-tld_status pcap_read_connections(struct source *source, const struct traffic_filter *filter,
-                                 const struct receiver *receiver)
+tld_status pcap_read_connections(struct source *source, const struct receiver *receiver)
 {
     FILE *file = fopencookie(source, "r", (cookie_io_functions_t){.read = read_source});
     if (!file)
         return TLD_E_MEMORY;
-    char buffer[BUFFER_SIZE];
+    char buffer[SOURCE_BLOCK];
     (void)setvbuf(file, buffer, _IOFBF, sizeof buffer);
 
     char error[PCAP_ERRBUF_SIZE];
-    struct reader reader = {source, filter, &receiver->problems, pcap_fopen_offline(file, error),
-                            NULL};
+    struct reader reader = {source, &receiver->filter, &receiver->problems,
+                            pcap_fopen_offline(file, error), NULL};
     if (!reader.pcap) {
         (void)fclose(file);
         return refuse(&reader, "the pcap's header cannot be read", error);

@@ -4,11 +4,17 @@
 
 #include <stddef.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 
 enum direction {
     FROM_APPLICATION,
     FROM_RECORDER
+};
+
+/* Which TCP connections of a pcap to search. */
+struct traffic_filter {
+    uint16_t port;          /* at either end; 0 for any */
+    const char *expression; /* in libpcap's filter language, or NULL */
 };
 
 struct receiver {
@@ -26,6 +32,7 @@ struct receiver {
     tld_status (*close)(void *connection);
     void *user;
     tld_problem_sink problems; /* those of the container, which have no offset in any stream */
+    struct traffic_filter filter;
 };
 
 #endif

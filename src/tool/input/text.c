@@ -11,6 +11,21 @@ enum {
     LARGEST_TEXT_FILE = 256 << 20
 };
 
+tld_status text_peek(struct source *source, size_t limit)
+{
+    /* Every packet has three zeros in a row near its start, and not even UTF-16 text has. */
+    static const char binary_sign[3];
+    for (size_t seen = 0; source_peek(source, seen + 1) > seen; seen = source->peeked.count) {
+        const size_t from = seen - TLD_MIN(seen, sizeof binary_sign);
+        if (memmem(source->peeked.at + from, source->peeked.count - from, binary_sign,
+                   sizeof binary_sign))
+            return TLD_E_FORMAT;
+        if (source->peeked.count > limit)
+            return TLD_E_LIMIT;
+    }
+    return source->status == TLD_E_MEMORY ? TLD_E_MEMORY : TLD_OK;
+}
+
 static bool starts_with(const tld_bytes *text, const char *mark)
 {
     return text->count >= strlen(mark) && memcmp(text->at, mark, strlen(mark)) == 0;

@@ -2,8 +2,13 @@
 #ifndef TLD_INPUT_TEXT_H
 #define TLD_INPUT_TEXT_H
 
-#include "base/array.h"
-#include "base/error.h"
+#include "input/source.h"
+
+/*
+ * Peeks up to the end, or to the first sign of binary data, which a capture gives within its first
+ * bytes. Errors: TLD_E_FORMAT for binary data; TLD_E_LIMIT past `limit` bytes; TLD_E_MEMORY.
+ */
+tld_status text_peek(struct source *source, size_t limit);
 
 /*
  * Replaces a file's bytes with UTF-8 that has no byte order mark. A NUL follows the text, and is

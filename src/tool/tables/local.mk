@@ -1,3 +1,13 @@
 libengines_a_SOURCES += \
-	%D%/report.c %D%/report.h \
-	%D%/show.c %D%/show.h
+	%D%/counters.c \
+	%D%/diff.c \
+	%D%/layers.c %D%/layers.h \
+	%D%/list.h \
+	%D%/problems.c \
+	%D%/selection.c %D%/selection.h \
+	%D%/spans.c \
+	%D%/streams.c \
+	%D%/summary.c \
+	%D%/table.c %D%/table.h \
+	%D%/timeline.c \
+	%D%/totals.c %D%/totals.h

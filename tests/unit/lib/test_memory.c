@@ -2,10 +2,11 @@
 #include "fixture.h"
 #include "suites.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <tldecode/profiler.h>
 
-#include "input/input.h"
+#include "load/readers.h"
 
 static struct {
     size_t requests;
@@ -258,13 +259,13 @@ static tld_status unwrap(const bytes *file)
 {
     size_t total = 0;
     struct memory_source memory = {.source.pull = pull_memory, .content = file};
-    struct input input = {.receiver = {.open = open_connection,
-                                       .data = count_data,
-                                       .lost = refuse_loss,
-                                       .close = close_connection,
-                                       .user = &total}};
+    const struct receiver receiver = {open_connection, count_data, refuse_loss, close_connection,
+                                      &total};
+    const struct input_reader *reader;
+    const tld_status status = read_input(&memory.source, &receiver, NULL, &reader);
 
-    return input_read(&input, &memory.source);
+    free(source_take_peeked(&memory.source).at);
+    return status;
 }
 
 static const struct {

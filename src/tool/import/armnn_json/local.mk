@@ -1,5 +1,7 @@
+libengines_a_SOURCES += %D%/log.c %D%/log.h
+if HAVE_JSON_C
 libengines_a_SOURCES += \
-	%D%/log.c %D%/log.h \
 	%D%/names.c %D%/names.h \
 	%D%/network.c %D%/network.h \
 	%D%/parse.c %D%/parse.h
+endif

@@ -3,7 +3,14 @@
 #include <ctype.h>
 #include <string.h>
 
-const char *json_find_document(const char *text, const char *end)
+#include "input/text.h"
+
+enum {
+    LONGEST_LOG = 256 << 20
+};
+
+/* Where the next document opens, or NULL. */
+static const char *find_document(const char *text, const char *end)
 {
     static const char root[] = "\"ArmNN\"";
     for (const char *at = text; (at = memmem(at, (size_t)(end - at), root, strlen(root))); at++) {
@@ -19,17 +26,28 @@ const char *json_find_document(const char *text, const char *end)
     return NULL;
 }
 
+tld_status armnn_json_probe(struct source *source, const tld_problem_sink *problems)
+{
+    const tld_status status = text_peek(source, LONGEST_LOG);
+    if (status == TLD_E_LIMIT)
+        return refuse_input(problems, TLD_RULE_LIMIT,
+                            "is text past the limit of %d MiB for a log with a JSON profile",
+                            LONGEST_LOG >> 20);
+    TLD_TRY(status);
+    TLD_TRY(text_decode(&source->peeked));
+    const char *text = (const char *)source->peeked.at;
+    return find_document(text, text + source->peeked.count) ? TLD_OK : TLD_E_FORMAT;
+}
+
 #ifndef HAVE_JSON_C
 
-tld_status json_read_log(const char *text, size_t size, tld_profile *profile,
-                         const tld_problem_sink *problems)
+tld_status armnn_json_import(struct source *source, tld_profile *profile,
+                             const tld_problem_sink *problems)
 {
-    (void)text;
-    (void)size;
+    (void)source;
     (void)profile;
-    TLD_TRY(tld_report(problems, TLD_RULE_BAD_JSON, TLD_NO_OFFSET,
-                       "is a JSON profile, and this tldecode was built without json-c"));
-    return TLD_E_INVALID;
+    return refuse_input(problems, TLD_RULE_BAD_JSON,
+                        "is a JSON profile, and this tldecode was built without json-c");
 }
 
 #else
@@ -130,8 +148,8 @@ static tld_status take_document(struct log *log, json_object *root)
 
 static tld_status read_documents(struct log *log, const char *end)
 {
-    for (const char *start = json_find_document(log->at, end), *next; start; start = next) {
-        next = json_find_document(start + 1, end);
+    for (const char *start = find_document(log->at, end), *next; start; start = next) {
+        next = find_document(start + 1, end);
         pass_over(log, start);
         struct json_failure failure;
         json_object *document = json_parse_document(start, next ? next : end, &failure);
@@ -141,14 +159,14 @@ static tld_status read_documents(struct log *log, const char *end)
         json_object_put(document);
         TLD_TRY(status);
     }
-    return log->networks.count > 0 ? TLD_OK : TLD_E_INVALID;
+    return log->networks.count > 0 ? TLD_OK : E_REFUSED;
 }
 
-tld_status json_read_log(const char *text, size_t size, tld_profile *profile,
-                         const tld_problem_sink *problems)
+tld_status armnn_json_import(struct source *source, tld_profile *profile,
+                             const tld_problem_sink *problems)
 {
-    struct log log = {problems, text, 1};
-    tld_status status = read_documents(&log, text + size);
+    struct log log = {problems, (const char *)source->peeked.at, 1};
+    tld_status status = read_documents(&log, log.at + source->peeked.count);
     for (size_t i = 0; i < log.networks.count; i++) {
         if (status == TLD_OK)
             status = json_add_network(profile, &log.networks.at[i]);

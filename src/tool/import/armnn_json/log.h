@@ -4,22 +4,13 @@
 
 #include <tldecode/profile.h>
 
-#include "base/problem.h"
+#include "input/source.h"
 
-enum {
-    JSON_LONGEST_LOG = 256 << 20,
-    JSON_LONGEST_DOCUMENT = 64 << 20,
-    JSON_DEEPEST = 64,
-};
-
-/* Where the next document in this UTF-8 text opens, or NULL. */
-const char *json_find_document(const char *text, const char *end);
-
-/*
- * Adds a network to `profile` for each that the text holds. A document that cannot be read goes to
- * `problems`. Errors: TLD_E_MEMORY; TLD_E_INVALID, after a problem, if none could be read.
+/* As for a struct input_reader, in load/readers.h. Each network of the text becomes one of the
+ * profile.
  */
-tld_status json_read_log(const char *text, size_t size, tld_profile *profile,
-                         const tld_problem_sink *problems);
+tld_status armnn_json_probe(struct source *source, const tld_problem_sink *problems);
+tld_status armnn_json_import(struct source *source, tld_profile *profile,
+                             const tld_problem_sink *problems);
 
 #endif

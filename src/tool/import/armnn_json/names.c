@@ -1,5 +1,3 @@
-#ifdef HAVE_JSON_C
-
 #include "import/armnn_json/names.h"
 
 #include <ctype.h>
@@ -76,10 +74,3 @@ bool json_kernel_name(const char *key, char name[JSON_NAME_SIZE])
     }
     return true;
 }
-
-#else
-
-/* ISO C wants a declaration in every file. */
-typedef int built_without_json_c;
-
-#endif

@@ -1,5 +1,3 @@
-#ifdef HAVE_JSON_C
-
 #include "import/armnn_json/network.h"
 
 #include <math.h>
@@ -12,10 +10,10 @@
 #include "profile/store.h"
 
 #define NO_TIME UINT64_MAX
-/* Three years; with this bound no sum of a start and a duration wraps. */
 
 /* Three years: with this bound no sum of a start and a duration wraps. */
 #define LONGEST_TIME 1e17
+
 struct values {
     json_object *raw;
     size_t count;
@@ -318,10 +316,3 @@ tld_status json_add_network(tld_profile *profile, const struct json_network *net
     tld_arena_free(&reader.names);
     return status;
 }
-
-#else
-
-/* ISO C wants a declaration in every file. */
-typedef int built_without_json_c;
-
-#endif

@@ -1,5 +1,3 @@
-#ifdef HAVE_JSON_C
-
 #include "import/armnn_json/parse.h"
 
 #include <ctype.h>
@@ -8,7 +6,12 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "import/armnn_json/log.h"
+#include "base/compiler.h"
+
+enum {
+    JSON_LONGEST_DOCUMENT = 64 << 20,
+    JSON_DEEPEST = 64
+};
 
 size_t json_count_lines(const char *start, const char *end)
 {
@@ -134,10 +137,3 @@ bool json_is_labelled(const char *key, const char *label)
 {
     return json_label_length(key) == strlen(label) && strncmp(key, label, strlen(label)) == 0;
 }
-
-#else
-
-/* ISO C wants a declaration in every file. */
-typedef int built_without_json_c;
-
-#endif

@@ -1,0 +1,26 @@
+/* From options to printed tables or a document. Every command that has formats goes this way. */
+#ifndef TLD_CLI_PRINTOUT_H
+#define TLD_CLI_PRINTOUT_H
+
+#include "cli/command.h"
+
+/* A command's output on its way. It must stay where it is. */
+struct printout {
+    const struct format *format;
+    struct selection selection;
+    struct results results; /* the command sets what it has found */
+    tld_writer *out;
+    struct error error;
+};
+
+/* Checks the table options and opens the output, so that a mistake shows before input is read. */
+void printout_start(struct printout *printout, const struct options *options);
+
+/* Lists the tables' rows from the results. The command can then hide tables, or write a lead. */
+void printout_fill(struct printout *printout);
+
+/* Writes the results in the chosen format, and closes the output. */
+void printout_write(struct printout *printout);
+void printout_free(struct printout *printout);
+
+#endif

@@ -1,0 +1,119 @@
+#include "cli/reading.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/diagnostics.h"
+#include "common/clock.h"
+
+enum {
+    MOST_LISTED_STREAMS = 20
+};
+
+static volatile sig_atomic_t interrupted;
+static uint64_t next_progress_ns;
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+static const volatile sig_atomic_t *catch_interrupts(void)
+{
+    const struct sigaction action = {.sa_handler = note_interrupt};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+    (void)sigaction(SIGHUP, &action, NULL);
+    return &interrupted;
+}
+
+struct request request_from(const struct options *options, unsigned needs)
+{
+    return (struct request){
+        .needs = needs,
+        .skip = option_number(options, OPTION_SKIP, 0, UINT64_MAX, 0),
+        .stream = (unsigned)option_number(options, OPTION_STREAM, 1, UINT_MAX, 0),
+        .filter = {(uint16_t)option_number(options, OPTION_PORT, 1, UINT16_MAX, 0),
+                   option_value(options, OPTION_FILTER)},
+        .follow_until = options->given & TAKES(FOLLOW) ? catch_interrupts() : NULL,
+        .on_problem = print_problem,
+        .before_read = show_progress,
+    };
+}
+
+static void list_streams(const struct capture *capture)
+{
+    for (size_t i = 0; i < TLD_MIN(capture->streams.count, MOST_LISTED_STREAMS); i++) {
+        const struct stream *stream = &capture->streams.at[i]->stream;
+        say_error("  stream %u: pid %" PRIu32 ", %s, %" PRIu64 " messages%s%s", stream->number,
+                  stream->metadata.pid,
+                  stream->metadata.process ? stream->metadata.process : "no process name",
+                  stream->info.messages, stream->peers ? ", " : "",
+                  stream->peers ? stream->peers : "");
+    }
+}
+
+void print_problem(void *user, const struct capture *capture, const struct logged_problem *item)
+{
+    const struct stream *stream = item->stream;
+    const tld_problem *problem = &item->problem;
+    (void)user;
+    if (strcmp(problem->rule, tld_rule_name(TLD_RULE_UNREADABLE)) == 0) {
+        say_error("%s: %s", capture->name, problem->message);
+        if (capture->needs_choice)
+            list_streams(capture);
+        return;
+    }
+    char which[64] = "";
+    char where[64] = "";
+    if (stream && (stream->peers || stream->number > 1))
+        (void)snprintf(which, sizeof which, "stream %u%s: ", stream->number,
+                       stream->from_recorder ? " (recorder)" : "");
+    if (problem->offset != TLD_NO_OFFSET)
+        (void)snprintf(where, sizeof where, "offset %" PRIu64 ": ", problem->offset);
+    if (problem->severity != TLD_NOTE)
+        (problem->severity == TLD_ERROR ? say_error : say)(
+            "%s: %s%s%s: %s", capture->name, which, where, tld_severity_name(problem->severity),
+            problem->message);
+}
+
+/* A bar, once an input has taken over a second. */
+void show_progress(void *user, uint64_t position, uint64_t size)
+{
+    static const char bar[] = "##############################";
+    const int width = sizeof bar - 1;
+    const double mebibytes = (double)position / (1 << 20);
+    const uint64_t now = tld_now_ns();
+    (void)user;
+    if (now < next_progress_ns)
+        return;
+    next_progress_ns = now + TLD_SECOND / 10;
+
+    const double part = size ? (double)position / (double)size : 0;
+    if (position > size)
+        show_status("read %.1f MiB", mebibytes);
+    else
+        show_status("[%-*.*s] %3.0f%%  %.1f MiB", width, (int)(part * width), bar, part * 100,
+                    mebibytes);
+}
+
+int read_capture(struct capture *capture, const char *path, const struct request *request)
+{
+    next_progress_ns = request->follow_until ? UINT64_MAX : tld_now_ns() + TLD_SECOND;
+    const tld_status status = capture_load(capture, path, request);
+    clear_status();
+    if (status == E_REFUSED)
+        return STATUS_TROUBLE;
+    must(status);
+    return capture->problems.has_error ? STATUS_FAILED : STATUS_FINE;
+}
+
+void explain_no_messages(const struct run *run)
+{
+    const char *why = why_no_messages(&run->stream);
+    if (why && !run->capture->problems.has_error)
+        say("%s: no timeline messages: %s", run->capture->name, why);
+}

@@ -1,0 +1,45 @@
+#include "export/headline.h"
+
+#include "table/display.h"
+
+static void put_verdict(tld_writer *out, const struct diff *diff, const struct selection *style)
+{
+    struct name_list reasons = {0};
+    const unsigned failed = failed_gates(diff);
+    for (unsigned gate = 0; gate < GATE_COUNT; gate++)
+        if (failed >> gate & 1)
+            list_name(&reasons, "%s", gate_names[gate]);
+
+    const char *word = failed ? "FAIL" : "PASS";
+    if (style->format == TLD_FORMAT_MARKDOWN)
+        tld_putf(out, "**%s**", word);
+    else if (style->flags & TLD_PRINT_COLOR)
+        tld_putf(out, "\033[1;3%cm%s\033[0m", failed ? '1' : '2', word);
+    else
+        tld_put(out, word);
+    if (failed)
+        tld_putf(out, " on %s", reasons.text);
+    else if (diff->findings.count == 0)
+        tld_put(out, ": the same structure, and no change in time beyond the noise");
+    tld_put_char(out, '\n');
+}
+
+void write_diff_headline(tld_writer *out, const struct diff *diff, const struct selection *style)
+{
+    const bool markdown = style->format == TLD_FORMAT_MARKDOWN;
+    const char *bullet = markdown ? "- " : "  ";
+    const size_t count = diff->findings.count;
+    put_verdict(out, diff, style);
+    tld_put(out, markdown && count ? "\n" : "");
+    for (size_t i = 0; i < TLD_MIN(count, MOST_FINDINGS_SHOWN); i++) {
+        const struct diff_finding *finding = &diff->findings.at[i];
+        const bool excused = finding->gate != GATE_COUNT && !finding_fails(diff, finding);
+        tld_put(out, bullet);
+        tld_put_prose(out, finding->text, markdown);
+        tld_put(out, excused ? " (not in --fail-on)\n" : "\n");
+    }
+    if (count > MOST_FINDINGS_SHOWN)
+        tld_putf(out, "%sand %zu more; -t layers,changes lists them all\n", bullet,
+                 count - MOST_FINDINGS_SHOWN);
+    tld_put_char(out, '\n');
+}

@@ -1,0 +1,153 @@
+#include "load/loader.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "input/file.h"
+#include "load/runs.h"
+
+static void tell_listener(void *user, const struct logged_problem *item)
+{
+    const struct capture *capture = user;
+    if (capture->request->on_problem)
+        capture->request->on_problem(capture->request->user, capture, item);
+}
+
+static tld_status take_problem(void *log, const tld_problem *problem)
+{
+    return problem_log_add(log, NULL, problem);
+}
+
+#define REFUSE(capture, ...)                                                                       \
+    refuse_input(&(tld_problem_sink){take_problem, &(capture)->problems}, TLD_RULE_UNREADABLE,     \
+                 __VA_ARGS__)
+
+static tld_status check_streams(struct capture *capture)
+{
+    const struct request *request = capture->request;
+    const size_t count = capture->streams.count;
+    if (count == 0)
+        return REFUSE(capture, "is %s, but %s", capture->reader->name, capture->reader->no_stream);
+    capture->needs_choice =
+        request->stream ? request->stream > count : count > 1 && !request->all_streams;
+    if (!capture->needs_choice)
+        return TLD_OK;
+    return request->stream
+               ? REFUSE(capture, "has no stream %u: it holds %zu", request->stream, count)
+               : REFUSE(capture, "holds %zu streams; choose one with --stream N", count);
+}
+
+/* Takes `*profile` if it is of use. */
+static tld_status accept_import(struct capture *capture, tld_profile **profile)
+{
+    const char *kind = capture->reader->name;
+    if (!*profile)
+        return REFUSE(capture,
+                      "is %s, which has no packets or messages; 'tldecode report' reads it", kind);
+    if (capture->request->stream > 1)
+        return REFUSE(capture, "is %s, which has no streams to choose among", kind);
+    return runs_add_imported(capture, profile);
+}
+
+/* Says why an input that has been read holds nothing to work with, if that is so. */
+static tld_status conclude(struct capture *capture, tld_status status, tld_profile **imported)
+{
+    if (status == TLD_E_FORMAT) {
+        capture->reader = NULL;
+        return REFUSE(capture, "is text or other data, not an Arm NN capture: it holds no packet "
+                               "of the profiling protocol and no JSON profile");
+    }
+    if (status == TLD_E_LIMIT && capture->problems.counts[TLD_RULE_LIMIT] > 0)
+        return E_REFUSED;
+    TLD_TRY(status);
+    if (!capture->reader && capture->problems.has_error)
+        return E_REFUSED;
+    if (!capture->reader)
+        return REFUSE(capture, "is empty; Arm NN completes its file when the runtime is destroyed");
+    TLD_TRY(capture->reader->import ? accept_import(capture, imported) : check_streams(capture));
+    return runs_finish(capture);
+}
+
+static tld_status read_file(struct capture *capture, struct file *file, tld_profile **imported)
+{
+    const struct request *request = capture->request;
+    if (request->needs & NEED_PROFILE && !(*imported = tld_profile_new()))
+        return TLD_E_MEMORY;
+    file->follow_until = request->follow_until;
+    file->before_read = request->before_read;
+    file->user = request->user;
+    struct receiver receiver = runs_receiver(capture);
+    receiver.filter = request->filter;
+    receiver.problems = (tld_problem_sink){take_problem, &capture->problems};
+
+    const tld_status status = read_input(&file->source, &receiver, *imported, &capture->reader);
+    runs_close_connections(capture);
+    TLD_TRY(problem_log_sum_up(&capture->problems));
+    return status == TLD_STOP ? TLD_OK : conclude(capture, status, imported);
+}
+
+tld_status capture_load(struct capture *capture, const char *path, const struct request *request)
+{
+    *capture = (struct capture){.name = strcmp(path, "-") == 0 ? "standard input" : path,
+                                .request = request,
+                                .problems = {.listener = tell_listener, .user = capture}};
+    struct file file;
+    if (!file_open(&file, path))
+        return REFUSE(capture, "%s",
+                      errno == EISDIR ? "is a folder; name a capture file in it" : strerror(errno));
+    tld_profile *imported = NULL;
+    const tld_status status = read_file(capture, &file, &imported);
+    tld_profile_free(imported);
+    source_close(&file.source);
+    return status;
+}
+
+void capture_free(struct capture *capture)
+{
+    runs_release(capture);
+    problem_log_free(&capture->problems);
+    tld_arena_free(&capture->storage);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static tld_status visit_entry(const char *folder, const char *name, path_fn *visit, void *user)
+{
+    char *path;
+    if (asprintf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name) < 0)
+        return TLD_E_MEMORY;
+    const tld_status status = is_folder(path) ? TLD_OK : visit(user, path);
+    free(path);
+    return status;
+}
+
+tld_status for_each_capture(const char *path, path_fn *visit, void *user, struct error *error)
+{
+    if (!is_folder(path))
+        return visit(user, path);
+    struct dirent **entries;
+    const int count = scandir(path, &entries, is_visible, versionsort);
+    if (count < 0)
+        return error_set(error, "%s: %s", path, strerror(errno));
+    tld_status status = TLD_OK;
+    for (int i = 0; i < count; i++) {
+        if (status == TLD_OK)
+            status = visit_entry(path, entries[i]->d_name, visit, user);
+        free(entries[i]);
+    }
+    free(entries);
+    return status;
+}

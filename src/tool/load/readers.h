@@ -1,0 +1,31 @@
+/* Recognises an input by its content, never by its name, and reads it. */
+#ifndef TLD_LOAD_READERS_H
+#define TLD_LOAD_READERS_H
+
+#include <tldecode/profile.h>
+
+#include "input/receiver.h"
+#include "input/source.h"
+
+/*
+ * One kind of file: an input, which holds streams, or an importer, which fills a profile. Each
+ * function reports damage and goes on, or reports why it cannot and returns E_REFUSED.
+ */
+struct input_reader {
+    const char *name;
+    /* May peek at the source. TLD_OK if it is of this kind, and TLD_E_FORMAT if not. */
+    tld_status (*probe)(struct source *source, const tld_problem_sink *problems);
+    tld_status (*read)(struct source *source, const struct receiver *receiver);
+    tld_status (*import)(struct source *source, tld_profile *profile,
+                         const tld_problem_sink *problems);
+    const char *no_stream; /* what to say if an input holds none */
+};
+
+/*
+ * Unpacks `source` and reads it to its end. `*reader` is the one that knew it, or NULL if it is
+ * empty. With no `profile`, an importer's file is only recognised.
+ */
+tld_status read_input(struct source *source, const struct receiver *receiver, tld_profile *profile,
+                      const struct input_reader **reader);
+
+#endif

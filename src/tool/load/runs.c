@@ -1,0 +1,222 @@
+#include "load/runs.h"
+
+#include <stdlib.h>
+
+#include "check/audit.h"
+
+struct connection {
+    struct run *runs[2]; /* by direction; the recorder's is NULL if it is not wanted */
+};
+
+static tld_status take_problem(void *user, const tld_problem *problem)
+{
+    struct run *run = user;
+    return problem_log_add(&run->capture->problems, &run->stream, problem);
+}
+
+tld_problem_sink run_problem_sink(struct run *run)
+{
+    return (tld_problem_sink){take_problem, run};
+}
+
+static tld_status log_profile_problems(struct run *run)
+{
+    const tld_problem_sink sink = run_problem_sink(run);
+    const tld_problem *problem;
+    for (size_t i = 0; (problem = tld_profile_problem(run->profile, i)); i++)
+        TLD_TRY(take_problem(run, problem));
+    return report_unacknowledged(&run->stream, &sink);
+}
+
+static tld_status complete(struct run *run)
+{
+    const struct request *request = run->capture->request;
+    run->ended = true;
+    if (run->profile)
+        TLD_TRY(tld_profile_finish(run->profile, request->skip));
+    if (request->needs & NEED_AUDIT)
+        TLD_TRY(log_profile_problems(run));
+    audit_free(run->audit);
+    run->audit = NULL;
+    if (!request->take_run)
+        return TLD_OK;
+    const tld_status status = request->take_run(request->user, run);
+    tld_profile_free(run->profile);
+    run->profile = NULL;
+    return status;
+}
+
+static tld_status take_end(void *run, const tld_stream_info *info)
+{
+    (void)info;
+    return complete(run);
+}
+
+static tld_status attach_needs(struct run *run, unsigned needs, tld_parser *parser)
+{
+    if (needs & TLD_RECORD_ALL)
+        TLD_TRY((run->model = tld_model_new())
+                    ? tld_model_attach(run->model, parser, needs & TLD_RECORD_ALL)
+                    : TLD_E_MEMORY);
+    if (needs & NEED_NAMES)
+        TLD_TRY((run->names = tld_names_new()) ? tld_names_attach(run->names, parser)
+                                               : TLD_E_MEMORY);
+    if (needs & NEED_PROFILE)
+        TLD_TRY((run->profile = tld_profile_new()) ? tld_profile_attach(run->profile, parser)
+                                                   : TLD_E_MEMORY);
+    if (needs & NEED_AUDIT)
+        TLD_TRY((run->audit = audit_new(run_problem_sink(run))) ? audit_attach(run->audit, parser)
+                                                                : TLD_E_MEMORY);
+    return tld_parser_on_end(parser, take_end, run);
+}
+
+static bool is_wanted(const struct run *run)
+{
+    const struct request *request = run->capture->request;
+    return request->stream ? request->stream == run->stream.number
+                           : request->all_streams || run->stream.number == 1;
+}
+
+static tld_status attach(struct run *run)
+{
+    struct capture *capture = run->capture;
+    const struct request *request = capture->request;
+    TLD_TRY(stream_describe(&run->stream, &capture->storage));
+    if (!is_wanted(run))
+        return TLD_OK;
+    TLD_TRY(tld_parser_on_problem(run->stream.parser, take_problem, run));
+    if (!run->stream.from_recorder)
+        TLD_TRY(TLD_APPEND(capture->runs, run)
+                    ? attach_needs(run, request->needs, run->stream.parser)
+                    : TLD_E_MEMORY);
+    return request->attach ? request->attach(request->user, run) : TLD_OK;
+}
+
+/* Puts a run of `stream` in `*place`, which from then on owns the stream's parser. */
+static tld_status start_run(struct capture *capture, struct run **place, struct stream stream)
+{
+    struct run *run = tld_arena_alloc(&capture->storage, 1, sizeof *run);
+    if (!run || (!stream.from_recorder && !TLD_APPEND(capture->streams, run)))
+        return TLD_E_MEMORY;
+    if (*place)
+        (*place)->stream.parser = NULL;
+    stream.number = (unsigned)capture->streams.count;
+    stream.parser = stream.parser ? stream.parser : tld_parser_new();
+    *run = (struct run){capture, stream};
+    *place = run;
+    return stream.parser ? attach(run) : TLD_E_MEMORY;
+}
+
+static tld_status take_next_stream(void *user, const tld_stream_info *info)
+{
+    struct run **place = &((struct connection *)user)->runs[FROM_APPLICATION];
+    const struct stream *last = &(*place)->stream;
+    (void)info;
+    tld_parser_clear(last->parser);
+    return start_run((*place)->capture, place,
+                     (struct stream){.peers = last->peers, .parser = last->parser});
+}
+
+static tld_status open_connection(void *user, const char *peers, void **opened)
+{
+    struct capture *capture = user;
+    struct connection *connection = tld_arena_alloc(&capture->storage, 1, sizeof *connection);
+    peers = tld_arena_string(&capture->storage, peers);
+    if (capture->storage.failed || !TLD_APPEND(capture->connections, connection))
+        return TLD_E_MEMORY;
+    *opened = connection;
+
+    struct run **application = &connection->runs[FROM_APPLICATION];
+    TLD_TRY(start_run(capture, application, (struct stream){.peers = peers}));
+    TLD_TRY(tld_parser_on_next_stream((*application)->stream.parser, take_next_stream, connection));
+    if (!peers || !(capture->request->needs & NEED_RECORDER_SIDE) || !is_wanted(*application))
+        return TLD_OK;
+    return start_run(capture, &connection->runs[FROM_RECORDER],
+                     (struct stream){.peers = peers, .from_recorder = true});
+}
+
+/* A TCP connection that is unreadable or past a limit does not end the others. */
+static tld_status contained(const struct run *run, tld_status status)
+{
+    const bool local = status == TLD_E_FORMAT || status == TLD_E_LIMIT;
+    return run->stream.peers && local ? TLD_OK : status;
+}
+
+static tld_status take_data(void *user, enum direction direction, const uint8_t *bytes, size_t size)
+{
+    const struct run *run = ((struct connection *)user)->runs[direction];
+    return run ? contained(run, tld_parser_feed(run->stream.parser, bytes, size)) : TLD_OK;
+}
+
+static tld_status take_loss(void *user, enum direction direction, uint64_t size, const char *cause)
+{
+    const struct run *run = ((struct connection *)user)->runs[direction];
+    return run ? contained(run, tld_parser_skip(run->stream.parser, size, cause)) : TLD_OK;
+}
+
+static void free_parsers(struct connection *connection)
+{
+    for (size_t i = 0; i < TLD_COUNT(connection->runs); i++) {
+        struct stream *stream = connection->runs[i] ? &connection->runs[i]->stream : NULL;
+        if (stream && stream->parser) {
+            stream->info = *tld_parser_stream(stream->parser);
+            tld_parser_free(stream->parser);
+            stream->parser = NULL;
+        }
+    }
+}
+
+static tld_status close_connection(void *user)
+{
+    struct connection *connection = user;
+    for (size_t i = 0; i < TLD_COUNT(connection->runs); i++) {
+        const struct run *run = connection->runs[i];
+        if (run)
+            TLD_TRY(contained(run, tld_parser_finish(run->stream.parser)));
+    }
+    free_parsers(connection);
+    return TLD_OK;
+}
+
+struct receiver runs_receiver(struct capture *capture)
+{
+    return (struct receiver){open_connection, take_data, take_loss, close_connection, capture};
+}
+
+void runs_close_connections(struct capture *capture)
+{
+    for (size_t i = 0; i < capture->connections.count; i++)
+        free_parsers(capture->connections.at[i]);
+}
+
+tld_status runs_add_imported(struct capture *capture, tld_profile **profile)
+{
+    struct run *run = tld_arena_alloc(&capture->storage, 1, sizeof *run);
+    if (!run || !TLD_APPEND(capture->runs, run))
+        return TLD_E_MEMORY;
+    *run = (struct run){capture, .profile = *profile};
+    *profile = NULL;
+    return complete(run);
+}
+
+tld_status runs_finish(struct capture *capture)
+{
+    for (size_t i = 0; i < capture->runs.count; i++)
+        if (!capture->runs.at[i]->ended && capture->runs.at[i]->profile)
+            TLD_TRY(tld_profile_finish(capture->runs.at[i]->profile, capture->request->skip));
+    return TLD_OK;
+}
+
+void runs_release(struct capture *capture)
+{
+    for (size_t i = 0; i < capture->runs.count; i++) {
+        const struct run *run = capture->runs.at[i];
+        tld_model_free(run->model);
+        tld_names_free(run->names);
+        tld_profile_free(run->profile);
+        audit_free(run->audit);
+    }
+    free(capture->runs.at);
+    free(capture->streams.at);
+    free(capture->connections.at);
+}

@@ -1,0 +1,96 @@
+/* Counters: as declared, as sampled, and summed up. */
+#include "profile/store.h"
+#include "tables/list.h"
+
+#define COUNTER_COLUMNS(X)                                                                         \
+    X(COUNTER_UID, "uid", NUMBER, 0, "what samples call the counter")                              \
+    X(COUNTER_CATEGORY, "category", TEXT, LESSER, "the group that it is declared in")              \
+    X(COUNTER_NAME, "name", TEXT, 0, "its name")                                                   \
+    X(COUNTER_UNITS, "units", TEXT, 0, "what it counts")                                           \
+    X(COUNTER_CLASS, "class", TEXT, 0, "delta if a sample is a change, or else absolute")          \
+    X(COUNTER_DESCRIPTION, "description", TEXT, 0, "as declared")
+COLUMN_IDS(COUNTER_COLUMNS);
+
+static void fill_counter(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_counter_record record = tld_model_counter(run_of(source)->model, row);
+    const bool is_delta = record.counter.counter_class == TLD_COUNTER_DELTA;
+    cells[COUNTER_UID] = tld_number_cell(record.uid);
+    cells[COUNTER_CATEGORY] = tld_text_cell(record.category);
+    cells[COUNTER_NAME] = tld_text_cell(record.counter.name);
+    cells[COUNTER_UNITS] = tld_text_cell(record.counter.units);
+    cells[COUNTER_CLASS] = tld_text_cell(is_delta ? "delta" : "absolute");
+    cells[COUNTER_DESCRIPTION] = tld_text_cell(record.counter.description);
+}
+
+const struct table counters_table = {TABLE("counters", "Counters", COUNTER_COLUMNS), "show",
+                                     TABLE_ON_REQUEST | TABLE_IN_DATABASE, TLD_RECORD_COUNTER,
+                                     .fill = fill_counter};
+
+#define SAMPLE_COLUMNS(X)                                                                          \
+    X(SAMPLE_TIME, "timestamp", TIMESTAMP, 0, "when it was taken, on the application's clock")     \
+    X(SAMPLE_UID, "uid", NUMBER, 0, "which counter")                                               \
+    X(SAMPLE_NAME, "name", TEXT, 0, "that counter's name")                                         \
+    X(SAMPLE_VALUE, "value", NUMBER, 0, "as it was sent")
+COLUMN_IDS(SAMPLE_COLUMNS);
+
+static tld_status list_samples(struct rows *rows)
+{
+    rows->all.count = tld_model_count(rows->from.run->model, TLD_RECORD_SAMPLE);
+    return TLD_OK;
+}
+
+static void fill_sample(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_model *model = run_of(source)->model;
+    const tld_sample_record sample = tld_model_sample(model, row);
+    const tld_counter_record *declared = tld_model_find_counter(model, sample.uid);
+    cells[SAMPLE_TIME] = tld_number_cell(sample.timestamp);
+    cells[SAMPLE_UID] = tld_number_cell(sample.uid);
+    cells[SAMPLE_NAME] = tld_text_cell(declared ? declared->counter.name : NULL);
+    cells[SAMPLE_VALUE] = tld_number_cell(sample.value);
+}
+
+const struct table samples_table = {TABLE("samples", "Samples", SAMPLE_COLUMNS),
+                                    "show",
+                                    TABLE_ON_REQUEST | TABLE_IN_DATABASE,
+                                    TLD_RECORD_SAMPLE | TLD_RECORD_COUNTER,
+                                    {"uid, timestamp"},
+                                    list_samples,
+                                    fill_sample};
+
+#define SERIES_COLUMNS(X)                                                                          \
+    X(SERIES_NAME, "name", TEXT, 0, "the counter's name")                                          \
+    X(SERIES_UNITS, "units", TEXT, 0, "what it counts")                                            \
+    X(SERIES_SAMPLES, "samples", NUMBER, 0, "how often it was sampled")                            \
+    X(SERIES_TOTAL, "total", NUMBER, 0, "the sum of its samples, if they are changes")             \
+    X(SERIES_MIN, "min", NUMBER, 0, "the least sample")                                            \
+    X(SERIES_MAX, "max", NUMBER, 0, "the greatest sample")
+COLUMN_IDS(SERIES_COLUMNS);
+
+static tld_status list_series(struct rows *rows)
+{
+    rows->all.count = rows->from.run->profile->series.count;
+    return TLD_OK;
+}
+
+static void fill_series(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_series *series = tld_profile_series(run_of(source)->profile, row);
+    cells[SERIES_NAME] = tld_text_cell(series->name);
+    cells[SERIES_UNITS] = tld_text_cell(series->units);
+    cells[SERIES_SAMPLES] = tld_number_cell(series->point_count);
+    cells[SERIES_TOTAL] = tld_optional_cell(series->is_delta, series->total);
+    cells[SERIES_MIN] = tld_number_cell(series->min);
+    cells[SERIES_MAX] = tld_number_cell(series->max);
+}
+
+const struct table counter_totals_table = {TABLE("counter-totals", "Counters", SERIES_COLUMNS),
+                                           "report",
+                                           TABLE_IN_DATABASE,
+                                           NEED_PROFILE,
+                                           .list = list_series,
+                                           .fill = fill_series};

@@ -1,0 +1,114 @@
+/* What diff has found: for each network, for each layer, and in the structure. */
+#include "compare/verdict.h"
+#include "tables/list.h"
+
+static const struct diff *diff_of(const void *source)
+{
+    return ((const struct rows *)source)->from.diff;
+}
+
+static tld_cell median_cell(const struct judgement *judgement, int side)
+{
+    return tld_optional_cell(!isnan(judgement->medians[side]),
+                             whole_nanoseconds(judgement->medians[side]));
+}
+
+#define NETWORK_COLUMNS(X)                                                                         \
+    X(NETWORK_NUMBER, "network", NUMBER, 0, "its number, on the new side if it is there")          \
+    X(NETWORK_BASE, "base_ns", DURATION, 0, "the median inference of the base")                    \
+    X(NETWORK_NEW, "new_ns", DURATION, 0, "that of the new side")                                  \
+    X(NETWORK_RATIO, "ratio", REAL, 0, "new over base")                                            \
+    X(NETWORK_DRIFT, "drift", REAL, 0, "the ratio that all its layers share")                      \
+    X(NETWORK_VERDICT, "verdict", TEXT, 0, "same, slower, faster, added, removed or inconclusive")
+COLUMN_IDS(NETWORK_COLUMNS);
+
+static tld_status list_networks(struct rows *rows)
+{
+    rows->all.count = rows->from.diff->comparison.networks.count;
+    return TLD_OK;
+}
+
+static void fill_network(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const struct judgement *network = &diff_of(source)->comparison.networks.at[row];
+    cells[NETWORK_NUMBER] = tld_ordinal_cell(network->network);
+    cells[NETWORK_BASE] = median_cell(network, SIDE_BASE);
+    cells[NETWORK_NEW] = median_cell(network, SIDE_NEW);
+    cells[NETWORK_RATIO] = tld_real_cell(network->ratio);
+    cells[NETWORK_DRIFT] = tld_real_cell(network->drift);
+    cells[NETWORK_VERDICT] = tld_text_cell(verdict_name(network->verdict));
+}
+
+const struct table diff_summary_table = {TABLE("summary", "Summary", NETWORK_COLUMNS), "diff",
+                                         .list = list_networks, .fill = fill_network};
+
+#define PAIR_COLUMNS(X)                                                                            \
+    X(PAIR_NETWORK, "network", NUMBER, 0, "its network's number")                                  \
+    X(PAIR_BASE_INDEX, "base_index", NUMBER, LESSER, "its number in the base")                     \
+    X(PAIR_NEW_INDEX, "new_index", NUMBER, 0, "its number on the new side")                        \
+    X(PAIR_NAME, "layer", TEXT, 0, "its name")                                                     \
+    X(PAIR_BASE, "base_ns", DURATION, 0, "its median time in the base")                            \
+    X(PAIR_NEW, "new_ns", DURATION, 0, "its median time on the new side")                          \
+    X(PAIR_RATIO, "ratio", REAL, 0, "new over base")                                               \
+    X(PAIR_ADJUSTED, "adjusted_ratio", REAL, 0, "the same with the drift taken out")               \
+    X(PAIR_VERDICT, "verdict", TEXT, 0, "as for a network, or backend if that changed")
+COLUMN_IDS(PAIR_COLUMNS);
+
+static tld_status list_pairs(struct rows *rows)
+{
+    rows->all.count = rows->from.diff->comparison.layers.count;
+    return TLD_OK;
+}
+
+static tld_cell index_cell(const struct diff *diff, const struct judgement *pair, int side)
+{
+    const tld_layer *layer =
+        tld_profile_layer(diff->comparison.match.profiles[side], pair->ids[side]);
+    return tld_ordinal_cell(layer ? layer->index : 0);
+}
+
+static void fill_pair(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const struct diff *diff = diff_of(source);
+    const struct judgement *pair = &diff->comparison.layers.at[row];
+    cells[PAIR_NETWORK] = tld_ordinal_cell(pair->network);
+    cells[PAIR_BASE_INDEX] = index_cell(diff, pair, SIDE_BASE);
+    cells[PAIR_NEW_INDEX] = index_cell(diff, pair, SIDE_NEW);
+    cells[PAIR_NAME] = tld_text_cell(judged_layer(diff, pair)->name);
+    cells[PAIR_BASE] = median_cell(pair, SIDE_BASE);
+    cells[PAIR_NEW] = median_cell(pair, SIDE_NEW);
+    cells[PAIR_RATIO] = tld_real_cell(pair->ratio);
+    cells[PAIR_ADJUSTED] = tld_real_cell(pair->adjusted_ratio);
+    cells[PAIR_VERDICT] = tld_text_cell(verdict_name(pair->verdict));
+}
+
+const struct table diff_layers_table = {TABLE("layers", "Layers", PAIR_COLUMNS), "diff", TABLE_MAIN,
+                                        .list = list_pairs, .fill = fill_pair};
+
+#define CHANGE_COLUMNS(X)                                                                          \
+    X(CHANGE_NETWORK, "network", NUMBER, 0, "the network's number")                                \
+    X(CHANGE_KIND, "change", TEXT, 0, "added, removed, backend or connection")                     \
+    X(CHANGE_LAYER, "layer", TEXT, 0, "the layer's name, unless it is a whole network")            \
+    X(CHANGE_DETAIL, "detail", TEXT, PROSE, "the change in a sentence")
+COLUMN_IDS(CHANGE_COLUMNS);
+
+static tld_status list_structure(struct rows *rows)
+{
+    rows->all.count = rows->from.diff->changes.count;
+    return TLD_OK;
+}
+
+static void fill_change(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const struct change *change = &diff_of(source)->changes.at[row];
+    cells[CHANGE_NETWORK] = tld_ordinal_cell(change->network);
+    cells[CHANGE_KIND] = tld_text_cell(change->kind);
+    cells[CHANGE_LAYER] = tld_text_cell(change->layer ? change->layer->name : NULL);
+    cells[CHANGE_DETAIL] = tld_text_cell(change->message);
+}
+
+const struct table diff_changes_table = {TABLE("changes", "Changes of structure", CHANGE_COLUMNS),
+                                         "diff", .list = list_structure, .fill = fill_change};

@@ -1,0 +1,88 @@
+#include "tables/layers.h"
+
+#include <stdlib.h>
+
+#include "profile/store.h"
+
+static tld_status list_layers(struct rows *rows)
+{
+    rows->ids = tld_rank_layers(rows->from.run->profile);
+    rows->all.count = rows->from.run->profile->layers.count;
+    return rows->ids ? TLD_OK : TLD_E_MEMORY;
+}
+
+static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_profile *profile = run_of(source)->profile;
+    const tld_layer *layer = tld_profile_layer(profile, id_of(source, row));
+    const tld_layer *parent = tld_profile_layer(profile, layer->parent);
+    const tld_stats *time = &layer->time;
+    const bool shows_self = !((const struct rows *)source)->brief ||
+                            tld_profile_network(profile, layer->network)->region_count > 0;
+    cells[LAYER_NETWORK] = network_cell(profile, layer->network);
+    cells[LAYER_INDEX] = tld_number_cell(layer->index);
+    cells[LAYER_NAME] = tld_text_cell(layer->name);
+    cells[LAYER_BACKEND] = tld_text_cell(layer->backend);
+    cells[LAYER_COUNT] = tld_number_cell(time->count);
+    cells[LAYER_TOTAL] = tld_number_cell(time->total);
+    cells[LAYER_SHARE] = tld_real_cell(layer->share);
+    cells[LAYER_MIN] = statistic_cell(time, time->min);
+    cells[LAYER_MEDIAN] = statistic_cell(time, time->median);
+    cells[LAYER_MEAN] = statistic_cell(time, time->mean);
+    cells[LAYER_P95] = statistic_cell(time, time->p95);
+    cells[LAYER_MAX] = statistic_cell(time, time->max);
+    cells[LAYER_STDDEV] = statistic_cell(time, time->stddev);
+    cells[LAYER_PARENT] = tld_ordinal_cell(parent ? parent->index : 0);
+    cells[LAYER_SELF] = tld_optional_cell(shows_self, layer->self_time);
+    cells[LAYER_KERNEL] = statistic_cell(&layer->kernel_time, layer->kernel_time.total);
+}
+
+const struct table layers_table = {TABLE("layers", "Layers", LAYER_COLUMNS),
+                                   "report",
+                                   TABLE_MAIN | TABLE_IN_DATABASE,
+                                   NEED_PROFILE,
+                                   {"network, \"index\""},
+                                   list_layers,
+                                   fill_layer};
+
+#define CONNECTION_COLUMNS(X)                                                                      \
+    X(CONNECTION_NETWORK, "network", NUMBER, 0, "the network's number")                            \
+    X(CONNECTION_FROM, "from_index", NUMBER, 0, "the layer that feeds")                            \
+    X(CONNECTION_TO, "to_index", NUMBER, 0, "the layer that is fed")
+COLUMN_IDS(CONNECTION_COLUMNS);
+
+static int compare_networks(const void *left, const void *right, void *user)
+{
+    const tld_profile *profile = user;
+    const tld_id ids[] = {*(const tld_id *)left, *(const tld_id *)right};
+    const tld_id a = profile->layers.at[profile->connections.at[ids[0]].to].network;
+    const tld_id b = profile->layers.at[profile->connections.at[ids[1]].to].network;
+    return a != b ? TLD_ORDER(a, b) : TLD_ORDER(ids[0], ids[1]);
+}
+
+static tld_status list_connections(struct rows *rows)
+{
+    tld_profile *profile = rows->from.run->profile;
+    TLD_TRY(rows_list(rows, profile->connections.count, NULL));
+    qsort_r(rows->ids, rows->all.count, sizeof *rows->ids, compare_networks, profile);
+    return TLD_OK;
+}
+
+static void fill_connection(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_profile *profile = run_of(source)->profile;
+    const tld_connection *connection = &profile->connections.at[id_of(source, row)];
+    cells[CONNECTION_NETWORK] = network_cell(profile, profile->layers.at[connection->to].network);
+    cells[CONNECTION_FROM] = tld_number_cell(profile->layers.at[connection->from].index);
+    cells[CONNECTION_TO] = tld_number_cell(profile->layers.at[connection->to].index);
+}
+
+const struct table connections_table = {TABLE("connections", NULL, CONNECTION_COLUMNS),
+                                        NULL,
+                                        TABLE_IN_DATABASE,
+                                        NEED_PROFILE,
+                                        {"network, from_index", "network, to_index"},
+                                        list_connections,
+                                        fill_connection};

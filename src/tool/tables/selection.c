@@ -1,0 +1,101 @@
+#include "tables/selection.h"
+
+#include "base/text.h"
+#include "table/view.h"
+
+#define X(name) &name##_table,
+const struct table *const all_tables[] = {TABLES(X) NULL};
+#undef X
+_Static_assert(TLD_COUNT(all_tables) <= MOST_TABLES, "a selection has room for every table");
+
+const struct table *next_table(const char *command, size_t *at)
+{
+    while (all_tables[*at] && !tld_same_text(all_tables[*at]->command, command))
+        ++*at;
+    return all_tables[*at] ? all_tables[(*at)++] : NULL;
+}
+
+struct selected_table *selection_find(struct selection *selection, const struct table *table)
+{
+    for (size_t i = 0; i < selection->count; i++)
+        if (selection->tables[i].table == table)
+            return &selection->tables[i];
+    return NULL;
+}
+
+tld_status selection_add(struct selection *selection, const struct table *table, size_t limit)
+{
+    if (selection_find(selection, table))
+        return TLD_OK;
+    tld_view *view = tld_view_new(&table->schema);
+    if (!view)
+        return TLD_E_MEMORY;
+    tld_view_limit(view, limit);
+    selection->tables[selection->count++] = (struct selected_table){table, view};
+    return TLD_OK;
+}
+
+unsigned selection_needs(const struct selection *selection)
+{
+    unsigned needs = 0;
+    for (const struct selected_table *at = selection->tables; at->table; at++)
+        needs |= table_needs(at->table, tld_view_tested(at->view) | tld_view_printed(at->view));
+    return needs;
+}
+
+bool selection_is_for_people(const struct selection *selection)
+{
+    return selection->count > 0 &&
+           (selection->format == TLD_FORMAT_TABLE || selection->format == TLD_FORMAT_MARKDOWN);
+}
+
+tld_status selection_open(struct selection *selection, const struct results *results)
+{
+    for (struct selected_table *at = selection->tables; at->table; at++) {
+        TLD_TRY(rows_open(&at->rows, at->table, results));
+        at->rows.brief = selection_is_for_people(selection) && !selection->shaped;
+        at->hidden = !selection->named && at->table->flags & TABLE_OR_IF_ANY && !at->rows.all.count;
+    }
+    return TLD_OK;
+}
+
+tld_status selection_close(struct selection *selection)
+{
+    tld_status status = TLD_OK;
+    for (struct selected_table *at = selection->tables; at->table; at++) {
+        tld_view_free(at->view);
+        status = rows_close(&at->rows) == TLD_OK ? status : TLD_E_MEMORY;
+    }
+    return status;
+}
+
+void selection_hide(struct selection *selection, const struct table *table)
+{
+    struct selected_table *selected = selection_find(selection, table);
+    if (selected && !selection->named && selection_is_for_people(selection))
+        selected->hidden = true;
+}
+
+void selection_hide_empty(struct selection *selection)
+{
+    for (const struct selected_table *at = selection->tables; at->table; at++)
+        if (at->rows.all.count == 0)
+            selection_hide(selection, at->table);
+}
+
+tld_status selection_print(const struct selection *selection, tld_writer *out)
+{
+    TLD_TRY(tld_writer_flush(out));
+    tld_printer *printer =
+        tld_printer_new(selection->format, selection->flags, out->write, out->user);
+    if (!printer)
+        return TLD_E_MEMORY;
+    tld_printer_set_width(printer, selection->width);
+    tld_status status = TLD_OK;
+    for (const struct selected_table *at = selection->tables; at->table && status == TLD_OK; at++)
+        status = at->hidden ? TLD_OK : tld_printer_table(printer, at->view, &at->rows.all);
+    if (status == TLD_OK)
+        status = tld_printer_finish(printer);
+    tld_printer_free(printer);
+    return status;
+}

@@ -1,0 +1,54 @@
+/* The tables that a user has asked for, and how they are to be printed. */
+#ifndef TLD_TABLES_SELECTION_H
+#define TLD_TABLES_SELECTION_H
+
+#include "base/writer.h"
+#include "tables/list.h"
+
+enum {
+    MOST_TABLES = 32
+};
+
+struct selected_table {
+    const struct table *table;
+    tld_view *view;
+    struct rows rows; /* once the selection is open */
+    bool hidden;
+};
+
+/* All zero is empty. */
+struct selection {
+    struct selected_table tables[MOST_TABLES];
+    size_t count;
+    bool named;  /* the user listed the tables */
+    bool shaped; /* the user chose columns, conditions or an order */
+    tld_format format;
+    unsigned flags; /* a set of enum tld_print_flag */
+    size_t width;
+    bool on_terminal;
+};
+
+/* The next of a command's tables, from `*at` = 0; NULL after the last. */
+const struct table *next_table(const char *command, size_t *at);
+
+/* Does nothing if it is there already. Error: TLD_E_MEMORY. */
+tld_status selection_add(struct selection *selection, const struct table *table, size_t limit);
+struct selected_table *selection_find(struct selection *selection, const struct table *table);
+
+/* What the loader must provide for the columns that are printed or tested. */
+unsigned selection_needs(const struct selection *selection);
+
+/* Whether it has tables, in a format that people read. */
+bool selection_is_for_people(const struct selection *selection);
+
+/* Lists the rows of each table. selection_close() is due in any case. Errors: as rows_open(). */
+tld_status selection_open(struct selection *selection, const struct results *results);
+tld_status selection_close(struct selection *selection);
+
+/* These leave a table out only if it is there by default, and only people would see it. */
+void selection_hide(struct selection *selection, const struct table *table);
+void selection_hide_empty(struct selection *selection);
+
+tld_status selection_print(const struct selection *selection, tld_writer *out);
+
+#endif

@@ -1,0 +1,60 @@
+/* A row for each network. */
+#include "profile/store.h"
+#include "tables/list.h"
+
+#define SUMMARY_COLUMNS(X)                                                                         \
+    X(NETWORK, "network", NUMBER, 0, "its number, in order of appearance")                         \
+    X(LAYERS, "layers", NUMBER, 0, "how many layers it has")                                       \
+    X(INFERENCES, "inferences", NUMBER, 0, "how many inferences the statistics are of")            \
+    X(UNFINISHED, "unfinished", NUMBER, 0, "how many lack a start or an end")                      \
+    X(FASTEST, "min_ns", DURATION, LESSER, "the fastest inference")                                \
+    X(MEDIAN, "median_ns", DURATION, 0, "the median inference")                                    \
+    X(P95, "p95_ns", DURATION, LESSER, "the 95th percentile")                                      \
+    X(SLOWEST, "max_ns", DURATION, LESSER, "the slowest inference")                                \
+    X(OVERHEAD, "overhead_ns", DURATION, 0, "all inference time outside any workload")             \
+    X(UNATTRIBUTED, "unattributed_ns", DURATION, 0, "all workload time that has no layer")         \
+    X(TOTAL, "total_ns", DURATION, LESSER, "all inference time")                                   \
+    X(LOAD, "load_ns", DURATION, 0, "the time to load the network, if known")                      \
+    X(OPTIMIZE, "optimize_ns", DURATION, 0, "the time to optimise it, if known")                   \
+    X(UNFINISHED_SPANS, "unfinished_spans", NUMBER, DETAIL, "spans that lack a start or an end")   \
+    X(REASON, "unattributed_reason", TEXT, DETAIL, "why some time has no layer")
+COLUMN_IDS(SUMMARY_COLUMNS);
+
+static bool is_network(const tld_profile *profile, tld_id id)
+{
+    return id != profile->region_group;
+}
+
+static tld_status list_networks(struct rows *rows)
+{
+    return rows_list(rows, rows->from.run->profile->networks.count, is_network);
+}
+
+static void fill_network(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_network *network = tld_profile_network(run_of(source)->profile, id_of(source, row));
+    const tld_stats *latency = &network->latency;
+    cells[NETWORK] = tld_number_cell(network->number);
+    cells[LAYERS] = tld_number_cell(network->layer_count - network->region_count);
+    cells[INFERENCES] = tld_number_cell(latency->count);
+    cells[UNFINISHED] = tld_number_cell(network->unfinished);
+    cells[FASTEST] = statistic_cell(latency, latency->min);
+    cells[MEDIAN] = statistic_cell(latency, latency->median);
+    cells[P95] = statistic_cell(latency, latency->p95);
+    cells[SLOWEST] = statistic_cell(latency, latency->max);
+    cells[OVERHEAD] = tld_number_cell(network->overhead);
+    cells[UNATTRIBUTED] = tld_number_cell(network->unattributed);
+    cells[TOTAL] = tld_number_cell(latency->total);
+    cells[LOAD] = tld_optional_cell(network->load_time > 0, network->load_time);
+    cells[OPTIMIZE] = tld_optional_cell(network->optimize_time > 0, network->optimize_time);
+    cells[UNFINISHED_SPANS] = tld_number_cell(network->unfinished_spans);
+    cells[REASON] = tld_text_cell(network->unattributed_reason);
+}
+
+const struct table summary_table = {TABLE("summary", "Summary", SUMMARY_COLUMNS),
+                                    "report",
+                                    TABLE_IN_DATABASE,
+                                    NEED_PROFILE,
+                                    .list = list_networks,
+                                    .fill = fill_network};

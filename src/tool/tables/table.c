@@ -1,0 +1,63 @@
+#include "tables/table.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+
+static uint32_t named_columns(const struct table *table)
+{
+    uint32_t set = 0;
+    for (size_t i = 0; i < table->schema.column_count; i++)
+        set |= table->schema.columns[i].flags & NAMED ? 1U << i : 0;
+    return set;
+}
+
+unsigned table_needs(const struct table *table, uint32_t columns)
+{
+    return table->needs | (named_columns(table) & columns ? NEED_NAMES : 0);
+}
+
+tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from)
+{
+    *rows = (struct rows){*from, {0, table->fill, rows}, .named = named_columns(table)};
+    if (table->needs & TLD_RECORD_ALL && !from->run->model)
+        return TLD_OK; /* an imported run has no records */
+    if (table->list)
+        return table->list(rows);
+    rows->all.count = tld_model_count(from->run->model, (enum tld_record_kind)table->needs);
+    return TLD_OK;
+}
+
+tld_status rows_close(struct rows *rows)
+{
+    const bool failed = rows->text.failed;
+    free(rows->ids);
+    free((void *)rows->numbers.at);
+    tld_map_free(&rows->number_places);
+    tld_arena_free(&rows->text);
+    return failed ? TLD_E_MEMORY : TLD_OK;
+}
+
+tld_status rows_list(struct rows *rows, size_t count,
+                     bool (*keep)(const tld_profile *profile, tld_id id))
+{
+    rows->ids = calloc(count + 1, sizeof *rows->ids);
+    for (tld_id id = 0; rows->ids && id < count; id++)
+        if (!keep || keep(rows->from.run->profile, id))
+            rows->ids[rows->all.count++] = id;
+    return rows->ids ? TLD_OK : TLD_E_MEMORY;
+}
+
+const char *rows_number_text(const void *source, uint32_t number)
+{
+    struct rows *rows = (struct rows *)source;
+    const uint32_t place = tld_map_get(&rows->number_places, number);
+    if (place)
+        return rows->numbers.at[place - 1];
+    char *text = tld_arena_alloc(&rows->text, 1, TLD_NUMBER_SIZE);
+    rows->text.failed |= !text || !TLD_APPEND(rows->numbers, text) ||
+                         !tld_map_put(&rows->number_places, number, (uint32_t)rows->numbers.count);
+    if (text)
+        (void)tld_format_number(text, number);
+    return text;
+}

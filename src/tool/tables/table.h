@@ -1,0 +1,118 @@
+/*
+ * What describes a table. Help, completion, every format, the HTML page and SQLite all work from
+ * this, so a new table is one descriptor and one row in tables/list.h.
+ */
+#ifndef TLD_TABLES_TABLE_H
+#define TLD_TABLES_TABLE_H
+
+#include "base/map.h"
+#include "load/capture.h"
+#include "table/cell.h"
+
+/* What a command has found, for tables and documents to be made of. It sets those that it has. */
+struct results {
+    const struct run *run;
+    const struct findings *findings;
+    const struct diff *diff;
+    const struct selection *selection; /* for a format that prints tables */
+    struct error *error;               /* where a format says why it refuses */
+};
+
+/* A table's rows. Its row function gets this as `source`, so it must stay where it is. */
+struct rows {
+    struct results from;
+    tld_rows all;
+    tld_id *ids;    /* for each row, the item that it shows, if the table lists them */
+    uint32_t named; /* the set of its columns that are NAMED */
+    bool brief;     /* people will read them, so cells that only repeat another can be left out */
+    tld_arena text; /* this and the next two are for rows_number_text() */
+    TLD_ARRAY(const char *) numbers;
+    tld_map number_places;
+};
+
+enum table_flag {
+    TABLE_MAIN = 1 << 0,       /* the one that --columns, --where, --sort, csv and tsv take */
+    TABLE_ON_REQUEST = 1 << 1, /* printed only if --table names it, */
+    TABLE_OR_IF_ANY = 1 << 2,  /* or if it has rows */
+    TABLE_IN_DATABASE = 1 << 3
+};
+
+struct table {
+    tld_schema schema;
+    const char *const *help; /* a line for each column */
+    const char *command;     /* that prints it, or NULL */
+    unsigned flags;
+    unsigned needs;      /* a set of enum need and enum tld_record_kind */
+    const char *keys[2]; /* for SQLite to index */
+    /* Sets the count, and any ids. If NULL, there is a row for each record of the kind needed. */
+    tld_status (*list)(struct rows *rows);
+    tld_row_fn *fill;
+};
+
+/*
+ * Columns are listed by a macro with a row X(id, name, type, flags, help) for each. The type and
+ * the flags are those of <tldecode/table.h>; NAMED marks a column that costs a look-up of names.
+ */
+enum {
+    LESSER = TLD_COLUMN_LESSER,
+    DETAIL = TLD_COLUMN_DETAIL,
+    PROSE = TLD_COLUMN_PROSE,
+    NAMED = 1 << 16
+};
+#define COLUMN_ID(id, name, type, flags, help) id,
+#define COLUMN_SPEC(id, name, type, flags, help) {name, TLD_COLUMN_##type, flags},
+#define COLUMN_HELP(id, name, type, flags, help) help,
+#define COLUMN_IDS(LIST)                                                                           \
+    enum {                                                                                         \
+        LIST(COLUMN_ID)                                                                            \
+    }
+#define COLUMN_SPECS(LIST) ((const tld_column[]){LIST(COLUMN_SPEC)})
+/* The start of a struct table. */
+#define TABLE(name, title, LIST)                                                                   \
+    {name, COLUMN_SPECS(LIST), TLD_COUNT(COLUMN_SPECS(LIST)), title}, (const char *const[])        \
+    {                                                                                              \
+        LIST(COLUMN_HELP)                                                                          \
+    }
+
+/* What the loader must provide for a set of the table's columns. */
+unsigned table_needs(const struct table *table, uint32_t columns);
+
+/* rows_close() is due in any case. Both can fail with TLD_E_MEMORY, the second for a lost cell. */
+tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from);
+tld_status rows_close(struct rows *rows);
+
+/* For `list`: a row for each id under `count` that `keep` accepts, or for each if that is NULL. */
+tld_status rows_list(struct rows *rows, size_t count,
+                     bool (*keep)(const tld_profile *profile, tld_id id));
+
+/* For `fill`: a number as text that lasts as long as the rows do. */
+const char *rows_number_text(const void *source, uint32_t number);
+
+static inline const struct run *run_of(const void *source)
+{
+    return ((const struct rows *)source)->from.run;
+}
+
+static inline tld_id id_of(const void *source, size_t row)
+{
+    return ((const struct rows *)source)->ids[row];
+}
+
+static inline bool wants_names(const void *source, uint32_t wanted)
+{
+    return ((const struct rows *)source)->named & wanted;
+}
+
+/* A statistic of nothing is missing, not zero. */
+static inline tld_cell statistic_cell(const tld_stats *stats, uint64_t value)
+{
+    return tld_optional_cell(stats->count > 0, value);
+}
+
+/* A network's number; missing for the group of regions. */
+static inline tld_cell network_cell(const tld_profile *profile, tld_id network)
+{
+    return tld_ordinal_cell(tld_profile_network(profile, network)->number);
+}
+
+#endif

@@ -1,0 +1,157 @@
+/* The timeline's directory and its five kinds of message, a row for each as it was sent. */
+#include "tables/list.h"
+
+#define DIRECTORY_COLUMNS(X)                                                                       \
+    X(DECL_ID, "decl_id", NUMBER, 0, "the number that starts a message of this kind")              \
+    X(DECL_NAME, "decl_name", TEXT, 0, "the kind's name")                                          \
+    X(DECL_UI_NAME, "ui_name", TEXT, LESSER, "its name for people")                                \
+    X(DECL_TYPES, "arg_types", TEXT, 0, "a letter for each argument's type")                       \
+    X(DECL_NAMES, "arg_names", TEXT, 0, "the arguments' names")
+COLUMN_IDS(DIRECTORY_COLUMNS);
+
+static void fill_declaration(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_declaration declaration = tld_model_declaration(run_of(source)->model, row);
+    cells[DECL_ID] = tld_number_cell(declaration.id);
+    cells[DECL_NAME] = tld_text_cell(declaration.name);
+    cells[DECL_UI_NAME] = tld_text_cell(declaration.ui_name);
+    cells[DECL_TYPES] = tld_text_cell(declaration.arg_types);
+    cells[DECL_NAMES] = tld_text_cell(declaration.arg_names);
+}
+
+const struct table directory_table = {TABLE("directory", "SW directory", DIRECTORY_COLUMNS), "show",
+                                      TABLE_IN_DATABASE, TLD_RECORD_DECLARATION,
+                                      .fill = fill_declaration};
+
+#define LABEL_COLUMNS(X)                                                                           \
+    X(LABEL_GUID, "guid", GUID, 0, "what relationships call the label")                            \
+    X(LABEL_VALUE, "value", TEXT, 0, "its text")
+COLUMN_IDS(LABEL_COLUMNS);
+
+static void fill_label(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_label label = tld_model_label(run_of(source)->model, row);
+    cells[LABEL_GUID] = tld_number_cell(label.guid);
+    cells[LABEL_VALUE] = tld_text_cell(label.value);
+}
+
+const struct table labels_table = {TABLE("labels", "Labels", LABEL_COLUMNS),
+                                   "show",
+                                   TABLE_IN_DATABASE,
+                                   TLD_RECORD_LABEL,
+                                   {"guid"},
+                                   .fill = fill_label};
+
+#define ENTITY_COLUMNS(X)                                                                          \
+    X(ENTITY_GUID, "guid", GUID, 0, "what relationships call the entity")                          \
+    X(ENTITY_TYPE, "type", TEXT, NAMED, "such as network, layer, workload or inference")           \
+    X(ENTITY_NAME, "name", TEXT, NAMED, "its name, if it has one")
+COLUMN_IDS(ENTITY_COLUMNS);
+
+static void fill_entity(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    const struct run *run = run_of(source);
+    const tld_guid guid = tld_model_entity(run->model, row).guid;
+    cells[ENTITY_GUID] = tld_number_cell(guid);
+    if (!wants_names(source, wanted))
+        return;
+    cells[ENTITY_TYPE] = tld_text_cell(tld_names_type(run->names, guid));
+    cells[ENTITY_NAME] = tld_text_cell(tld_names_name(run->names, guid));
+}
+
+const struct table entities_table = {TABLE("entities", "Entities", ENTITY_COLUMNS),
+                                     "show",
+                                     TABLE_IN_DATABASE,
+                                     TLD_RECORD_ENTITY,
+                                     {"guid"},
+                                     .fill = fill_entity};
+
+#define CLASS_COLUMNS(X)                                                                           \
+    X(CLASS_GUID, "guid", GUID, 0, "what relationships call the class")                            \
+    X(CLASS_NAME_GUID, "name_guid", GUID, 0, "the label that names it, from Arm NN 20.08")         \
+    X(CLASS_NAME, "name", TEXT, NAMED, "such as start_of_life")
+COLUMN_IDS(CLASS_COLUMNS);
+
+static void fill_class(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    const struct run *run = run_of(source);
+    const tld_event_class event_class = tld_model_event_class(run->model, row);
+    cells[CLASS_GUID] = tld_number_cell(event_class.guid);
+    cells[CLASS_NAME_GUID] = tld_optional_cell(event_class.has_name, event_class.name_guid);
+    if (wants_names(source, wanted))
+        cells[CLASS_NAME] = tld_text_cell(tld_names_name(run->names, event_class.guid));
+}
+
+const struct table event_classes_table = {TABLE("event-classes", "Event classes", CLASS_COLUMNS),
+                                          "show", TABLE_IN_DATABASE, TLD_RECORD_EVENT_CLASS,
+                                          .fill = fill_class};
+
+#define EVENT_COLUMNS(X)                                                                           \
+    X(EVENT_TIME, "timestamp", TIMESTAMP, 0, "when it happened, on the application's clock")       \
+    X(EVENT_THREAD, "thread_id", NUMBER, 0, "the thread that it happened on")                      \
+    X(EVENT_GUID, "guid", GUID, 0, "what relationships call the event")                            \
+    X(EVENT_CLASS, "class", TEXT, NAMED, "the name of its class")                                  \
+    X(EVENT_ENTITY, "entity", TEXT, NAMED, "the name or type of what it happened to")              \
+    X(EVENT_ENTITY_GUID, "entity_guid", GUID, NAMED | LESSER, "that entity's GUID")
+COLUMN_IDS(EVENT_COLUMNS);
+
+static void fill_event(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    const struct run *run = run_of(source);
+    const tld_event event = tld_model_event(run->model, row);
+    cells[EVENT_TIME] = tld_number_cell(event.timestamp);
+    cells[EVENT_THREAD] = tld_number_cell(event.thread_id);
+    cells[EVENT_GUID] = tld_number_cell(event.guid);
+    if (!wants_names(source, wanted))
+        return;
+    tld_guid entity = 0;
+    const bool linked = tld_names_entity(run->names, event.guid, &entity);
+    cells[EVENT_CLASS] = tld_text_cell(tld_names_class(run->names, event.guid));
+    cells[EVENT_ENTITY] = tld_text_cell(linked ? tld_names_describe(run->names, entity) : NULL);
+    cells[EVENT_ENTITY_GUID] = tld_optional_cell(linked, entity);
+}
+
+const struct table events_table = {TABLE("events", "Events", EVENT_COLUMNS),
+                                   "show",
+                                   TABLE_IN_DATABASE,
+                                   TLD_RECORD_EVENT,
+                                   {"guid", "entity_guid"},
+                                   .fill = fill_event};
+
+#define LINK_COLUMNS(X)                                                                            \
+    X(LINK_TYPE, "type", TEXT, 0, "retention, execution, data, label, or an unknown number")       \
+    X(LINK_GUID, "guid", GUID, 0, "the relationship's own GUID")                                   \
+    X(LINK_HEAD_GUID, "head_guid", GUID, 0, "what it leads from")                                  \
+    X(LINK_TAIL_GUID, "tail_guid", GUID, LESSER, "what it leads to")                               \
+    X(LINK_ROLE_GUID, "attribute_guid", GUID, LESSER, "what it means, from Arm NN 20.08")          \
+    X(LINK_HEAD, "head", TEXT, NAMED, "the head's name, type or class")                            \
+    X(LINK_TAIL, "tail", TEXT, NAMED, "the tail's name, type or class")                            \
+    X(LINK_ROLE, "attribute", TEXT, NAMED, "the attribute's text")
+COLUMN_IDS(LINK_COLUMNS);
+
+static void fill_relationship(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    const struct run *run = run_of(source);
+    const tld_relationship link = tld_model_relationship(run->model, row);
+    const char *type = tld_relationship_type_name(link.type);
+    cells[LINK_TYPE] = tld_text_cell(type ? type : rows_number_text(source, link.type));
+    cells[LINK_GUID] = tld_number_cell(link.guid);
+    cells[LINK_HEAD_GUID] = tld_number_cell(link.head);
+    cells[LINK_TAIL_GUID] = tld_number_cell(link.tail);
+    cells[LINK_ROLE_GUID] = tld_optional_cell(link.has_attribute, link.attribute);
+    if (!wants_names(source, wanted))
+        return;
+    cells[LINK_HEAD] = tld_text_cell(tld_names_describe(run->names, link.head));
+    cells[LINK_TAIL] = tld_text_cell(tld_names_describe(run->names, link.tail));
+    cells[LINK_ROLE] =
+        tld_text_cell(link.attribute ? tld_names_describe(run->names, link.attribute) : NULL);
+}
+
+const struct table relationships_table = {TABLE("relationships", "Relationships", LINK_COLUMNS),
+                                          "show",
+                                          TABLE_IN_DATABASE,
+                                          TLD_RECORD_RELATIONSHIP,
+                                          {"head_guid", "tail_guid"},
+                                          .fill = fill_relationship};

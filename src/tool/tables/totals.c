@@ -1,0 +1,65 @@
+#include "tables/totals.h"
+
+#include <stdlib.h>
+
+#include "profile/store.h"
+
+static int heaviest_first(const void *left, const void *right, void *totals)
+{
+    const tld_id a = *(const tld_id *)left;
+    const tld_id b = *(const tld_id *)right;
+    const tld_total *items = totals;
+    return items[a].total != items[b].total ? TLD_ORDER(items[b].total, items[a].total)
+                                            : TLD_ORDER(a, b);
+}
+
+static tld_status list_totals(struct rows *rows, const tld_totals *totals)
+{
+    TLD_TRY(rows_list(rows, totals->items.count, NULL));
+    qsort_r(rows->ids, rows->all.count, sizeof *rows->ids, heaviest_first, totals->items.at);
+    return TLD_OK;
+}
+
+static void fill_total(const tld_total *total, tld_cell *cells)
+{
+    cells[TOTAL_NAME] = tld_text_cell(total->name);
+    cells[TOTAL_COUNT] = tld_number_cell(total->count);
+    cells[TOTAL_TIME] = tld_number_cell(total->total);
+    cells[TOTAL_SHARE] = tld_real_cell(total->share);
+}
+
+static tld_status list_backends(struct rows *rows)
+{
+    return list_totals(rows, &rows->from.run->profile->backends);
+}
+
+static void fill_backend(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    fill_total(tld_profile_backend(run_of(source)->profile, id_of(source, row)), cells);
+}
+
+const struct table backends_table = {TABLE("backends", "Backends", BACKEND_COLUMNS),
+                                     "report",
+                                     TABLE_ON_REQUEST | TABLE_IN_DATABASE,
+                                     NEED_PROFILE,
+                                     .list = list_backends,
+                                     .fill = fill_backend};
+
+static tld_status list_kernels(struct rows *rows)
+{
+    return list_totals(rows, &rows->from.run->profile->kernels);
+}
+
+static void fill_kernel(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    fill_total(tld_profile_kernel(run_of(source)->profile, id_of(source, row)), cells);
+}
+
+const struct table kernels_table = {TABLE("kernels", "Kernels", KERNEL_COLUMNS),
+                                    "report",
+                                    TABLE_ON_REQUEST | TABLE_OR_IF_ANY | TABLE_IN_DATABASE,
+                                    NEED_PROFILE,
+                                    .list = list_kernels,
+                                    .fill = fill_kernel};
