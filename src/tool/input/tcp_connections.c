@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/map.h"
 #include "input/tcp_probe.h"
 
@@ -217,10 +218,9 @@ static tld_status make_room_to_open(struct connections *table)
     for (struct connection *open = table->queues[OPEN].oldest; open; open = open->newer)
         if (has_ended(open->application) || peer_of(open->application)->reset)
             return close_connection(open);
-    TLD_TRY(tld_report(&table->receiver->problems, TLD_RULE_LIMIT, TLD_NO_OFFSET,
-                       "has more open connections than the limit of %d; pick some with --filter",
-                       MOST_OPEN_CONNECTIONS));
-    return TLD_E_LIMIT;
+    return refuse_input(&table->receiver->problems, TLD_RULE_LIMIT,
+                        "has more open connections than the limit of %d; pick some with --filter",
+                        MOST_OPEN_CONNECTIONS);
 }
 
 static tld_status open_connection(struct connection *connection, const struct side *application)
@@ -415,10 +415,9 @@ static tld_status keep_within_limits(struct connections *table)
         forget(table->queues[IGNORED].oldest);
     if (table->queues[OPEN].cost <= MOST_OUT_OF_ORDER)
         return TLD_OK;
-    TLD_TRY(tld_report(&table->receiver->problems, TLD_RULE_LIMIT, TLD_NO_OFFSET,
-                       "has more out-of-order TCP data than the limit of %d MiB",
-                       MOST_OUT_OF_ORDER >> 20));
-    return TLD_E_LIMIT;
+    return refuse_input(&table->receiver->problems, TLD_RULE_LIMIT,
+                        "has more out-of-order TCP data than the limit of %d MiB",
+                        MOST_OUT_OF_ORDER >> 20);
 }
 
 struct connections *connections_new(const struct receiver *receiver)

@@ -18,7 +18,7 @@ struct connections *connections_new(const struct receiver *receiver);
 
 /*
  * Takes a frame that was captured at `second`, on any clock.
- * Errors: what the receiver returned; TLD_E_MEMORY; TLD_E_LIMIT, after a problem that names it.
+ * Errors: what the receiver returned; TLD_E_MEMORY; E_REFUSED, past either limit above.
  */
 tld_status connections_add(struct connections *table, const struct frame *frame, uint64_t second);
 

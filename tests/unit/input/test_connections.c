@@ -166,7 +166,7 @@ START_TEST(open_connections_are_limited_but_half_closed_ones_make_room)
     ASSERT_OK(add(6500, SERVER, (struct segment){112, .fin = true}));
     ASSERT_OK(begin(5000, 100));
     expect("close," OPEN ">12,");
-    ck_assert_int_eq(begin(5001, 100), TLD_E_LIMIT);
+    ck_assert_int_eq(begin(5001, 100), E_REFUSED);
     expect("limit: has more open connections than the limit of 1024; pick some with --filter");
 }
 END_TEST
@@ -178,7 +178,7 @@ START_TEST(data_behind_a_gap_is_limited)
     ASSERT_OK(begin(5000, 100));
     for (unsigned i = 0; i < 63; i++, segment.sequence += segment.size)
         ASSERT_OK(add(5000, SERVER, segment));
-    ck_assert_int_eq(add(5000, SERVER, segment), TLD_E_LIMIT);
+    ck_assert_int_eq(add(5000, SERVER, segment), E_REFUSED);
     expect(OPEN ">12,limit: has more out-of-order TCP data than the limit of 64 MiB");
 }
 END_TEST
