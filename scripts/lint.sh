@@ -42,6 +42,7 @@ lint_test_list() {
 }
 
 lint_tidy() {
+    make -C "$build" --silent html-includes || return
     local flags=(-std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000
         -include "$build/config.h" -I"$build" -Iinclude -Isrc -Isrc/lib -Isrc/tool -Ibench
         -Itests/unit -isystem "$(pkg-config --variable=includedir json-c)/json-c"

@@ -14,40 +14,32 @@ static tld_status write_tables(tld_writer *out, const struct results *results)
     return selection_print(results->selection, out);
 }
 
-#define ADAPT(fn)                                                                                  \
-    static tld_status fn##_(tld_writer *out, const struct results *results)                        \
-    {                                                                                              \
-        const struct run *run = results->run;                                                      \
-        const struct origin origin = {run->capture->name, run->stream.metadata.process,            \
-                                      run->stream.metadata.software, run->stream.metadata.pid,     \
-                                      run->capture->problems.has_error};                           \
-        return fn(out, run->profile, &origin);                                                     \
-    }
-ADAPT(write_html)
-ADAPT(write_chrome)
-ADAPT(write_dot) ADAPT(write_outline)
+static tld_status write_structure(tld_writer *out, const struct results *results)
+{
+    return write_outline(out, results->run->profile);
+}
 
 #define WITH_TABLES "show report check diff"
 
-    static const struct format formats[] = {
-        {"table", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_TABLE},
-        {"csv", WITH_TABLES, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_CSV},
-        {"tsv", WITH_TABLES, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_TSV},
-        {"json", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_JSON},
-        {"jsonl", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_JSONL},
-        {"markdown", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_MARKDOWN},
-        {"armnn", "show", write_armnn, FORMAT_TABLES},
-        {"html", "report", write_html_, .needs = NEED_PROFILE},
-        {"junit", "check", write_check_junit},
-        {"junit", "diff", write_diff_junit},
-        {"text", "dump", .run = run_dump},
-        {"jsonl", "dump", .style = TLD_FORMAT_JSONL, .run = run_dump},
-        {"chrome", "export", write_chrome_, .needs = NEED_PROFILE},
-        {"dot", "export", write_dot_, .needs = NEED_PROFILE},
-        {"outline", "export", write_outline_, .needs = NEED_PROFILE},
-        {"sqlite", "export", write_sqlite, FORMAT_BINARY,
-         .needs = NEED_PROFILE | NEED_NAMES | TLD_RECORD_ALL},
-        {"raw", "export", .run = run_raw_export},
+static const struct format formats[] = {
+    {"table", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_TABLE},
+    {"csv", WITH_TABLES, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_CSV},
+    {"tsv", WITH_TABLES, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_TSV},
+    {"json", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_JSON},
+    {"jsonl", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_JSONL},
+    {"markdown", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_MARKDOWN},
+    {"armnn", "show", write_armnn, FORMAT_TABLES},
+    {"html", "report", write_html, .needs = NEED_PROFILE},
+    {"junit", "check", write_check_junit},
+    {"junit", "diff", write_diff_junit},
+    {"text", "dump", .run = run_dump},
+    {"jsonl", "dump", .style = TLD_FORMAT_JSONL, .run = run_dump},
+    {"chrome", "export", write_chrome, .needs = NEED_PROFILE},
+    {"dot", "export", write_dot, .needs = NEED_PROFILE},
+    {"outline", "export", write_structure, .needs = NEED_PROFILE},
+    {"sqlite", "export", write_sqlite, FORMAT_BINARY,
+     .needs = NEED_PROFILE | NEED_NAMES | TLD_RECORD_ALL},
+    {"raw", "export", .run = run_raw_export},
 };
 
 const struct format *next_format(const struct command *command, size_t *at)

@@ -158,14 +158,15 @@ static tld_status put_slices(struct trace *trace)
     return TLD_OK;
 }
 
-static tld_status put_trace(struct trace *trace, const struct origin *origin)
+static tld_status put_trace(struct trace *trace, const struct run *run)
 {
     const tld_profile *profile = trace->profile;
     if (!trace->lanes || !trace->spans || !trace->inferences)
         return TLD_E_MEMORY;
     TLD_TRY(slice_texts_init(&trace->texts, profile));
 
-    tld_chrome_header(trace->out, trace->pid, origin->process ? origin->process : origin->input);
+    const char *process = run->stream.metadata.process;
+    tld_chrome_header(trace->out, trace->pid, process ? process : run->capture->name);
     TLD_TRY(put_slices(trace));
     for (size_t id = 0; id < profile->series.count; id++) {
         const tld_series *series = &profile->series.at[id];
@@ -177,18 +178,21 @@ static tld_status put_trace(struct trace *trace, const struct origin *origin)
     return trace->out->status;
 }
 
-tld_status write_chrome(tld_writer *out, const tld_profile *profile, const struct origin *origin)
+tld_status write_chrome(tld_writer *out, const struct results *results)
 {
+    const struct run *run = results->run;
+    const tld_profile *profile = run->profile;
     struct trace trace = {
         .out = out,
         .profile = profile,
-        .pid = TLD_MAX(origin->pid, 1), /* Perfetto takes 0 for the kernel's idle task */
+        .pid =
+            TLD_MAX(run->stream.metadata.pid, 1), /* Perfetto takes 0 for the kernel's idle task */
         .lanes = calloc(profile->threads.count + 1, sizeof *trace.lanes),
         .spans = list_in_order(profile->spans.at, profile->spans.count, sizeof(tld_span)),
         .inferences =
             list_in_order(profile->inferences.at, profile->inferences.count, sizeof(tld_inference)),
     };
-    const tld_status status = put_trace(&trace, origin);
+    const tld_status status = put_trace(&trace, run);
     for (size_t i = 0; trace.lanes && i <= profile->threads.count; i++)
         free((void *)trace.lanes[i].open.at);
     free(trace.lanes);

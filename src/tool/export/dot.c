@@ -111,9 +111,9 @@ static void put_network(tld_writer *out, const tld_profile *profile, const tld_n
     tld_put(out, "  }\n");
 }
 
-tld_status write_dot(tld_writer *out, const tld_profile *profile, const struct origin *origin)
+tld_status write_dot(tld_writer *out, const struct results *results)
 {
-    (void)origin;
+    const tld_profile *profile = results->run->profile;
     tld_put(out, "digraph profile {\n"
                  "  graph [fontname=Helvetica, color=gray, ranksep=0.3];\n"
                  "  node [fontname=Helvetica, fontsize=11, shape=box, style=\"filled,rounded\",\n"

@@ -95,9 +95,8 @@ static tld_status append(void *user, const void *data, size_t size)
     return tld_bytes_append(user, data, size) ? TLD_OK : TLD_E_MEMORY;
 }
 
-tld_status write_outline(tld_writer *out, const tld_profile *profile, const struct origin *origin)
+tld_status write_outline(tld_writer *out, const tld_profile *profile)
 {
-    (void)origin;
     struct buffer *buffer = calloc(1, sizeof *buffer + profile->layers.count * sizeof(uint32_t));
     if (!buffer)
         return TLD_E_MEMORY;

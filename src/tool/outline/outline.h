@@ -5,7 +5,9 @@
 #ifndef TLD_OUTLINE_OUTLINE_H
 #define TLD_OUTLINE_OUTLINE_H
 
-#include "export/exports.h"
+#include <tldecode/profile.h>
+
+#include "base/writer.h"
 
 #define OUTLINE_SIGNATURE "tldecode outline"
 
@@ -18,7 +20,8 @@ struct outline_error {
     const char *cause; /* in static storage */
 };
 
-export_fn write_outline;
+/* Errors: TLD_E_MEMORY; `out->status`. */
+tld_status write_outline(tld_writer *out, const tld_profile *profile);
 
 /*
  * Fills an empty profile and finishes it. The text is as text_read_file() returns it.

@@ -77,7 +77,7 @@ enum {
 /* What the loader must provide for a set of the table's columns. */
 unsigned table_needs(const struct table *table, uint32_t columns);
 
-/* rows_close() is due in any case. Both can fail with TLD_E_MEMORY, the second for a lost cell. */
+/* Both can fail with TLD_E_MEMORY: the first holding nothing, and the second for a lost cell. */
 tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from);
 tld_status rows_close(struct rows *rows);
 

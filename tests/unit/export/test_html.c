@@ -32,7 +32,8 @@ static void print(tld_profile *profile)
     used = 0;
     tld_writer_init(&out, keep, &used);
     ASSERT_OK(tld_profile_finish(profile, 0));
-    ASSERT_OK(write_html(&out, profile, &(struct origin){.input = "made up"}));
+    const struct run run = {&(struct capture){"made up"}, .profile = profile};
+    ASSERT_OK(write_html(&out, &(struct results){&run}));
     ASSERT_OK(tld_writer_flush(&out));
     tld_profile_free(profile);
 }

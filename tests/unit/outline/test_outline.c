@@ -20,7 +20,7 @@ static void assert_outline(tld_profile *profile, const char *expected)
     static tld_writer out;
     bytes text = {0};
     tld_writer_init(&out, collect, &text);
-    ASSERT_OK(write_outline(&out, profile, &(struct origin){.input = "made up"}));
+    ASSERT_OK(write_outline(&out, profile));
     ASSERT_OK(tld_writer_flush(&out));
     ck_assert_str_eq(bytes_text(&text), expected);
     bytes_free(&text);

@@ -1,6 +1,5 @@
 /* The HTML report: one page that needs nothing else, and reads the same without its script. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "export/exports.h"
 #include "export/html/charts.h"
@@ -16,14 +15,14 @@ static const unsigned char script[] = {
 #include "src/tool/export/html/report.js.inc"
 };
 
-static void put_head(tld_writer *out, const struct origin *origin)
+static void put_head(tld_writer *out, const char *input)
 {
     tld_put(out, "<!DOCTYPE html>\n<html lang=en>\n<head>\n<meta charset=utf-8>\n"
                  "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
                  "style-src 'unsafe-inline'; script-src 'unsafe-inline'; base-uri 'none'; "
                  "form-action 'none'\">\n"
                  "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>");
-    html_text(out, origin->input, HTML_LINE_BYTES);
+    html_text(out, input, HTML_LINE_BYTES);
     tld_put(out, " – tldecode report</title>\n<style>\n");
     tld_put_bytes(out, style, sizeof style);
     tld_put(out, "</style>\n</head>\n");
@@ -38,16 +37,17 @@ static void put_fact(tld_writer *out, const char *name, const char *text)
     tld_put(out, "</b></span> ");
 }
 
-static void put_header(tld_writer *out, const struct origin *origin)
+static void put_header(tld_writer *out, const struct run *run)
 {
+    const tld_metadata *metadata = &run->stream.metadata;
     tld_put(out, "<header><h1>Where the time went</h1>\n<p class=facts>");
-    put_fact(out, "Capture", origin->input);
-    put_fact(out, "Process", origin->process);
-    if (origin->pid)
-        tld_putf(out, "<span>PID <b>%" PRIu32 "</b></span> ", origin->pid);
-    put_fact(out, "Software", origin->software);
+    put_fact(out, "Capture", run->capture->name);
+    put_fact(out, "Process", metadata->process);
+    if (metadata->pid)
+        tld_putf(out, "<span>PID <b>%" PRIu32 "</b></span> ", metadata->pid);
+    put_fact(out, "Software", metadata->software);
     tld_put(out, "</p></header>\n");
-    if (origin->damaged)
+    if (run->capture->problems.has_error)
         tld_put(out, "<p class=\"note banner\" role=alert><b>This capture is damaged.</b> The page "
                      "shows only what could be read; <code>tldecode check</code> says what was "
                      "lost.</p>\n");
@@ -141,19 +141,20 @@ static void put_section(const struct html_section *section)
     tld_put(out, "</section>\n");
 }
 
-static tld_status put_networks(tld_writer *out, const tld_profile *profile)
+static tld_status put_networks(tld_writer *out, const struct results *results)
 {
+    const tld_profile *profile = results->run->profile;
     const size_t shown = TLD_MIN(profile->networks.count, HTML_MAX_NETWORKS);
     if (shown == 0) {
         tld_put(out, "<p class=aside>This capture holds no network.</p>\n");
         return TLD_OK;
     }
-    tld_id *ranked = tld_rank_layers(profile);
-    if (!ranked)
-        return TLD_E_MEMORY;
+    struct rows layers;
+    TLD_TRY(rows_open(&layers, &layers_table, results));
     struct html_section section = {.out = out,
                                    .profile = profile,
-                                   .ranked = ranked,
+                                   .layers = &layers,
+                                   .ranked = layers.ids,
                                    .max_rows = HTML_MAX_ROWS / shown,
                                    .max_slices = HTML_MAX_SLICES / (2 * shown)};
     for (size_t i = 0; i < shown; i++) {
@@ -161,9 +162,8 @@ static tld_status put_networks(tld_writer *out, const tld_profile *profile)
         put_section(&section);
         section.ranked += section.network->layer_count;
     }
-    free(ranked);
     html_left_out(out, shown, profile->networks.count, "networks");
-    return TLD_OK;
+    return rows_close(&layers);
 }
 
 static void put_counters(tld_writer *out, const tld_profile *profile)
@@ -183,15 +183,16 @@ static void put_counters(tld_writer *out, const tld_profile *profile)
     html_left_out(out, HTML_MAX_COUNTERS, sampled, "counters");
 }
 
-tld_status write_html(tld_writer *out, const tld_profile *profile, const struct origin *origin)
+tld_status write_html(tld_writer *out, const struct results *results)
 {
-    put_head(out, origin);
+    const tld_profile *profile = results->run->profile;
+    put_head(out, results->run->capture->name);
     tld_put(out, "<body>\n");
-    put_header(out, origin);
+    put_header(out, results->run);
     put_notes(out, &profile->problems, "problem");
     put_notes(out, &profile->advice, "advice");
-    TLD_TRY(put_networks(out, profile));
-    TLD_TRY(html_kernels(out, profile));
+    TLD_TRY(put_networks(out, results));
+    TLD_TRY(html_kernels(out, results));
     put_counters(out, profile);
     tld_putf(out, "<footer>Made by tldecode %s</footer>\n<script>\n", tld_version());
     tld_put_bytes(out, script, sizeof script);

@@ -4,6 +4,7 @@
 
 #include "base/writer.h"
 #include "profile/store.h"
+#include "tables/table.h"
 
 /* Together these keep the page under 2 MB. Whatever they leave out, the page says so. */
 enum {
@@ -29,7 +30,8 @@ struct html_section {
     tld_writer *out;
     const tld_profile *profile;
     const tld_network *network;
-    const tld_id *ranked; /* its layers, as tld_rank_layers() orders them */
+    const struct rows *layers; /* of every network */
+    const tld_id *ranked;      /* where this one's start among their ids */
     size_t max_rows;
     size_t max_slices; /* in each timeline */
 };

@@ -6,6 +6,6 @@
 
 void html_layers(const struct html_section *section);
 /* Error: TLD_E_MEMORY. */
-tld_status html_kernels(tld_writer *out, const tld_profile *profile);
+tld_status html_kernels(tld_writer *out, const struct results *results);
 
 #endif
