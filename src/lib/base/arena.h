@@ -8,7 +8,7 @@
 typedef struct tld_arena {
     struct tld_arena_block *newest;
     size_t used;
-    bool failed; /* some allocation did, so that a run of them needs one check */
+    bool failed; /* an allocation has failed: callers may check once, after several */
 } tld_arena;
 
 /* Zeroed room for `count` elements, aligned for any type; NULL without memory. */

@@ -3,16 +3,17 @@
 #include <stdlib.h>
 
 enum {
-    FREE_PAGES = 64,      /* made before any must be earned */
-    VALUES_PER_PAGE = 32, /* stored values that earn a further page */
-    FREE_REACH = 1 << 16, /* page numbers in reach from the start; each value adds one */
+    INITIAL_PAGES = 64,      /* pages that are allowed from the start */
+    VALUES_PER_PAGE = 32,    /* one more page is allowed for each this many values */
+    INITIAL_RANGE = 1 << 16, /* the bound on page numbers, which each value raises by one */
 };
 
-/* Rationing pages keeps memory linear in the number of values, whatever GUIDs the input picks. */
-static bool deserves_page(const tld_guid_map *map, uint64_t number)
+/* Limiting the pages keeps memory linear in the number of values, whatever GUIDs the input picks.
+ */
+static bool may_add_page(const tld_guid_map *map, uint64_t number)
 {
-    return number < FREE_REACH + map->count &&
-           map->pages_made < FREE_PAGES + map->count / VALUES_PER_PAGE;
+    return number < INITIAL_RANGE + map->count &&
+           map->pages_made < INITIAL_PAGES + map->count / VALUES_PER_PAGE;
 }
 
 static uint32_t *add_page(tld_guid_map *map, size_t number)
@@ -29,7 +30,7 @@ bool tld_guid_map_put_unpaged(tld_guid_map *map, uint64_t guid, uint32_t value)
 {
     const uint64_t number = guid >> TLD_PAGE_BITS;
     map->count++;
-    if (!deserves_page(map, number))
+    if (!may_add_page(map, number))
         return tld_map_put(&map->scattered, guid, value);
 
     uint32_t *page = add_page(map, (size_t)number);

@@ -7,7 +7,7 @@ enum {
     FIRST_SLOTS = 64
 };
 
-/* The clock and address-space randomisation are all that the C library offers without state. */
+/* rand() has global state, so use the clock and the randomised address of a heap block. */
 uint64_t tld_fresh_seed(const void *address)
 {
     struct timespec now = {0};

@@ -46,8 +46,8 @@ static inline uint32_t tld_map_get(const tld_map *map, uint64_t key)
 }
 
 /*
- * A few keys of a map, found in one step with no hashing. It suits keys that are hashes already and
- * whose values never change. One that is all zero is empty.
+ * A direct-mapped cache in front of a map, for keys that are hashes already and whose values never
+ * change. One that is all zero is empty.
  */
 typedef struct tld_map_cache {
     tld_map_slot slots[UINT8_MAX + 1];

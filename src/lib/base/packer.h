@@ -14,7 +14,7 @@ typedef struct tld_packer {
     TLD_ARRAY(uint64_t) large;
     tld_map packed;
     tld_map_cache recent;
-    bool failed; /* memory ran out, so that a run of calls needs one check */
+    bool failed; /* memory ran out: callers may check once, after several calls */
 } tld_packer;
 
 uint32_t tld_pack_new(tld_packer *packer, uint64_t value);

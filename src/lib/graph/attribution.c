@@ -10,7 +10,7 @@
 #include "base/compiler.h"
 
 /* A link from a layer to a workload that is linked to several layers. */
-struct claim {
+struct candidate {
     tld_node_id network;
     tld_node_id layer;
     tld_node_id workload;
@@ -21,7 +21,7 @@ typedef TLD_ARRAY(tld_node_id) node_list;
 
 struct attribution {
     tld_graph *graph;
-    TLD_ARRAY(struct claim) claims;
+    TLD_ARRAY(struct candidate) candidates;
     tld_map fed;      /* the layers with an incoming connection */
     tld_map listed;   /* the members of the next two */
     node_list layers; /* these two are of one network at a time, in stream order */
@@ -58,18 +58,18 @@ static tld_status gather(struct attribution *attribution)
         const tld_node *workload = node_of(attribution, link->tail);
         if (!holds_workload(attribution, link) || !(workload->flags & TLD_NODE_AMBIGUOUS))
             continue;
-        const struct claim claim = {node_of(attribution, workload->parent)->parent, link->head,
-                                    link->tail, i};
-        if (!TLD_APPEND(attribution->claims, claim))
+        const struct candidate candidate = {node_of(attribution, workload->parent)->parent,
+                                            link->head, link->tail, i};
+        if (!TLD_APPEND(attribution->candidates, candidate))
             return TLD_E_MEMORY;
     }
     return TLD_OK;
 }
 
-static int compare_claims(const void *left, const void *right)
+static int compare_candidates(const void *left, const void *right)
 {
-    const struct claim *a = left;
-    const struct claim *b = right;
+    const struct candidate *a = left;
+    const struct candidate *b = right;
     if (a->network != b->network)
         return a->network < b->network ? -1 : 1;
     return a->order < b->order ? -1 : 1;
@@ -84,24 +84,26 @@ static tld_status list_once(struct attribution *attribution, node_list *list, tl
 }
 
 /*
- * An activation starts every workload on the same layer and treats all layers alike, so first links
- * that differ, or an extra link at the front, come from the load.
+ * Whether the first links came from loading the network, and so are right already. An activation
+ * links every workload to the same layer first, and to every layer equally often; anything else is
+ * the work of a load.
  */
-static bool was_reported_at_load(const struct attribution *attribution, const struct claim *claims,
-                                 size_t count)
+static bool was_reported_at_load(const struct attribution *attribution,
+                                 const struct candidate *candidates, size_t count)
 {
     const node_list *workloads = &attribution->workloads;
     for (size_t i = 0; i < workloads->count; i++)
-        if (node_of(attribution, workloads->at[i])->parent != claims[0].layer)
+        if (node_of(attribution, workloads->at[i])->parent != candidates[0].layer)
             return true;
     size_t to_first = 0;
     size_t to_second = 0;
     for (size_t i = 0; i < count; i++) {
-        to_first += claims[i].layer == attribution->layers.at[0];
-        to_second += claims[i].layer == attribution->layers.at[1];
+        to_first += candidates[i].layer == attribution->layers.at[0];
+        to_second += candidates[i].layer == attribution->layers.at[1];
     }
-    /* An activation that is cut short in its first layer leaves that one ahead too. */
-    const bool cut_short = workloads->count > 1 && claims[count - 1].layer == claims[0].layer;
+    /* A capture that ends early in an activation also has extra links to the first layer. */
+    const bool cut_short =
+        workloads->count > 1 && candidates[count - 1].layer == candidates[0].layer;
     return to_first > to_second && !cut_short;
 }
 
@@ -116,18 +118,18 @@ static void leave_out_constants(struct attribution *attribution)
     layers->count = kept;
 }
 
-static tld_status attribute_network(struct attribution *attribution, const struct claim *claims,
-                                    size_t count)
+static tld_status attribute_network(struct attribution *attribution,
+                                    const struct candidate *candidates, size_t count)
 {
     node_list *layers = &attribution->layers;
     node_list *workloads = &attribution->workloads;
     layers->count = workloads->count = 0;
     tld_map_free(&attribution->listed);
     for (size_t i = 0; i < count; i++) {
-        TLD_TRY(list_once(attribution, layers, claims[i].layer));
-        TLD_TRY(list_once(attribution, workloads, claims[i].workload));
+        TLD_TRY(list_once(attribution, layers, candidates[i].layer));
+        TLD_TRY(list_once(attribution, workloads, candidates[i].workload));
     }
-    if (layers->count < 2 || was_reported_at_load(attribution, claims, count))
+    if (layers->count < 2 || was_reported_at_load(attribution, candidates, count))
         return TLD_OK;
 
     if (layers->count > workloads->count)
@@ -140,14 +142,14 @@ static tld_status attribute_network(struct attribution *attribution, const struc
 
 static tld_status attribute_networks(struct attribution *attribution)
 {
-    struct claim *claims = attribution->claims.at;
-    const size_t count = attribution->claims.count;
+    struct candidate *candidates = attribution->candidates.at;
+    const size_t count = attribution->candidates.count;
     if (count > 0)
-        qsort(claims, count, sizeof *claims, compare_claims);
+        qsort(candidates, count, sizeof *candidates, compare_candidates);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && claims[end].network == claims[first].network)
+        while (end < count && candidates[end].network == candidates[first].network)
             end++;
-        TLD_TRY(attribute_network(attribution, claims + first, end - first));
+        TLD_TRY(attribute_network(attribution, candidates + first, end - first));
     }
     return TLD_OK;
 }
@@ -172,7 +174,7 @@ tld_status tld_attribute_workloads(tld_graph *graph)
     if (status == TLD_OK)
         status = attribute_networks(&attribution);
     assign_backends(&attribution);
-    free(attribution.claims.at);
+    free(attribution.candidates.at);
     tld_map_free(&attribution.fed);
     tld_map_free(&attribution.listed);
     free(attribution.layers.at);

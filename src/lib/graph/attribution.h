@@ -5,7 +5,7 @@
 #include "graph/graph.h"
 
 /*
- * In a settled graph, sets each workload's `parent` to its layer and each layer's `backend` to its
+ * In a resolved graph, sets each workload's `parent` to its layer and each layer's `backend` to its
  * first workload's. A workload whose layer cannot be told keeps no parent, and is marked
  * TLD_NODE_AMBIGUOUS. Error: TLD_E_MEMORY.
  */

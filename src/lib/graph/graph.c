@@ -6,7 +6,7 @@
 
 static tld_node_id add_node(tld_graph *graph, tld_guid guid)
 {
-    const uint64_t offset = tld_parser_offset(graph->parser);
+    const uint64_t offset = graph->parser ? tld_parser_offset(graph->parser) : 0;
     const tld_node_id id = (tld_node_id)graph->nodes.count;
     const uint32_t packed = tld_pack(&graph->ids, guid);
     if (graph->ids.failed || id == TLD_NONE || !TLD_APPEND(graph->nodes, (tld_node){0}))
@@ -63,7 +63,7 @@ static bool is_run(const tld_node *node)
     return node->kind == TLD_WORD_EXECUTION || node->kind == TLD_WORD_INFERENCE;
 }
 
-/* What an old stream's retention of a run means, by its head; unknown if that does not tell. */
+/* Old streams give a retention no role, so infer it from the kinds at its ends, if they tell. */
 static tld_word role_by_head(const tld_node *head, const tld_node *run)
 {
     if (head->kind == TLD_WORD_INFERENCE)
@@ -72,7 +72,7 @@ static tld_word role_by_head(const tld_node *head, const tld_node *run)
     return is_origin ? TLD_WORD_EXECUTION_OF : TLD_WORD_UNKNOWN;
 }
 
-static void hold(tld_node *node, uint32_t head, tld_word role)
+static void set_head(tld_node *node, uint32_t head, tld_word role)
 {
     if (role == TLD_WORD_CHILD && !(node->flags & TLD_NODE_HAS_PARENT)) {
         node->parent = head;
@@ -96,7 +96,7 @@ static tld_status take_link(void *user, tld_guid head, tld_guid tail, tld_word r
     if (is_run(node) && role == TLD_WORD_UNKNOWN)
         role = role_by_head(&graph->nodes.at[tld_guid_map_get(&graph->node_by_guid, head)], node);
     if (is_run(node) && role != TLD_WORD_UNKNOWN) {
-        hold(node, packed, role);
+        set_head(node, packed, role);
         return TLD_OK;
     }
     const tld_link link = {packed, id, node->flags & TLD_NODE_HAS_ORIGIN ? 0 : node->backend, role};
@@ -106,32 +106,33 @@ static tld_status take_link(void *user, tld_guid head, tld_guid tail, tld_word r
 static tld_status take_event(void *user, const tld_event *event)
 {
     tld_graph *graph = user;
-    tld_moment *moment = &graph->recent[event->guid % TLD_RECENT_EVENTS];
-    if (moment->unclaimed && (!TLD_APPEND(graph->unclaimed, moment->event) ||
-                              !tld_guid_map_put(&graph->unclaimed_by_guid, moment->event.guid,
+    tld_recent_event *recent = &graph->recent[event->guid % TLD_RECENT_EVENTS];
+    if (recent->unclaimed && (!TLD_APPEND(graph->unclaimed, recent->event) ||
+                              !tld_guid_map_put(&graph->unclaimed_by_guid, recent->event.guid,
                                                 (uint32_t)graph->unclaimed.count)))
         return TLD_E_MEMORY;
-    /* Field by field: the parser has just stored them, and one wide load would wait for that. */
-    moment->event.timestamp = event->timestamp;
-    moment->unclaimed = true;
-    moment->event.thread_id = event->thread_id;
-    moment->event.guid = event->guid;
+    /* Copied field by field: one wide load would stall on the parser's narrow stores. */
+    recent->event.timestamp = event->timestamp;
+    recent->unclaimed = true;
+    recent->event.thread_id = event->thread_id;
+    recent->event.guid = event->guid;
     return TLD_OK;
 }
 
 TLD_INLINE const tld_event *claim_event(tld_graph *graph, tld_guid guid)
 {
-    tld_moment *moment = &graph->recent[guid % TLD_RECENT_EVENTS];
-    if (moment->event.guid == guid) {
-        moment->unclaimed = false;
-        return &moment->event;
+    tld_recent_event *recent = &graph->recent[guid % TLD_RECENT_EVENTS];
+    if (recent->event.guid == guid) {
+        recent->unclaimed = false;
+        return &recent->event;
     }
     const uint32_t found = tld_guid_map_get(&graph->unclaimed_by_guid, guid);
     return found ? &graph->unclaimed.at[found - 1] : NULL;
 }
 
-/* An edge that repeats keeps its first time. */
-TLD_INLINE tld_status mark(tld_graph *graph, tld_node *node, tld_word edge, const tld_event *event)
+/* Records a start or an end. If either is repeated, the first counts. */
+TLD_INLINE tld_status set_time(tld_graph *graph, tld_node *node, tld_word edge,
+                               const tld_event *event)
 {
     if (edge == TLD_WORD_START && !(node->flags & TLD_NODE_STARTED)) {
         node->start = event->timestamp;
@@ -154,8 +155,8 @@ static tld_status take_life(void *user, tld_guid entity, tld_guid guid, tld_symb
     graph->nodes.at[id].flags |= TLD_NODE_DESCRIBED;
     const tld_event *event = claim_event(graph, guid);
     if (event)
-        return mark(graph, &graph->nodes.at[id], edge, event);
-    return TLD_APPEND(graph->early, (tld_life){guid, id, edge}) ? TLD_OK : TLD_E_MEMORY;
+        return set_time(graph, &graph->nodes.at[id], edge, event);
+    return TLD_APPEND(graph->early, (tld_event_link){guid, id, edge}) ? TLD_OK : TLD_E_MEMORY;
 }
 
 tld_status tld_graph_attach(tld_graph *graph, tld_parser *parser)
@@ -172,38 +173,37 @@ tld_status tld_graph_attach(tld_graph *graph, tld_parser *parser)
     return tld_resolver_attach(&graph->resolver, parser);
 }
 
-/* An entity that was never declared gets a node too, so that those who share it stay together. */
-TLD_INLINE tld_node_id find_holder(tld_graph *graph, uint32_t packed)
+/* An entity that was never declared gets a node too, so that its children stay together. */
+TLD_INLINE tld_node_id find_head(tld_graph *graph, uint32_t packed)
 {
     const tld_guid guid = tld_unpack(&graph->ids, packed);
     const tld_node_id id = tld_guid_map_get(&graph->node_by_guid, guid);
     return id ? id : add_node(graph, guid);
 }
 
-static tld_status settle_node(tld_graph *graph, size_t id)
+static tld_status resolve_node(tld_graph *graph, size_t id)
 {
     const tld_node node = graph->nodes.at[id];
-    const tld_node_id parent =
-        node.flags & TLD_NODE_HAS_PARENT ? find_holder(graph, node.parent) : 0;
-    const tld_node_id origin =
-        node.flags & TLD_NODE_HAS_ORIGIN ? find_holder(graph, node.origin) : 0;
+    const tld_node_id parent = node.flags & TLD_NODE_HAS_PARENT ? find_head(graph, node.parent) : 0;
+    const tld_node_id origin = node.flags & TLD_NODE_HAS_ORIGIN ? find_head(graph, node.origin) : 0;
     if ((node.flags & TLD_NODE_HAS_PARENT && !parent) ||
         (node.flags & TLD_NODE_HAS_ORIGIN && !origin))
         return TLD_E_MEMORY;
 
-    tld_node *settled = &graph->nodes.at[id];
-    settled->kind = (uint8_t)tld_symbol_word(&graph->resolver.symbols, node.type);
-    settled->item = TLD_NONE;
-    settled->parent = parent;
-    if (settled->kind != TLD_WORD_WORKLOAD && settled->kind != TLD_WORD_LAYER)
-        settled->origin = origin;
-    const bool structural = settled->kind == TLD_WORD_NETWORK || settled->kind == TLD_WORD_LAYER ||
-                            settled->kind == TLD_WORD_INFERENCE;
+    tld_node *resolved = &graph->nodes.at[id];
+    resolved->kind = (uint8_t)tld_symbol_word(&graph->resolver.symbols, node.type);
+    resolved->item = TLD_NONE;
+    resolved->parent = parent;
+    if (resolved->kind != TLD_WORD_WORKLOAD && resolved->kind != TLD_WORD_LAYER)
+        resolved->origin = origin;
+    const bool structural = resolved->kind == TLD_WORD_NETWORK ||
+                            resolved->kind == TLD_WORD_LAYER ||
+                            resolved->kind == TLD_WORD_INFERENCE;
     return !structural || TLD_APPEND(graph->structure, (tld_node_id)id) ? TLD_OK : TLD_E_MEMORY;
 }
 
-/* Leaves only the links of a layer or to one in the list; the rest become parents and origins. */
-static bool settle_link(tld_graph *graph, const tld_link *link)
+/* True for a link to a workload or between layers. Any other becomes a parent or an origin. */
+static bool resolve_link(tld_graph *graph, const tld_link *link)
 {
     const tld_node *head = &graph->nodes.at[link->head];
     tld_node *tail = &graph->nodes.at[link->tail];
@@ -216,30 +216,30 @@ static bool settle_link(tld_graph *graph, const tld_link *link)
         role = role == TLD_WORD_CONNECTION ? role : TLD_WORD_CHILD;
     else if (role == TLD_WORD_UNKNOWN)
         role = role_by_head(head, tail);
-    /* With an undeclared head only the order is left, and the inference comes first. */
+    /* The head is undeclared, so go by the order: Arm NN links the parent first. */
     if (role == TLD_WORD_UNKNOWN)
         role = tail->flags & TLD_NODE_HAS_PARENT ? TLD_WORD_EXECUTION_OF : TLD_WORD_CHILD;
-    hold(tail, link->head, role);
+    set_head(tail, link->head, role);
     return false;
 }
 
-tld_status tld_graph_settle(tld_graph *graph)
+tld_status tld_graph_resolve(tld_graph *graph)
 {
     for (size_t i = 0; i < graph->early.count; i++) {
-        const tld_life *life = &graph->early.at[i];
+        const tld_event_link *life = &graph->early.at[i];
         const tld_event *event = claim_event(graph, life->event);
         if (event)
-            TLD_TRY(mark(graph, &graph->nodes.at[life->node], life->edge, event));
+            TLD_TRY(set_time(graph, &graph->nodes.at[life->node], life->edge, event));
     }
     for (size_t i = 0; i < graph->links.count; i++)
-        if (!(graph->links.at[i].head = find_holder(graph, graph->links.at[i].head)))
+        if (!(graph->links.at[i].head = find_head(graph, graph->links.at[i].head)))
             return TLD_E_MEMORY;
     for (size_t id = 0; id < graph->nodes.count; id++)
-        TLD_TRY(settle_node(graph, id));
+        TLD_TRY(resolve_node(graph, id));
 
     size_t kept = 0;
     for (size_t i = 0; i < graph->links.count; i++)
-        if (settle_link(graph, &graph->links.at[i]))
+        if (resolve_link(graph, &graph->links.at[i]))
             graph->links.at[kept++] = graph->links.at[i];
     graph->links.count = kept;
     tld_guid_map_free(&graph->node_by_guid);

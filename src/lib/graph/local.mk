@@ -3,7 +3,6 @@ libcore_la_SOURCES += \
 	%D%/graph.c %D%/graph.h \
 	%D%/names.c \
 	%D%/populate.c %D%/populate.h \
-	%D%/reader.c %D%/reader.h \
-	%D%/regions.c \
+	%D%/reader.c \
 	%D%/resolver.c %D%/resolver.h \
 	%D%/symbols.c %D%/symbols.h

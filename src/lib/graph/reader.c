@@ -1,11 +1,12 @@
-#include "graph/reader.h"
-
+/* Fills a profile from a parser: tld_profile_attach(), and what it keeps until the stream ends. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "graph/populate.h"
 #include "model/counters.h"
+#include "profile/store.h"
+#include "wire/hooks.h"
 
 /* The samples of one uid, kept apart from the profile since their directory may come later. */
 struct samples {
@@ -14,7 +15,11 @@ struct samples {
     tld_point_list points;
 };
 
-struct tld_reader {
+struct reader {
+    tld_profile *profile;
+    const tld_parser *parser;
+    bool done;         /* the profile has been filled */
+    tld_status status; /* of filling it */
     tld_graph graph;
     tld_counter_list counters;
     bool old_counters;
@@ -22,8 +27,8 @@ struct tld_reader {
     tld_map samples_by_uid; /* the index plus one */
 };
 
-/* Leaves the reader empty but in place, since the parser still has its address. */
-static void empty(struct tld_reader *reader)
+/* Frees what was read. The reader itself stays, since the parser still has its address. */
+static void empty(struct reader *reader)
 {
     tld_graph_free(&reader->graph);
     tld_counter_list_free(&reader->counters);
@@ -31,31 +36,30 @@ static void empty(struct tld_reader *reader)
         free(reader->samples.at[i].points.at);
     free(reader->samples.at);
     tld_map_free(&reader->samples_by_uid);
-    memset(reader, 0, sizeof *reader);
+    *reader = (struct reader){.done = true, .status = reader->status};
 }
 
-void tld_reader_free(struct tld_reader *reader)
+static void free_reader(void *reader)
 {
-    if (reader)
-        empty(reader);
+    empty(reader);
     free(reader);
 }
 
 static tld_status take_counters(void *user, const tld_counter_directory *directory)
 {
-    struct tld_reader *reader = user;
+    struct reader *reader = user;
     reader->old_counters = directory->old_layout;
     return tld_counter_list_add(&reader->counters, directory);
 }
 
 static tld_status take_sample(void *user, const tld_sample *sample)
 {
-    struct tld_reader *reader = user;
+    struct reader *reader = user;
     for (size_t i = 0; i < sample->value_count; i++) {
         const uint16_t uid = sample->values[i].uid;
         if (!tld_map_get(&reader->samples_by_uid, uid) &&
             !(TLD_APPEND(reader->samples,
-                         (struct samples){uid, tld_parser_offset(reader->graph.parser)}) &&
+                         (struct samples){uid, tld_parser_offset(reader->parser)}) &&
               tld_map_put(&reader->samples_by_uid, uid, (uint32_t)reader->samples.count)))
             return TLD_E_MEMORY;
         tld_point_list *points =
@@ -87,8 +91,8 @@ static tld_status add_series(tld_profile *profile, const struct samples *samples
                                   counter->counter_class == TLD_COUNTER_DELTA, id);
 }
 
-static tld_status place_samples(const struct tld_reader *reader, tld_profile *profile,
-                                const struct samples *samples)
+static tld_status add_samples(const struct reader *reader, tld_profile *profile,
+                              const struct samples *samples)
 {
     const tld_counter_record *record = tld_counter_list_find(&reader->counters, samples->uid);
     /* Up to 20.02, Arm NN's own counters are declared as deltas but sent as running totals. */
@@ -109,37 +113,69 @@ static tld_status place_samples(const struct tld_reader *reader, tld_profile *pr
     return TLD_OK;
 }
 
-static tld_status take_end(void *user, const tld_stream_info *stream)
+static tld_status fill_profile(struct reader *reader)
 {
-    tld_profile *profile = user;
-    struct tld_reader *reader = profile->reader;
-    (void)stream;
-    TLD_TRY(tld_place_graph(&reader->graph, profile));
+    const tld_problem_sink sink = tld_problem_sink_of(reader->profile);
+    reader->done = true;
+    TLD_TRY(tld_symbols_report_conflicts(&reader->graph.resolver.symbols, &sink));
+    TLD_TRY(tld_populate(reader->profile, &reader->graph));
     for (size_t i = 0; i < reader->samples.count; i++)
-        TLD_TRY(place_samples(reader, profile, &reader->samples.at[i]));
-    empty(reader);
+        TLD_TRY(add_samples(reader, reader->profile, &reader->samples.at[i]));
     return TLD_OK;
 }
 
-/*
- * A profile is of one stream, so its callbacks must be gone before the next stream's first packet.
- */
-static tld_status refuse_second_stream(void *user, const tld_packet *packet)
+static tld_status take_end(void *user, const tld_stream_info *stream)
+{
+    struct reader *reader = user;
+    (void)stream;
+    if (reader->done)
+        return TLD_E_INVALID;
+    reader->status = fill_profile(reader);
+    empty(reader);
+    return reader->status;
+}
+
+/* If the stream has not ended, fills the profile with what has come, and says so. */
+static tld_status flush(void *user)
+{
+    struct reader *reader = user;
+    if (reader->done)
+        return reader->status;
+    const tld_problem_sink sink = tld_problem_sink_of(reader->profile);
+    reader->graph.parser = NULL;
+    TLD_TRY(tld_report(&sink, TLD_RULE_LOST_BYTES, TLD_NO_OFFSET,
+                       "the stream was not read to its end, so the profile may be incomplete"));
+    TLD_TRY(tld_resolver_flush(&reader->graph.resolver));
+    return fill_profile(reader);
+}
+
+/* A profile is filled once, from one stream, so a packet that comes later is the caller's error. */
+static tld_status refuse_when_done(void *user, const tld_packet *packet)
 {
     (void)packet;
-    return ((struct tld_reader *)user)->graph.parser ? TLD_OK : TLD_E_INVALID;
+    return ((struct reader *)user)->done ? TLD_E_INVALID : TLD_OK;
+}
+
+static tld_status attach(struct reader *reader, tld_parser *parser)
+{
+    TLD_TRY(tld_graph_attach(&reader->graph, parser));
+    TLD_TRY(tld_parser_on_packet(parser, refuse_when_done, reader));
+    TLD_TRY(tld_parser_on_counter_directory(parser, take_counters, reader));
+    TLD_TRY(tld_parser_on_sample(parser, take_sample, reader));
+    return tld_parser_on_end_profile(parser, take_end, reader);
 }
 
 tld_status tld_profile_attach(tld_profile *profile, tld_parser *parser)
 {
-    if (profile->reader || profile->finished)
+    if (profile->source.user || profile->finished)
         return TLD_E_INVALID;
-    struct tld_reader *reader = profile->reader = calloc(1, sizeof *reader);
+    struct reader *reader = calloc(1, sizeof *reader);
     if (!reader)
         return TLD_E_MEMORY;
-    TLD_TRY(tld_graph_attach(&reader->graph, parser));
-    TLD_TRY(tld_parser_on_packet(parser, refuse_second_stream, reader));
-    TLD_TRY(tld_parser_on_counter_directory(parser, take_counters, reader));
-    TLD_TRY(tld_parser_on_sample(parser, take_sample, reader));
-    return tld_parser_on_end(parser, take_end, profile);
+    reader->profile = profile;
+    reader->parser = parser;
+    profile->source = (tld_profile_source){reader, flush, free_reader};
+    reader->status = attach(reader, parser);
+    reader->done = reader->status != TLD_OK;
+    return reader->status;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/compiler.h"
+#include "wire/hooks.h"
 
 /*
  * Arm NN 20.02 never declares these, and a stream joined in mid-run has lost them. The GUIDs are
@@ -33,15 +33,28 @@ static const struct {
 
 tld_status tld_symbols_init(tld_symbols *symbols)
 {
-    *symbols = (tld_symbols){0};
-    return TLD_APPEND(symbols->entries, (tld_symbol_entry){0}) ? TLD_OK : TLD_E_MEMORY;
+    tld_symbol_table *table = symbols->table = calloc(1, sizeof *table);
+    if (!table)
+        return TLD_E_MEMORY;
+    atomic_init(&table->references, 1);
+    return TLD_APPEND(table->entries, (tld_symbol_entry){0}) ? TLD_OK : TLD_E_MEMORY;
+}
+
+static void release(void *object)
+{
+    tld_symbol_table *table = object;
+    if (!table || --table->references > 0)
+        return;
+    free(table->entries.at);
+    tld_map_free(&table->by_guid);
+    tld_arena_free(&table->text);
+    free(table);
 }
 
 void tld_symbols_free(tld_symbols *symbols)
 {
-    free(symbols->entries.at);
-    tld_map_free(&symbols->by_guid);
-    tld_arena_free(&symbols->text);
+    release(symbols->table);
+    symbols->table = NULL;
 }
 
 static tld_word word_with_guid(tld_guid guid)
@@ -60,57 +73,97 @@ static tld_word word_with_text(const char *text)
     return TLD_WORD_OTHER;
 }
 
-tld_symbol tld_symbols_add(tld_symbols *symbols, tld_guid guid)
+static tld_symbol append(tld_symbol_table *table, tld_guid guid, tld_word word)
 {
-    const tld_word word = word_with_guid(guid);
-    const tld_symbol symbol = (tld_symbol)symbols->entries.count;
-    const bool added =
-        TLD_APPEND(symbols->entries, (tld_symbol_entry){.text = words[word].text, .word = word}) &&
-        tld_map_put(&symbols->by_guid, guid, symbol);
+    const tld_symbol symbol = (tld_symbol)table->entries.count;
+    const bool added = TLD_APPEND(table->entries, (tld_symbol_entry){words[word].text, word}) &&
+                       tld_map_put(&table->by_guid, guid, symbol);
     return added ? symbol : 0;
 }
 
-tld_status tld_symbols_add_label(void *user, const tld_label *label)
+tld_symbol tld_symbols_add(tld_symbol_table *table, tld_guid guid)
 {
-    tld_symbols *symbols = user;
-    const tld_symbol symbol = tld_symbols_mention(symbols, label->guid);
-    if (!symbol)
+    return append(table, guid, word_with_guid(guid));
+}
+
+/* A GUID that was used before this declaration keeps the word that it was used as. */
+static tld_status declare(tld_symbol_table *table, tld_guid guid, tld_symbol_entry declaration)
+{
+    tld_symbol symbol = tld_map_get(&table->by_guid, guid);
+    if (!symbol && !(symbol = append(table, guid, TLD_WORD_UNKNOWN)))
         return TLD_E_MEMORY;
-    if (symbols->entries.at[symbol].declared)
-        return TLD_OK;
-    const char *text = tld_arena_copy(&symbols->text, label->value, label->length);
-    if (!text)
-        return TLD_E_MEMORY;
-    symbols->entries.at[symbol] =
-        (tld_symbol_entry){.text = text, .word = word_with_text(text), .declared = true};
+    tld_symbol_entry *entry = &table->entries.at[symbol];
+    *entry = (tld_symbol_entry){declaration.text, entry->word ? entry->word : declaration.word,
+                                declaration.name, true, tld_parser_offset(table->parser)};
     return TLD_OK;
 }
 
-/* Before Arm NN 20.08 classes have no names: the start is declared first and the end second. */
-static void name_by_order(tld_symbols *symbols, tld_symbol_entry *entry)
+static bool is_declared(const tld_symbol_table *table, tld_guid guid)
 {
-    const unsigned order = symbols->nameless_classes++;
-    if (entry->word != TLD_WORD_UNKNOWN)
-        return;
-    entry->word = order < 2 ? TLD_WORD_START + order : TLD_WORD_OTHER;
-    entry->text = words[entry->word].text;
+    return table->entries.at[tld_map_get(&table->by_guid, guid)].declared;
 }
 
-tld_status tld_symbols_add_class(void *user, const tld_event_class *event_class)
+static tld_status take_label(void *user, const tld_label *label)
 {
-    tld_symbols *symbols = user;
-    const tld_symbol name =
-        event_class->has_name ? tld_symbols_mention(symbols, event_class->name_guid) : 0;
-    const tld_symbol symbol = tld_symbols_mention(symbols, event_class->guid);
-    if (!symbol || (event_class->has_name && !name))
-        return TLD_E_MEMORY;
-
-    tld_symbol_entry *entry = &symbols->entries.at[symbol];
-    if (entry->declared)
+    tld_symbol_table *table = user;
+    if (is_declared(table, label->guid))
         return TLD_OK;
-    entry->declared = true;
-    entry->name = name;
-    if (!name)
-        name_by_order(symbols, entry);
+    const char *text = tld_arena_copy(&table->text, label->value, label->length);
+    return text ? declare(table, label->guid, (tld_symbol_entry){text, word_with_text(text)})
+                : TLD_E_MEMORY;
+}
+
+static tld_status take_event_class(void *user, const tld_event_class *event_class)
+{
+    tld_symbol_table *table = user;
+    if (is_declared(table, event_class->guid))
+        return TLD_OK;
+    if (event_class->has_name) {
+        const tld_symbol name = tld_symbols_mention(&(tld_symbols){table}, event_class->name_guid);
+        return name ? declare(table, event_class->guid, (tld_symbol_entry){.name = name})
+                    : TLD_E_MEMORY;
+    }
+    /* Before Arm NN 20.08 classes have no names: the start is declared first and the end second. */
+    const unsigned order = table->nameless_classes++;
+    tld_word word = word_with_guid(event_class->guid);
+    if (word == TLD_WORD_UNKNOWN)
+        word = order < 2 ? TLD_WORD_START + order : TLD_WORD_OTHER;
+    return declare(table, event_class->guid, (tld_symbol_entry){words[word].text, word});
+}
+
+tld_status tld_symbols_attach(tld_symbols *symbols, tld_parser *parser)
+{
+    tld_shared *shared = tld_parser_shared(parser);
+    /* A table that was attached before is kept, since its symbols are in use, and is not shared. */
+    const bool is_new = !symbols->table->parser;
+    if (is_new && shared->object) {
+        release(symbols->table);
+        symbols->table = shared->object;
+        symbols->table->references++;
+        return TLD_OK;
+    }
+    symbols->table->parser = parser;
+    TLD_TRY(tld_parser_on_label(parser, take_label, symbols->table));
+    TLD_TRY(tld_parser_on_event_class(parser, take_event_class, symbols->table));
+    if (is_new) {
+        symbols->table->references++;
+        *shared = (tld_shared){symbols->table, release};
+    }
+    return TLD_OK;
+}
+
+tld_status tld_symbols_report_conflicts(const tld_symbols *symbols, const tld_problem_sink *sink)
+{
+    for (tld_symbol symbol = 1; symbol < symbols->table->entries.count; symbol++) {
+        const tld_symbol_entry *entry = tld_symbol_at(symbols, symbol);
+        const char *used = words[entry->word].text;
+        const char *declared = tld_symbol_text(symbols, symbol);
+        if (used && declared && strcmp(used, declared) != 0)
+            TLD_TRY(tld_report(sink, TLD_RULE_DUPLICATE_GUID, entry->offset,
+                               "the GUID of Arm NN's '%s' is used, and then declared as something "
+                               "else; its first meaning is kept, but the capture is corrupt or "
+                               "mixes two runs, so record it again",
+                               used));
+    }
     return TLD_OK;
 }

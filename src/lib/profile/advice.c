@@ -1,10 +1,9 @@
-/* Points out what could mislead a reader of a sound run. */
-
+/* Points out what could mislead a reader, even though the run has no errors. */
 #include "base/number.h"
 #include "base/text.h"
 #include "profile/finish.h"
 
-/* A machine's own speed can swing by a factor of two. */
+/* Above 2, since a machine's own speed can vary by that factor. */
 #define FAR_SLOWER 2.5
 
 struct adviser {
@@ -20,7 +19,7 @@ static tld_status advise_on_warm_up(const struct adviser *adviser)
     if (network->latency.count < 2)
         return TLD_OK;
     const tld_inference *first = &adviser->profile->inferences.at[network->inferences[0]];
-    /* Of two, the median is halfway to the first itself. */
+    /* The median of two inferences includes half of the first, so compare with the other. */
     const uint64_t usual =
         network->latency.count == 2 ? network->latency.min : network->latency.median;
     if (first->skipped || usual == 0 || (double)first->span.duration < FAR_SLOWER * (double)usual)

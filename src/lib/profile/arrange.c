@@ -86,7 +86,8 @@ static tld_status add_index_to_label(tld_profile *profile, tld_layer *layer)
     return TLD_OK;
 }
 
-/* Two names that share a 64-bit key only gain an index that they do not need. */
+/* Adds an index to each name that repeats or is blank. A hash collision only adds a needless one.
+ */
 static tld_status label_layers(tld_profile *profile, tld_map *first_by_name)
 {
     for (tld_id id = 0; id < profile->layers.count; id++) {
@@ -128,17 +129,15 @@ static int compare_ranked(const void *left, const void *right)
     return a->weight != b->weight ? TLD_ORDER(b->weight, a->weight) : TLD_ORDER(a->id, b->id);
 }
 
-/*
- * Where a layer goes: `place` counts from its parent's at first. Its subtree takes `size` places.
- */
+/* A layer and the regions under it, in the ranked order. */
 struct subtree {
-    size_t place;
+    size_t position; /* among its parent's descendants at first, and then in the whole order */
     size_t size;
-    size_t used;
+    size_t used; /* by the children that have a position so far */
 };
 
-/* A parent's id is below its children's, so plain loops do in place of a walk of any depth. */
-static void place_subtrees(const tld_profile *profile, const struct ranked *sorted,
+/* A parent's id is below its children's, so loops over the ids replace recursion. */
+static void order_subtrees(const tld_profile *profile, const struct ranked *sorted,
                            struct subtree *trees, tld_id *order)
 {
     const size_t count = profile->layers.count;
@@ -153,13 +152,13 @@ static void place_subtrees(const tld_profile *profile, const struct ranked *sort
         const tld_id id = sorted[i].id;
         size_t *used =
             layers[id].parent == TLD_NONE ? &used_at_top : &trees[layers[id].parent].used;
-        trees[id].place = *used;
+        trees[id].position = *used;
         *used += trees[id].size;
     }
     for (tld_id id = 0; id < count; id++) {
         if (layers[id].parent != TLD_NONE)
-            trees[id].place += trees[layers[id].parent].place + 1;
-        order[trees[id].place] = id;
+            trees[id].position += trees[layers[id].parent].position + 1;
+        order[trees[id].position] = id;
     }
 }
 
@@ -175,7 +174,7 @@ tld_id *tld_rank_layers(const tld_profile *profile)
             sorted[id] = (struct ranked){tld_layer_weight(profile, layer), layer->network, id};
         }
         qsort(sorted, count, sizeof *sorted, compare_ranked);
-        place_subtrees(profile, sorted, trees, order);
+        order_subtrees(profile, sorted, trees, order);
     }
     free(sorted);
     free(trees);

@@ -64,13 +64,13 @@ static void measure_layers(tld_profile *profile, const struct groups *groups)
     }
 }
 
-/* A group with no spans of its own stands for the time of what is under it. */
+/* A layer's total or, if it has no spans, `under`: the time of the regions under it. */
 static uint64_t extent_of(const tld_layer *layer, uint64_t under)
 {
     return layer->time.count > 0 ? layer->time.total : under;
 }
 
-/* Children come after their parents, so going backwards each `under` is whole when it is read. */
+/* Children come after their parents, so going backwards each `under` is complete when read. */
 static void measure_self_times(tld_profile *profile, uint64_t *under)
 {
     for (size_t id = profile->layers.count; id-- > 0;) {
@@ -123,7 +123,7 @@ static void measure_inferences(const tld_profile *profile, tld_network *network,
     network->latency = tld_summarise(durations, count);
 }
 
-/* The whole is the network's workloads or, where it has none, its regions counted once. */
+/* Shares are of the network's workload time or, if it has none, of its top-level regions. */
 static void share_out(tld_profile *profile, const tld_network *network, const uint64_t *under)
 {
     uint64_t workloads = network->by_kernel_time ? 0 : network->unattributed;

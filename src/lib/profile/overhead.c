@@ -5,7 +5,10 @@
 #include "profile/finish.h"
 #include "profile/stats.h"
 
-/* In place of how far an inference is covered: its spans overlap or came out of order. */
+/*
+ * `covered` holds, for each inference, the time up to which its spans have been subtracted, or this
+ * if they overlap or came out of order, and so must be sorted first.
+ */
 #define IRREGULAR UINT64_MAX
 
 typedef TLD_ARRAY(tld_span) span_list;

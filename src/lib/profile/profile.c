@@ -1,7 +1,6 @@
-/* A profile's life, and the reading of a finished one. */
+/* Creating, finishing, reading and freeing a profile. */
 #include <stdlib.h>
 
-#include "graph/reader.h"
 #include "profile/finish.h"
 
 tld_profile *tld_profile_new(void)
@@ -24,7 +23,8 @@ void tld_profile_free(tld_profile *profile)
 {
     if (!profile)
         return;
-    tld_reader_free(profile->reader);
+    if (profile->source.user)
+        profile->source.release(profile->source.user);
     free(profile->networks.at);
     free(profile->layers.at);
     free(profile->connections.at);
@@ -70,6 +70,8 @@ tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
 {
     if (profile->finished)
         return TLD_E_INVALID;
+    if (profile->source.user)
+        TLD_TRY(profile->source.flush(profile->source.user));
     TLD_TRY(tld_arrange(profile, skip));
     TLD_TRY(tld_measure_overhead(profile));
     TLD_TRY(tld_measure(profile));

@@ -18,7 +18,7 @@ static size_t partition(uint64_t *values, size_t count, uint64_t bound)
     return under;
 }
 
-/* Puts the value of that rank in its place, with none larger before it and none smaller after. */
+/* Quickselect: moves the value of that rank to its index, with none larger before it. */
 static void select_rank(uint64_t *values, size_t count, size_t rank)
 {
     for (uint64_t random = tld_fresh_seed(values); count > 1; random = tld_mix(random + 1)) {
@@ -28,7 +28,7 @@ static void select_rank(uint64_t *values, size_t count, size_t rank)
             count = passed;
             continue;
         }
-        /* The pivot is the least that is left, so step over all its equals at once. */
+        /* The pivot is the smallest value left, so skip all that equal it. */
         if (passed == 0)
             passed = pivot == UINT64_MAX ? count : partition(values, count, pivot + 1);
         if (rank < passed)

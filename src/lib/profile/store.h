@@ -21,6 +21,13 @@ typedef struct tld_totals {
     tld_map by_name;
 } tld_totals;
 
+/* What fills a profile over time, such as the reader of a stream. All zero is none. */
+typedef struct tld_profile_source {
+    void *user;
+    tld_status (*flush)(void *user); /* adds what it still holds, before the profile is finished */
+    void (*release)(void *user);
+} tld_profile_source;
+
 struct tld_profile {
     TLD_ARRAY(tld_network) networks;
     TLD_ARRAY(tld_layer) layers;
@@ -41,7 +48,7 @@ struct tld_profile {
     tld_map thread_by_id;
     uint64_t seed; /* of the hashes of names */
     tld_arena storage;
-    struct tld_reader *reader; /* while a parser fills it */
+    tld_profile_source source;
     bool finished;
 };
 
@@ -60,7 +67,7 @@ static inline bool tld_span_counts(const tld_profile *profile, const tld_span *s
 /* Whether spans on this backend, which may be NULL, are the host's time to queue work. */
 bool tld_is_gpu(const char *backend);
 
-/* Beside a GPU, a layer on a CPU still takes its own time; a copy, with no backend, only waits. */
+/* Whether kernel time ranks a layer. One with no backend is a copy, which waits for the GPU. */
 static inline bool tld_goes_by_kernels(const tld_network *network, const tld_layer *layer)
 {
     return network->by_kernel_time && (!layer->backend || tld_is_gpu(layer->backend));

@@ -9,7 +9,7 @@ enum {
 };
 _Static_assert((int)LONGEST_LINE < (int)TLD_WRITER_SIZE, "a line is written in one piece");
 
-/* A fixed-size fill is a couple of stores, where the general one is a call. */
+/* Writes spaces, perhaps more than `count`: a memset() of a fixed size needs no call. */
 static char *pad(char *at, size_t count)
 {
     if (count <= SHORT_RUN)
@@ -33,13 +33,13 @@ static bool is_left_aligned(tld_column_type type)
 
 static char *put_text(char *at, tld_grid *grid, const char *text, size_t width)
 {
-    const tld_known_text known = tld_grid_recall(grid, text);
-    if (known.plain && known.width <= width) {
-        memcpy(at, text, known.width);
-        return pad(at + known.width, width - known.width);
+    const tld_text_metrics metrics = tld_grid_text_metrics(grid, text);
+    if (metrics.plain && metrics.width <= width) {
+        memcpy(at, text, metrics.width);
+        return pad(at + metrics.width, width - metrics.width);
     }
     /* Combining marks count against the limit but take no room, so text that fits gets no limit. */
-    const size_t limit = known.width <= width ? TLD_WIDEST_CELL : width;
+    const size_t limit = metrics.width <= width ? TLD_WIDEST_CELL : width;
     const tld_display display = tld_display_text(at, text, limit, grid->markdown);
     return pad(display.end, width - display.width);
 }

@@ -61,7 +61,7 @@ static inline int tld_compare_cells(tld_column_type type, const tld_cell *a, con
     return TLD_ORDER(a->number, b->number);
 }
 
-/* A present cell that is not text, as programs read it; base/number.h has the convention. */
+/* Formats a present number for CSV or JSON, in the manner of base/number.h. */
 char *tld_format_cell(char *out, tld_column_type type, const tld_cell *cell);
 
 #endif

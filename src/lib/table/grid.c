@@ -2,20 +2,25 @@
 
 #include "table/cell.h"
 
-/* The last column pushes no other aside, so it can be wider. */
 enum {
-    WIDEST_INNER_TEXT = 56,
+    WIDEST_INNER_TEXT = 56, /* in any column but the last */
     NARROWEST_TEXT = 20,
     NARROWEST_RULE = 3
 };
 
-tld_known_text tld_grid_study(const tld_grid *grid, const char *text)
+tld_text_metrics tld_grid_measure_text(const tld_grid *grid, const char *text)
 {
+    uint16_t ascii = 0;
+    while (ascii < TLD_WIDEST_CELL && text[ascii] >= ' ' && text[ascii] <= '~')
+        ascii++;
+    if (!text[ascii] && !grid->markdown)
+        return (tld_text_metrics){text, ascii, true};
+
     char shown[TLD_DISPLAY_SIZE];
     const tld_display display = tld_display_text(shown, text, TLD_WIDEST_CELL, grid->markdown);
     const size_t size = (size_t)(display.end - shown);
     const bool plain = size == display.width && strncmp(shown, text, size) == 0 && !text[size];
-    return (tld_known_text){text, (uint16_t)display.width, plain};
+    return (tld_text_metrics){text, (uint16_t)display.width, plain};
 }
 
 static size_t number_width(tld_column_type type, const tld_cell *cell)
@@ -34,7 +39,7 @@ static uint64_t extent_of(tld_grid *grid, tld_column_type type, const tld_cell *
 {
     if (grows_with_value(type))
         return cell->number;
-    return type == TLD_COLUMN_TEXT ? tld_grid_recall(grid, cell->text).width
+    return type == TLD_COLUMN_TEXT ? tld_grid_text_metrics(grid, cell->text).width
                                    : number_width(type, cell);
 }
 

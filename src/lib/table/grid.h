@@ -7,7 +7,7 @@
 
 enum {
     TLD_COLUMN_GAP = 2,
-    TLD_TEXT_MEMORY = 256
+    TLD_TEXT_CACHE_SIZE = 256
 };
 
 typedef struct tld_grid_column {
@@ -17,12 +17,12 @@ typedef struct tld_grid_column {
     size_t width;
 } tld_grid_column;
 
-/* What is known of one text, found by its address: tables repeat a few names millions of times. */
-typedef struct tld_known_text {
+/* A text's measurements, cached by its address: tables repeat a few names millions of times. */
+typedef struct tld_text_metrics {
     const char *text;
     uint16_t width; /* at most TLD_WIDEST_CELL */
     bool plain;     /* it shows as its own `width` bytes */
-} tld_known_text;
+} tld_text_metrics;
 
 typedef struct tld_grid {
     tld_grid_column columns[TLD_MAX_COLUMNS];
@@ -31,20 +31,21 @@ typedef struct tld_grid {
     bool markdown;
     bool has_prose; /* a column that goes under each row, since it does not fit beside it */
     uint8_t prose;
-    tld_known_text texts[TLD_TEXT_MEMORY];
+    tld_text_metrics texts[TLD_TEXT_CACHE_SIZE];
 } tld_grid;
 
 /* Reads every listed row once. */
 void tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_listing *listing);
 
-tld_known_text tld_grid_study(const tld_grid *grid, const char *text);
+/* Measures a text without the cache. */
+tld_text_metrics tld_grid_measure_text(const tld_grid *grid, const char *text);
 
-static inline tld_known_text tld_grid_recall(tld_grid *grid, const char *text)
+static inline tld_text_metrics tld_grid_text_metrics(tld_grid *grid, const char *text)
 {
-    tld_known_text *known = &grid->texts[(uint32_t)((uintptr_t)text * 0x9E3779B1U) >> 24];
-    if (known->text != text)
-        *known = tld_grid_study(grid, text);
-    return *known;
+    tld_text_metrics *metrics = &grid->texts[(uint32_t)((uintptr_t)text * 0x9E3779B1U) >> 24];
+    if (metrics->text != text)
+        *metrics = tld_grid_measure_text(grid, text);
+    return *metrics;
 }
 
 #endif

@@ -22,6 +22,9 @@
     X(sample, tld_sample_fn, tld_sample)                                                           \
     X(problem, tld_problem_fn, tld_problem)                                                        \
     X(bytes, tld_bytes_fn, tld_chunk)                                                              \
+    X(end_resolve, tld_stream_fn, tld_stream_info)                                                 \
+    X(end_profile, tld_stream_fn, tld_stream_info)                                                 \
+    X(end_audit, tld_stream_fn, tld_stream_info)                                                   \
     X(end, tld_stream_fn, tld_stream_info)                                                         \
     X(next_stream, tld_stream_fn, tld_stream_info)
 

@@ -181,6 +181,9 @@ tld_status tld_decode_end(tld_decoder *decoder)
         (decoder->stream.has_layout || decoder->stream.acknowledged))
         TLD_TRY(tld_report(&decoder->problems, TLD_RULE_NO_METADATA, 0,
                            "the stream has no metadata, so its beginning is probably missing"));
+    TLD_TRY(tld_emit_end_resolve(&decoder->callbacks, &decoder->stream.info));
+    TLD_TRY(tld_emit_end_profile(&decoder->callbacks, &decoder->stream.info));
+    TLD_TRY(tld_emit_end_audit(&decoder->callbacks, &decoder->stream.info));
     return tld_emit_end(&decoder->callbacks, &decoder->stream.info);
 }
 
@@ -188,6 +191,7 @@ void tld_decoder_reset(tld_decoder *decoder)
 {
     tld_layout_free(&decoder->stream.layout);
     free(decoder->stream.waiting.at);
+    tld_shared_release(&decoder->stream.shared);
     tld_arena_free(&decoder->scratch);
     decoder->stream = (tld_stream_state){0};
 }

@@ -5,6 +5,7 @@
 #include "base/problem.h"
 #include "wire/callbacks.h"
 #include "wire/cursor.h"
+#include "wire/hooks.h"
 #include "wire/layout.h"
 
 /* What is known of the current stream. All zero is how a stream starts. */
@@ -21,6 +22,7 @@ typedef struct tld_stream_state {
     } sequences[UINT8_MAX + 1];         /* by stream id */
     bool samples_look_like_directories; /* as in Arm NN 19.11 */
     tld_bytes waiting;                  /* message packets that came before their directory */
+    tld_shared shared;
 } tld_stream_state;
 
 typedef struct tld_decoder {

@@ -9,6 +9,7 @@ libcore_la_SOURCES += \
 	%D%/encoder.c \
 	%D%/framer.c %D%/framer.h \
 	%D%/header.c %D%/header.h \
+	%D%/hooks.h \
 	%D%/joins.c %D%/joins.h \
 	%D%/layout.c %D%/layout.h \
 	%D%/line_ends.h \

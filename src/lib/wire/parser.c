@@ -64,6 +64,12 @@ void tld_parser_clear(tld_parser *parser)
 {
     parser->decoder.callbacks =
         (tld_callbacks){.next_stream = parser->decoder.callbacks.next_stream};
+    tld_shared_release(tld_parser_shared(parser));
+}
+
+tld_shared *tld_parser_shared(tld_parser *parser)
+{
+    return &parser->decoder.stream.shared;
 }
 
 static size_t carried(const tld_parser *parser)

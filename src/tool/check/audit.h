@@ -15,7 +15,10 @@ struct audit;
 struct audit *audit_new(tld_problem_sink sink);
 void audit_free(struct audit *audit);
 
-/* For one stream. Most problems go to the sink only when it ends. Error: TLD_E_LIMIT. */
+/*
+ * For one stream. Most problems go to the sink when it ends: after an attached profile is filled,
+ * and before any callback of tld_parser_on_end(). Error: TLD_E_LIMIT.
+ */
 tld_status audit_attach(struct audit *audit, tld_parser *parser);
 
 #endif

@@ -5,15 +5,15 @@
 
 #include "base/order.h"
 
-/* Layers that were optimised away leave a hole of up to this much before the first that is left. */
+/* Layers that were optimised away leave a gap of up to this much before the first that is left. */
 enum {
     LONGEST_LEAD = 1024
 };
 
-bool guid_gaps_excuse(struct guid_gaps *gaps, tld_guid first, tld_guid last)
+bool guid_gaps_allow(struct guid_gaps *gaps, tld_guid first, tld_guid last)
 {
-    return first > last || last >> 63 ||
-           TLD_APPEND(gaps->excuses, (struct guid_range){first, last + 1});
+    return first > last || guid_is_hash(last) ||
+           TLD_APPEND(gaps->allowed, (struct guid_range){first, last + 1});
 }
 
 static int compare_firsts(const void *left, const void *right)
@@ -30,16 +30,16 @@ static bool is_missing(const struct guid_table *guids, tld_guid first, tld_guid 
     return first == end;
 }
 
-/* Jumps and excuses are both in rising order, so `*excuse` only moves forward. */
+/* Both lists are sorted, so `*cursor`, an index into the allowed ranges, only moves forward. */
 static bool holds_loss(const struct guid_gaps *gaps, const struct guid_table *guids,
-                       const struct guid_range *jump, size_t *excuse)
+                       const struct guid_range *jump, size_t *cursor)
 {
     unsigned run = 0;
     for (tld_guid guid = jump->first; guid < jump->end; guid++) {
-        while (*excuse < gaps->excuses.count && gaps->excuses.at[*excuse].end <= guid)
-            ++*excuse;
+        while (*cursor < gaps->allowed.count && gaps->allowed.at[*cursor].end <= guid)
+            ++*cursor;
         const struct guid_range *next =
-            *excuse < gaps->excuses.count ? &gaps->excuses.at[*excuse] : NULL;
+            *cursor < gaps->allowed.count ? &gaps->allowed.at[*cursor] : NULL;
         run = guid_table_get(guids, guid) == 0 ? run + 1 : 0;
         const bool leads_in = run == LONG_GAP && next && next->first - guid <= LONGEST_LEAD &&
                               is_missing(guids, guid, next->first);
@@ -56,12 +56,12 @@ static bool holds_loss(const struct guid_gaps *gaps, const struct guid_table *gu
 tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *guids,
                             const tld_problem_sink *sink)
 {
-    if (gaps->excuses.count > 0)
-        qsort(gaps->excuses.at, gaps->excuses.count, sizeof(struct guid_range), compare_firsts);
-    size_t excuse = 0;
+    if (gaps->allowed.count > 0)
+        qsort(gaps->allowed.at, gaps->allowed.count, sizeof(struct guid_range), compare_firsts);
+    size_t cursor = 0;
     for (size_t i = 0; i < gaps->jumps.count; i++) {
         const struct guid_range *jump = &gaps->jumps.at[i];
-        if (holds_loss(gaps, guids, jump, &excuse))
+        if (holds_loss(gaps, guids, jump, &cursor))
             TLD_TRY(tld_report(
                 sink, TLD_RULE_LOST_PACKETS, jump->offset,
                 "packets were lost before this one: the GUIDs jump from %" PRIu64 " to %" PRIu64
@@ -74,5 +74,5 @@ tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *gui
 void guid_gaps_free(struct guid_gaps *gaps)
 {
     free(gaps->jumps.at);
-    free(gaps->excuses.at);
+    free(gaps->allowed.at);
 }

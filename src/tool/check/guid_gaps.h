@@ -10,7 +10,7 @@
 #include "base/problem.h"
 #include "check/guid_table.h"
 
-/* Shorter holes are left by threads that race with an activation or the end of the capture. */
+/* Shorter gaps are left by threads that race with an activation or the end of the capture. */
 enum {
     LONG_GAP = 12
 };
@@ -25,14 +25,14 @@ struct guid_range {
 struct guid_gaps {
     tld_guid next; /* one past the highest dynamic GUID so far, or 0 */
     bool resuming; /* a directory has just come, so the timeline may have been off until now */
-    TLD_ARRAY(struct guid_range) jumps; /* other threads may yet fill these */
-    TLD_ARRAY(struct guid_range) excuses;
+    TLD_ARRAY(struct guid_range) jumps;   /* possible losses: other threads may yet fill them */
+    TLD_ARRAY(struct guid_range) allowed; /* where a gap is normal */
 };
 
 /* Notes a declared GUID. False without memory. */
 TLD_INLINE bool guid_gaps_see(struct guid_gaps *gaps, tld_guid guid, const tld_parser *parser)
 {
-    if (guid < gaps->next || guid >> 63)
+    if (guid < gaps->next || guid_is_hash(guid))
         return true;
     const tld_guid first = gaps->next;
     const bool resuming = gaps->resuming;
@@ -42,10 +42,10 @@ TLD_INLINE bool guid_gaps_see(struct guid_gaps *gaps, tld_guid guid, const tld_p
            TLD_APPEND(gaps->jumps, (struct guid_range){first, guid, tld_parser_offset(parser)});
 }
 
-/* Holes from `first` to `last` have a harmless cause. False without memory. */
-bool guid_gaps_excuse(struct guid_gaps *gaps, tld_guid first, tld_guid last);
+/* Says that gaps from `first` to `last` are normal. False without memory. */
+bool guid_gaps_allow(struct guid_gaps *gaps, tld_guid first, tld_guid last);
 
-/* Reports each jump that still holds a long hole with no excuse. */
+/* Reports each jump that still holds a long gap outside the allowed ranges. */
 tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *guids,
                             const tld_problem_sink *sink);
 void guid_gaps_free(struct guid_gaps *gaps);
