@@ -1,6 +1,8 @@
 tests_unit_unit_SOURCES += \
+	%D%/test_attach.c \
 	%D%/test_damage.c \
 	%D%/test_encoder.c \
+	%D%/test_graphs.c \
 	%D%/test_joins.c \
 	%D%/test_memory.c \
 	%D%/test_model.c \
