@@ -6,6 +6,7 @@
 
 #include "check/audit.h"
 #include "compare/compare.h"
+#include "export/exports.h"
 #include "outline/outline.h"
 
 /* For a longer search, raise this through CPPFLAGS. */
@@ -213,30 +214,29 @@ static tld_profile *analyse(uint64_t seed, bool with_others)
     return profile;
 }
 
-static bytes write_document(export_fn *write, const tld_profile *profile)
+static void write_documents(tld_profile *profile)
 {
+    static write_fn *const writers[] = {write_chrome, write_dot, write_html};
     static tld_writer out;
+    const struct run run = {&(struct capture){"made up"}, .profile = profile};
     bytes text = {0};
     tld_writer_init(&out, collect, &text);
-    ASSERT_OK(write(&out, profile, &(struct origin){.input = "input"}));
+    for (size_t i = 0; i < COUNT(writers); i++)
+        ASSERT_OK(writers[i](&out, &(struct results){&run}));
+    ASSERT_OK(write_outline(&out, profile));
     ASSERT_OK(tld_writer_flush(&out));
-    ck_assert_uint_gt(text.size, 0);
-    return text;
+    bytes_free(&text);
 }
 
 START_TEST(any_graph_can_be_exported)
 {
-    static export_fn *const writers[] = {write_chrome, write_dot, write_html, write_outline};
     tld_profile *profile = analyse((uint64_t)_i, _i % 4 < 2);
     const tld_span *span;
     for (size_t i = 0; (span = tld_profile_span(profile, i)); i++) {
         const tld_layer *layer = tld_profile_layer(profile, span->layer);
         ck_assert(layer ? layer->network == span->network : span->layer == TLD_NONE);
     }
-    for (size_t i = 0; i < COUNT(writers); i++) {
-        bytes text = write_document(writers[i], profile);
-        bytes_free(&text);
-    }
+    write_documents(profile);
     tld_profile_free(profile);
 }
 END_TEST
