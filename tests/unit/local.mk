@@ -18,5 +18,6 @@ include %D%/input/local.mk
 include %D%/check/local.mk
 include %D%/compare/local.mk
 include %D%/outline/local.mk
+include %D%/load/local.mk
 include %D%/record/local.mk
 include %D%/export/local.mk

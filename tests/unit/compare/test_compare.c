@@ -1,5 +1,5 @@
 /* Runs, and the verdicts that the method in docs/ci.md gives for them. */
-#include "compare/compare.h"
+#include "compare/verdict.h"
 #include "fixture.h"
 #include "suites.h"
 
@@ -153,10 +153,42 @@ START_TEST(a_run_of_another_structure_is_noted)
 }
 END_TEST
 
+#define GATE(name) (1U << GATE_##name)
+
+/* The base is three layers of 100 each. */
+static const struct {
+    unsigned inferences;
+    unsigned newer[MOST_LAYERS];
+    bool damaged;
+    unsigned asked, failed;
+} gates[] = {
+    {20, {100, 100, 100}, false, GATE(DAMAGE) - 1, 0},
+    {20, {100, 50, 100}, false, GATE(DAMAGE) - 1, 0},
+    {20, {100, 200, 100}, false, GATE(DAMAGE) - 1, GATE(LAYER) | GATE(OVERALL)},
+    {20, {200, 200, 200}, false, GATE(DAMAGE) - 1, GATE(OVERALL)},
+    {20, {200, 200, 200}, false, GATE(STRUCTURE) | GATE(LAYER), 0},
+    {20, {100, 100, 100, 1}, false, GATE(DAMAGE) - 1, GATE(STRUCTURE)},
+    {3, {100, 200, 100}, false, GATE(DAMAGE) - 1, GATE(INCONCLUSIVE)},
+    {20, {100, 100, 100}, true, GATE(LAYER), GATE(DAMAGE)},
+};
+
+START_TEST(only_the_gates_asked_for_and_damage_can_fail)
+{
+    static const unsigned base[MOST_LAYERS] = {100, 100, 100};
+    struct diff diff = {.gates = gates[_i].asked, .damaged = gates[_i].damaged};
+    ASSERT_OK(runs_add(&diff.sides[SIDE_BASE], build(base, gates[_i].inferences), 1));
+    ASSERT_OK(runs_add(&diff.sides[SIDE_NEW], build(gates[_i].newer, gates[_i].inferences), 1));
+    ASSERT_OK(diff_conclude(&diff, 0.15));
+    ck_assert_uint_eq(failed_gates(&diff), gates[_i].failed);
+    diff_free(&diff);
+}
+END_TEST
+
 SUITE(compare)
 {
     ADD_CASES(tests, one_run_on_each_side, cases);
     ADD_CASES(tests, every_repeated_run_must_be_slower, repeats);
     ADD_CASES(tests, warm_up_is_skipped_unless_it_is_the_only_inference, skips);
     tcase_add_test(tests, a_run_of_another_structure_is_noted);
+    ADD_CASES(tests, only_the_gates_asked_for_and_damage_can_fail, gates);
 }

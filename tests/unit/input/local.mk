@@ -1,3 +1,4 @@
 tests_unit_unit_SOURCES += \
 	%D%/test_connections.c \
-	%D%/test_reassembly.c
+	%D%/test_reassembly.c \
+	%D%/test_text.c
