@@ -21,6 +21,16 @@ static tld_status add_table(struct database *database, const struct table *table
     return rows_close(&rows) == TLD_OK ? status : TLD_E_MEMORY;
 }
 
+static tld_status add_tables(struct database *database, const struct results *results)
+{
+    static const char *const commands[] = {"show", "report", NULL};
+    const struct table *table;
+    for (size_t i = 0; i < TLD_COUNT(commands); i++)
+        for (size_t at = 0; (table = next_table(commands[i], &at));)
+            TLD_TRY(add_table(database, table, results));
+    return TLD_OK;
+}
+
 tld_status write_sqlite(tld_writer *out, const struct results *results)
 {
     const char *chosen = getenv("TMPDIR");
@@ -28,10 +38,7 @@ tld_status write_sqlite(tld_writer *out, const struct results *results)
     struct database *database = database_new(folder, APPLICATION_ID, SCHEMA_VERSION);
     if (!database)
         return TLD_E_MEMORY;
-    tld_status status = TLD_OK;
-    for (const struct table *const *table = all_tables; *table && status == TLD_OK; table++)
-        if ((*table)->flags & TABLE_IN_DATABASE)
-            status = add_table(database, *table, results);
+    tld_status status = add_tables(database, results);
     if (status == TLD_OK)
         database_write(database, out->write, out->user);
     if (status == TLD_OK && database_error(database))

@@ -24,9 +24,12 @@ static void fill_counter(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[COUNTER_DESCRIPTION] = tld_text_cell(record.counter.description);
 }
 
-const struct table counters_table = {TABLE("counters", "Counters", COUNTER_COLUMNS), "show",
-                                     TABLE_ON_REQUEST | TABLE_IN_DATABASE, TLD_RECORD_COUNTER,
-                                     .fill = fill_counter};
+const struct table counters_table = {
+    TABLE("show", "counters", "Counters", COUNTER_COLUMNS),
+    .flags = TABLE_ON_REQUEST,
+    .needs = TLD_RECORD_COUNTER,
+    .fill = fill_counter,
+};
 
 #define SAMPLE_COLUMNS(X)                                                                          \
     X(SAMPLE_TIME, "timestamp", TIMESTAMP, 0, "when it was taken, on the application's clock")     \
@@ -53,13 +56,14 @@ static void fill_sample(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[SAMPLE_VALUE] = tld_number_cell(sample.value);
 }
 
-const struct table samples_table = {TABLE("samples", "Samples", SAMPLE_COLUMNS),
-                                    "show",
-                                    TABLE_ON_REQUEST | TABLE_IN_DATABASE,
-                                    TLD_RECORD_SAMPLE | TLD_RECORD_COUNTER,
-                                    {"uid, timestamp"},
-                                    list_samples,
-                                    fill_sample};
+const struct table samples_table = {
+    TABLE("show", "samples", "Samples", SAMPLE_COLUMNS),
+    .flags = TABLE_ON_REQUEST,
+    .needs = TLD_RECORD_SAMPLE | TLD_RECORD_COUNTER,
+    .keys = {"uid, timestamp"},
+    .list = list_samples,
+    .fill = fill_sample,
+};
 
 #define SERIES_COLUMNS(X)                                                                          \
     X(SERIES_NAME, "name", TEXT, 0, "the counter's name")                                          \
@@ -88,9 +92,9 @@ static void fill_series(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[SERIES_MAX] = tld_number_cell(series->max);
 }
 
-const struct table counter_totals_table = {TABLE("counter-totals", "Counters", SERIES_COLUMNS),
-                                           "report",
-                                           TABLE_IN_DATABASE,
-                                           NEED_PROFILE,
-                                           .list = list_series,
-                                           .fill = fill_series};
+const struct table counter_totals_table = {
+    TABLE("report", "counter-totals", "Counters", SERIES_COLUMNS),
+    .needs = NEED_PROFILE,
+    .list = list_series,
+    .fill = fill_series,
+};

@@ -40,8 +40,11 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[NETWORK_VERDICT] = tld_text_cell(verdict_name(network->verdict));
 }
 
-const struct table diff_summary_table = {TABLE("summary", "Summary", NETWORK_COLUMNS), "diff",
-                                         .list = list_networks, .fill = fill_network};
+const struct table diff_summary_table = {
+    TABLE("diff", "summary", "Summary", NETWORK_COLUMNS),
+    .list = list_networks,
+    .fill = fill_network,
+};
 
 #define PAIR_COLUMNS(X)                                                                            \
     X(PAIR_NETWORK, "network", NUMBER, 0, "its network's number")                                  \
@@ -84,8 +87,12 @@ static void fill_pair(const void *source, size_t row, uint32_t wanted, tld_cell 
     cells[PAIR_VERDICT] = tld_text_cell(verdict_name(pair->verdict));
 }
 
-const struct table diff_layers_table = {TABLE("layers", "Layers", PAIR_COLUMNS), "diff", TABLE_MAIN,
-                                        .list = list_pairs, .fill = fill_pair};
+const struct table diff_layers_table = {
+    TABLE("diff", "layers", "Layers", PAIR_COLUMNS),
+    .flags = TABLE_MAIN,
+    .list = list_pairs,
+    .fill = fill_pair,
+};
 
 #define CHANGE_COLUMNS(X)                                                                          \
     X(CHANGE_NETWORK, "network", NUMBER, 0, "the network's number")                                \
@@ -110,5 +117,8 @@ static void fill_change(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[CHANGE_DETAIL] = tld_text_cell(change->message);
 }
 
-const struct table diff_changes_table = {TABLE("changes", "Changes of structure", CHANGE_COLUMNS),
-                                         "diff", .list = list_structure, .fill = fill_change};
+const struct table diff_changes_table = {
+    TABLE("diff", "changes", "Changes of structure", CHANGE_COLUMNS),
+    .list = list_structure,
+    .fill = fill_change,
+};

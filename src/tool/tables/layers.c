@@ -38,13 +38,14 @@ static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell
     cells[LAYER_KERNEL] = statistic_cell(&layer->kernel_time, layer->kernel_time.total);
 }
 
-const struct table layers_table = {TABLE("layers", "Layers", LAYER_COLUMNS),
-                                   "report",
-                                   TABLE_MAIN | TABLE_IN_DATABASE,
-                                   NEED_PROFILE,
-                                   {"network, \"index\""},
-                                   list_layers,
-                                   fill_layer};
+const struct table layers_table = {
+    TABLE("report", "layers", "Layers", LAYER_COLUMNS),
+    .flags = TABLE_MAIN,
+    .needs = NEED_PROFILE,
+    .keys = {"network, \"index\""},
+    .list = list_layers,
+    .fill = fill_layer,
+};
 
 #define CONNECTION_COLUMNS(X)                                                                      \
     X(CONNECTION_NETWORK, "network", NUMBER, 0, "the network's number")                            \
@@ -79,10 +80,10 @@ static void fill_connection(const void *source, size_t row, uint32_t wanted, tld
     cells[CONNECTION_TO] = tld_number_cell(profile->layers.at[connection->to].index);
 }
 
-const struct table connections_table = {TABLE("connections", NULL, CONNECTION_COLUMNS),
-                                        NULL,
-                                        TABLE_IN_DATABASE,
-                                        NEED_PROFILE,
-                                        {"network, from_index", "network, to_index"},
-                                        list_connections,
-                                        fill_connection};
+const struct table connections_table = {
+    TABLE(NULL, "connections", NULL, CONNECTION_COLUMNS),
+    .needs = NEED_PROFILE,
+    .keys = {"network, from_index", "network, to_index"},
+    .list = list_connections,
+    .fill = fill_connection,
+};

@@ -18,7 +18,4 @@
 TABLES(X)
 #undef X
 
-/* All of them, ending with NULL. */
-extern const struct table *const all_tables[];
-
 #endif

@@ -31,5 +31,9 @@ static void fill_problem(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[PROBLEM_MESSAGE] = tld_text_cell(problem->message);
 }
 
-const struct table problems_table = {TABLE("problems", "Problems", PROBLEM_COLUMNS), "check",
-                                     TABLE_MAIN, .list = list_problems, .fill = fill_problem};
+const struct table problems_table = {
+    TABLE("check", "problems", "Problems", PROBLEM_COLUMNS),
+    .flags = TABLE_MAIN,
+    .list = list_problems,
+    .fill = fill_problem,
+};

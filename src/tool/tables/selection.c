@@ -4,7 +4,7 @@
 #include "table/view.h"
 
 #define X(name) &name##_table,
-const struct table *const all_tables[] = {TABLES(X) NULL};
+static const struct table *const all_tables[] = {TABLES(X) NULL};
 #undef X
 _Static_assert(TLD_COUNT(all_tables) <= MOST_TABLES, "a selection has room for every table");
 

@@ -39,13 +39,14 @@ static void fill_inference(const void *source, size_t row, uint32_t wanted, tld_
     cells[INFERENCE_OVERHEAD] = tld_number_cell(inference->overhead);
 }
 
-const struct table inferences_table = {TABLE("inferences", "Inferences", INFERENCE_COLUMNS),
-                                       "report",
-                                       TABLE_ON_REQUEST | TABLE_IN_DATABASE,
-                                       NEED_PROFILE,
-                                       {"network, inference"},
-                                       list_inferences,
-                                       fill_inference};
+const struct table inferences_table = {
+    TABLE("report", "inferences", "Inferences", INFERENCE_COLUMNS),
+    .flags = TABLE_ON_REQUEST,
+    .needs = NEED_PROFILE,
+    .keys = {"network, inference"},
+    .list = list_inferences,
+    .fill = fill_inference,
+};
 
 #define SPAN_COLUMNS(X)                                                                            \
     X(SPAN_NETWORK, "network", NUMBER, 0, "its network's number")                                  \
@@ -87,10 +88,11 @@ static void fill_span(const void *source, size_t row, uint32_t wanted, tld_cell 
     cells[SPAN_GUID] = tld_optional_cell(span->guid != TLD_NO_GUID, span->guid);
 }
 
-const struct table spans_table = {TABLE("spans", "Spans", SPAN_COLUMNS),
-                                  "report",
-                                  TABLE_ON_REQUEST | TABLE_IN_DATABASE,
-                                  NEED_PROFILE,
-                                  {"network, \"index\"", "network, inference"},
-                                  list_spans,
-                                  fill_span};
+const struct table spans_table = {
+    TABLE("report", "spans", "Spans", SPAN_COLUMNS),
+    .flags = TABLE_ON_REQUEST,
+    .needs = NEED_PROFILE,
+    .keys = {"network, \"index\"", "network, inference"},
+    .list = list_spans,
+    .fill = fill_span,
+};

@@ -42,9 +42,12 @@ static void fill_stream(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[STREAM_PEERS] = tld_text_cell(stream->peers);
 }
 
-const struct table streams_table = {TABLE("streams", "Streams", STREAM_COLUMNS), "show",
-                                    TABLE_ON_REQUEST | TABLE_IN_DATABASE, .list = list_streams,
-                                    .fill = fill_stream};
+const struct table streams_table = {
+    TABLE("show", "streams", "Streams", STREAM_COLUMNS),
+    .flags = TABLE_ON_REQUEST,
+    .list = list_streams,
+    .fill = fill_stream,
+};
 
 #define PACKET_COLUMNS(X)                                                                          \
     X(PACKET_OFFSET, "offset", NUMBER, 0, "of its header, from the start of the stream")           \
@@ -61,6 +64,9 @@ static void fill_packet(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[PACKET_LENGTH] = tld_number_cell(packet.length);
 }
 
-const struct table packets_table = {TABLE("packets", "Packets", PACKET_COLUMNS), "show",
-                                    TABLE_ON_REQUEST | TABLE_IN_DATABASE, TLD_RECORD_PACKET,
-                                    .fill = fill_packet};
+const struct table packets_table = {
+    TABLE("show", "packets", "Packets", PACKET_COLUMNS),
+    .flags = TABLE_ON_REQUEST,
+    .needs = TLD_RECORD_PACKET,
+    .fill = fill_packet,
+};

@@ -52,9 +52,9 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[REASON] = tld_text_cell(network->unattributed_reason);
 }
 
-const struct table summary_table = {TABLE("summary", "Summary", SUMMARY_COLUMNS),
-                                    "report",
-                                    TABLE_IN_DATABASE,
-                                    NEED_PROFILE,
-                                    .list = list_networks,
-                                    .fill = fill_network};
+const struct table summary_table = {
+    TABLE("report", "summary", "Summary", SUMMARY_COLUMNS),
+    .needs = NEED_PROFILE,
+    .list = list_networks,
+    .fill = fill_network,
+};

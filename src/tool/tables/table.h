@@ -33,14 +33,13 @@ struct rows {
 enum table_flag {
     TABLE_MAIN = 1 << 0,       /* the one that --columns, --where, --sort, csv and tsv take */
     TABLE_ON_REQUEST = 1 << 1, /* printed only if --table names it, */
-    TABLE_OR_IF_ANY = 1 << 2,  /* or if it has rows */
-    TABLE_IN_DATABASE = 1 << 3
+    TABLE_OR_IF_ANY = 1 << 2   /* or if it has rows */
 };
 
 struct table {
     tld_schema schema;
     const char *const *help; /* a line for each column */
-    const char *command;     /* that prints it, or NULL */
+    const char *command;     /* that prints it; NULL if only the database has it */
     unsigned flags;
     unsigned needs;      /* a set of enum need and enum tld_record_kind */
     const char *keys[2]; /* for SQLite to index */
@@ -59,20 +58,17 @@ enum {
     PROSE = TLD_COLUMN_PROSE,
     NAMED = 1 << 16
 };
+/* clang-format off */
 #define COLUMN_ID(id, name, type, flags, help) id,
 #define COLUMN_SPEC(id, name, type, flags, help) {name, TLD_COLUMN_##type, flags},
 #define COLUMN_HELP(id, name, type, flags, help) help,
-#define COLUMN_IDS(LIST)                                                                           \
-    enum {                                                                                         \
-        LIST(COLUMN_ID)                                                                            \
-    }
+#define COLUMN_IDS(LIST) enum { LIST(COLUMN_ID) }
 #define COLUMN_SPECS(LIST) ((const tld_column[]){LIST(COLUMN_SPEC)})
-/* The start of a struct table. */
-#define TABLE(name, title, LIST)                                                                   \
-    {name, COLUMN_SPECS(LIST), TLD_COUNT(COLUMN_SPECS(LIST)), title}, (const char *const[])        \
-    {                                                                                              \
-        LIST(COLUMN_HELP)                                                                          \
-    }
+/* The first three members of a struct table. */
+#define TABLE(command, name, title, LIST)                                                          \
+    {name, COLUMN_SPECS(LIST), TLD_COUNT(COLUMN_SPECS(LIST)), title},                              \
+    (const char *const[]){LIST(COLUMN_HELP)}, command
+/* clang-format on */
 
 /* What the loader must provide for a set of the table's columns. */
 unsigned table_needs(const struct table *table, uint32_t columns);

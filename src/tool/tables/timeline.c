@@ -20,9 +20,11 @@ static void fill_declaration(const void *source, size_t row, uint32_t wanted, tl
     cells[DECL_NAMES] = tld_text_cell(declaration.arg_names);
 }
 
-const struct table directory_table = {TABLE("directory", "SW directory", DIRECTORY_COLUMNS), "show",
-                                      TABLE_IN_DATABASE, TLD_RECORD_DECLARATION,
-                                      .fill = fill_declaration};
+const struct table directory_table = {
+    TABLE("show", "directory", "SW directory", DIRECTORY_COLUMNS),
+    .needs = TLD_RECORD_DECLARATION,
+    .fill = fill_declaration,
+};
 
 #define LABEL_COLUMNS(X)                                                                           \
     X(LABEL_GUID, "guid", GUID, 0, "what relationships call the label")                            \
@@ -37,12 +39,12 @@ static void fill_label(const void *source, size_t row, uint32_t wanted, tld_cell
     cells[LABEL_VALUE] = tld_text_cell(label.value);
 }
 
-const struct table labels_table = {TABLE("labels", "Labels", LABEL_COLUMNS),
-                                   "show",
-                                   TABLE_IN_DATABASE,
-                                   TLD_RECORD_LABEL,
-                                   {"guid"},
-                                   .fill = fill_label};
+const struct table labels_table = {
+    TABLE("show", "labels", "Labels", LABEL_COLUMNS),
+    .needs = TLD_RECORD_LABEL,
+    .keys = {"guid"},
+    .fill = fill_label,
+};
 
 #define ENTITY_COLUMNS(X)                                                                          \
     X(ENTITY_GUID, "guid", GUID, 0, "what relationships call the entity")                          \
@@ -61,12 +63,12 @@ static void fill_entity(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[ENTITY_NAME] = tld_text_cell(tld_names_name(run->names, guid));
 }
 
-const struct table entities_table = {TABLE("entities", "Entities", ENTITY_COLUMNS),
-                                     "show",
-                                     TABLE_IN_DATABASE,
-                                     TLD_RECORD_ENTITY,
-                                     {"guid"},
-                                     .fill = fill_entity};
+const struct table entities_table = {
+    TABLE("show", "entities", "Entities", ENTITY_COLUMNS),
+    .needs = TLD_RECORD_ENTITY,
+    .keys = {"guid"},
+    .fill = fill_entity,
+};
 
 #define CLASS_COLUMNS(X)                                                                           \
     X(CLASS_GUID, "guid", GUID, 0, "what relationships call the class")                            \
@@ -84,9 +86,11 @@ static void fill_class(const void *source, size_t row, uint32_t wanted, tld_cell
         cells[CLASS_NAME] = tld_text_cell(tld_names_name(run->names, event_class.guid));
 }
 
-const struct table event_classes_table = {TABLE("event-classes", "Event classes", CLASS_COLUMNS),
-                                          "show", TABLE_IN_DATABASE, TLD_RECORD_EVENT_CLASS,
-                                          .fill = fill_class};
+const struct table event_classes_table = {
+    TABLE("show", "event-classes", "Event classes", CLASS_COLUMNS),
+    .needs = TLD_RECORD_EVENT_CLASS,
+    .fill = fill_class,
+};
 
 #define EVENT_COLUMNS(X)                                                                           \
     X(EVENT_TIME, "timestamp", TIMESTAMP, 0, "when it happened, on the application's clock")       \
@@ -113,12 +117,12 @@ static void fill_event(const void *source, size_t row, uint32_t wanted, tld_cell
     cells[EVENT_ENTITY_GUID] = tld_optional_cell(linked, entity);
 }
 
-const struct table events_table = {TABLE("events", "Events", EVENT_COLUMNS),
-                                   "show",
-                                   TABLE_IN_DATABASE,
-                                   TLD_RECORD_EVENT,
-                                   {"guid", "entity_guid"},
-                                   .fill = fill_event};
+const struct table events_table = {
+    TABLE("show", "events", "Events", EVENT_COLUMNS),
+    .needs = TLD_RECORD_EVENT,
+    .keys = {"guid", "entity_guid"},
+    .fill = fill_event,
+};
 
 #define LINK_COLUMNS(X)                                                                            \
     X(LINK_TYPE, "type", TEXT, 0, "retention, execution, data, label, or an unknown number")       \
@@ -149,9 +153,9 @@ static void fill_relationship(const void *source, size_t row, uint32_t wanted, t
         tld_text_cell(link.attribute ? tld_names_describe(run->names, link.attribute) : NULL);
 }
 
-const struct table relationships_table = {TABLE("relationships", "Relationships", LINK_COLUMNS),
-                                          "show",
-                                          TABLE_IN_DATABASE,
-                                          TLD_RECORD_RELATIONSHIP,
-                                          {"head_guid", "tail_guid"},
-                                          .fill = fill_relationship};
+const struct table relationships_table = {
+    TABLE("show", "relationships", "Relationships", LINK_COLUMNS),
+    .needs = TLD_RECORD_RELATIONSHIP,
+    .keys = {"head_guid", "tail_guid"},
+    .fill = fill_relationship,
+};

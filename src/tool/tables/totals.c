@@ -39,12 +39,13 @@ static void fill_backend(const void *source, size_t row, uint32_t wanted, tld_ce
     fill_total(tld_profile_backend(run_of(source)->profile, id_of(source, row)), cells);
 }
 
-const struct table backends_table = {TABLE("backends", "Backends", BACKEND_COLUMNS),
-                                     "report",
-                                     TABLE_ON_REQUEST | TABLE_IN_DATABASE,
-                                     NEED_PROFILE,
-                                     .list = list_backends,
-                                     .fill = fill_backend};
+const struct table backends_table = {
+    TABLE("report", "backends", "Backends", BACKEND_COLUMNS),
+    .flags = TABLE_ON_REQUEST,
+    .needs = NEED_PROFILE,
+    .list = list_backends,
+    .fill = fill_backend,
+};
 
 static tld_status list_kernels(struct rows *rows)
 {
@@ -57,9 +58,10 @@ static void fill_kernel(const void *source, size_t row, uint32_t wanted, tld_cel
     fill_total(tld_profile_kernel(run_of(source)->profile, id_of(source, row)), cells);
 }
 
-const struct table kernels_table = {TABLE("kernels", "Kernels", KERNEL_COLUMNS),
-                                    "report",
-                                    TABLE_ON_REQUEST | TABLE_OR_IF_ANY | TABLE_IN_DATABASE,
-                                    NEED_PROFILE,
-                                    .list = list_kernels,
-                                    .fill = fill_kernel};
+const struct table kernels_table = {
+    TABLE("report", "kernels", "Kernels", KERNEL_COLUMNS),
+    .flags = TABLE_ON_REQUEST | TABLE_OR_IF_ANY,
+    .needs = NEED_PROFILE,
+    .list = list_kernels,
+    .fill = fill_kernel,
+};
