@@ -1,1 +1,1 @@
-tests_unit_unit_SOURCES += %D%/test_audit.c
+tests_unit_unit_SOURCES += %D%/test_audit.c %D%/test_budget.c
