@@ -45,4 +45,8 @@ int run_raw_export(const struct options *options);
  */
 const struct format *next_format(const struct command *command, size_t *at);
 
+/* The help for one command, or for all `commands` if it is NULL. --table asks about columns. */
+void put_help(tld_writer *out, const struct command *const *commands, const struct command *command,
+              const struct options *options);
+
 #endif

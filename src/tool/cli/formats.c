@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "export/armnn.h"
 #include "outline/outline.h"
 
 #ifndef HAVE_SQLITE

@@ -1,6 +1,7 @@
-#include "cli/help.h"
-
+/* The text of --help, made from the same lists that the commands run on. */
 #include <stdio.h>
+
+#include "cli/command.h"
 
 enum {
     PAGE_WIDTH = 80,

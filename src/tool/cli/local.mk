@@ -7,7 +7,7 @@ tldecode_SOURCES += \
 	%D%/dump.c \
 	%D%/export_raw.c \
 	%D%/formats.c \
-	%D%/help.c %D%/help.h \
+	%D%/help.c \
 	%D%/main.c \
 	%D%/options.c %D%/options.h \
 	%D%/output.c %D%/output.h \

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/command.h"
 #include "cli/diagnostics.h"
-#include "cli/help.h"
 #include "cli/output.h"
 
 #define X(name) &name##_command,

@@ -2,7 +2,6 @@
 #include "cli/diagnostics.h"
 #include "cli/printout.h"
 #include "cli/reading.h"
-#include "export/armnn.h"
 
 /* Arm's layout has fixed tables and columns. It prints no names, but can be filtered by them. */
 static unsigned needs_of_armnn_layout(const struct selection *selection,

@@ -1,8 +1,8 @@
-#include "export/armnn.h"
-
+/* The layout of Arm's own decoder, byte for byte, for scripts that were written against it. */
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "export/exports.h"
 #include "table/view.h"
 
 enum {

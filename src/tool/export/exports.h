@@ -7,11 +7,14 @@
 /* Errors: TLD_E_MEMORY; `out->status`; E_REFUSED, with the cause in `results->error`. */
 typedef tld_status write_fn(tld_writer *out, const struct results *results);
 
+write_fn write_armnn; /* of a selection whose every table passes armnn_has_table() */
 write_fn write_check_junit;
 write_fn write_chrome;
 write_fn write_diff_junit;
 write_fn write_dot;
 write_fn write_html;
 write_fn write_sqlite; /* exists only with HAVE_SQLITE */
+
+bool armnn_has_table(const struct table *table);
 
 #endif

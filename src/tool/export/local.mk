@@ -1,5 +1,5 @@
 libengines_a_SOURCES += \
-	%D%/armnn.c %D%/armnn.h \
+	%D%/armnn.c \
 	%D%/chrome.c \
 	%D%/chrome_slices.c %D%/chrome_slices.h \
 	%D%/dot.c \
@@ -12,5 +12,5 @@ libengines_a_SOURCES += \
 	%D%/markup.c %D%/markup.h \
 	%D%/raw.c %D%/raw.h
 if HAVE_SQLITE
-libengines_a_SOURCES += %D%/database.c %D%/database.h %D%/sqlite.c
+libengines_a_SOURCES += %D%/sqlite.c
 endif

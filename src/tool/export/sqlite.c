@@ -1,7 +1,17 @@
-/* The decoded tables and the profile, as one SQLite database. */
+/*
+ * The decoded tables and the profile, as one SQLite database. It grows in a scratch file that has
+ * no name, so it can be larger than memory, go to a pipe, and leave nothing behind.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sqlite3.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "export/database.h"
+#include "base/escape.h"
 #include "export/exports.h"
 
 enum {
@@ -9,42 +19,198 @@ enum {
     SCHEMA_VERSION = 1           /* goes up when a query that worked could break */
 };
 
-static tld_status add_table(struct database *database, const struct table *table,
-                            const struct results *results)
+/* After a failure the functions here do nothing, so `error` needs one look, at the end. */
+struct database {
+    sqlite3 *connection;
+    int scratch;       /* the same file, to read it back */
+    char table[64];    /* the name of the one added last */
+    const char *error; /* the first, in static storage */
+};
+
+static void fail(struct database *database, const char *cause)
 {
-    struct rows rows;
-    const tld_status status = rows_open(&rows, table, results);
-    if (status == TLD_OK)
-        database_add_table(database, &table->schema, &rows.all);
-    for (size_t i = 0; i < TLD_COUNT(table->keys) && table->keys[i]; i++)
-        database_add_index(database, table->keys[i]);
-    return rows_close(&rows) == TLD_OK ? status : TLD_E_MEMORY;
+    database->error = database->error ? database->error : cause;
 }
 
-static tld_status add_tables(struct database *database, const struct results *results)
+static void check(struct database *database, int result)
 {
-    static const char *const commands[] = {"show", "report", NULL};
-    const struct table *table;
-    for (size_t i = 0; i < TLD_COUNT(commands); i++)
-        for (size_t at = 0; (table = next_table(commands[i], &at));)
-            TLD_TRY(add_table(database, table, results));
-    return TLD_OK;
+    if (result != SQLITE_OK)
+        fail(database, sqlite3_errstr(result));
+}
+
+/* The format is that of sqlite3_mprintf(). */
+static void execute(struct database *database, const char *format, ...)
+{
+    if (database->error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *sql = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    check(database, sql ? sqlite3_exec(database->connection, sql, NULL, NULL, NULL) : SQLITE_NOMEM);
+    sqlite3_free(sql);
+}
+
+static void open_scratch(struct database *database, const char *folder)
+{
+    char name[PATH_MAX];
+    (void)snprintf(name, sizeof name, "%s/tldecode.XXXXXX", folder);
+    database->scratch = mkostemp(name, O_CLOEXEC);
+    if (database->scratch < 0) {
+        fail(database, strerror(errno));
+        return;
+    }
+    check(database, sqlite3_open_v2(name, &database->connection,
+                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    /* Without a journal, SQLite has no further use for the name. */
+    execute(database, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN EXCLUSIVE");
+    (void)unlink(name);
+    execute(database, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
+            SCHEMA_VERSION);
+}
+
+static const char *sql_type(tld_column_type type)
+{
+    if (type == TLD_COLUMN_TEXT || type == TLD_COLUMN_GUID)
+        return "TEXT";
+    return tld_is_real(type) ? "REAL" : "INTEGER";
+}
+
+static void create_table(struct database *database, const tld_schema *schema)
+{
+    (void)snprintf(database->table, sizeof database->table, "%s", schema->name);
+    for (char *dash = database->table; (dash = strchr(dash, '-'));)
+        *dash = '_';
+
+    sqlite3_str *columns = sqlite3_str_new(NULL);
+    for (size_t i = 0; i < schema->column_count; i++)
+        sqlite3_str_appendf(columns, "%s\"%w\" %s", i ? ", " : "", schema->columns[i].name,
+                            sql_type(schema->columns[i].type));
+    check(database, sqlite3_str_errcode(columns));
+    execute(database, "CREATE TABLE \"%w\" (%s)", database->table, sqlite3_str_value(columns));
+    sqlite3_free(sqlite3_str_finish(columns));
+}
+
+static sqlite3_stmt *prepare_insert(struct database *database, size_t column_count)
+{
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(sql, "INSERT INTO \"%w\" VALUES (", database->table);
+    for (size_t i = 1; i <= column_count; i++)
+        sqlite3_str_appendall(sql, i < column_count ? "?, " : "?)");
+    check(database, sqlite3_str_errcode(sql));
+
+    sqlite3_stmt *insert = NULL;
+    if (!database->error)
+        check(database,
+              sqlite3_prepare_v2(database->connection, sqlite3_str_value(sql), -1, &insert, NULL));
+    sqlite3_free(sqlite3_str_finish(sql));
+    return insert;
+}
+
+static tld_status append(void *string, const void *data, size_t size)
+{
+    sqlite3_str_append(string, data, (int)size);
+    return sqlite3_str_errcode(string) == SQLITE_OK ? TLD_OK : TLD_E_WRITE;
+}
+
+static int bind_as_utf8(sqlite3_stmt *insert, int place, const char *text)
+{
+    sqlite3_str *string = sqlite3_str_new(NULL);
+    tld_writer out;
+    tld_writer_init(&out, append, string);
+    tld_put_utf8(&out, text, strlen(text));
+    (void)tld_writer_flush(&out);
+    char *valid = sqlite3_str_finish(string);
+    return valid ? sqlite3_bind_text(insert, place, valid, -1, sqlite3_free) : SQLITE_NOMEM;
+}
+
+static int bind_text(sqlite3_stmt *insert, int place, const char *text)
+{
+    for (const char *at = text; *at; at++)
+        if ((uint8_t)*at >= 0x80)
+            return bind_as_utf8(insert, place, text);
+    return sqlite3_bind_text(insert, place, text, -1, SQLITE_STATIC);
+}
+
+static int bind_number(sqlite3_stmt *insert, int place, tld_column_type type, uint64_t number)
+{
+    if (type != TLD_COLUMN_GUID && number <= INT64_MAX)
+        return sqlite3_bind_int64(insert, place, (sqlite3_int64)number);
+    char digits[TLD_NUMBER_SIZE];
+    const int size = (int)(tld_format_number(digits, number) - digits);
+    /* An INTEGER column would round such text to a REAL, but it leaves a blob alone. */
+    return type == TLD_COLUMN_GUID
+               ? sqlite3_bind_text(insert, place, digits, size, SQLITE_TRANSIENT)
+               : sqlite3_bind_blob(insert, place, digits, size, SQLITE_TRANSIENT);
+}
+
+static int bind_cell(sqlite3_stmt *insert, int place, tld_column_type type, const tld_cell *cell)
+{
+    if (!cell->present)
+        return sqlite3_bind_null(insert, place);
+    if (type == TLD_COLUMN_TEXT)
+        return bind_text(insert, place, cell->text);
+    if (tld_is_real(type))
+        return sqlite3_bind_double(insert, place, cell->real);
+    return bind_number(insert, place, type, cell->number);
+}
+
+static void insert_rows(struct database *database, const tld_schema *schema, const tld_rows *rows)
+{
+    sqlite3_stmt *insert = prepare_insert(database, schema->column_count);
+    tld_cell cells[TLD_MAX_COLUMNS] = {0};
+    for (size_t row = 0; row < rows->count && !database->error; row++) {
+        rows->fetch(rows->source, row, UINT32_MAX, cells);
+        for (size_t i = 0; i < schema->column_count; i++)
+            check(database, bind_cell(insert, (int)i + 1, schema->columns[i].type, &cells[i]));
+        (void)sqlite3_step(insert); /* the reset repeats its error */
+        check(database, sqlite3_reset(insert));
+    }
+    (void)sqlite3_finalize(insert);
+}
+
+static void add_table(struct database *database, const struct table *table,
+                      const struct results *results)
+{
+    struct rows rows;
+    check(database, rows_open(&rows, table, results) == TLD_OK ? SQLITE_OK : SQLITE_NOMEM);
+    create_table(database, &table->schema);
+    insert_rows(database, &table->schema, &rows.all);
+    check(database, rows_close(&rows) == TLD_OK ? SQLITE_OK : SQLITE_NOMEM);
+    for (unsigned i = 0; i < TLD_COUNT(table->keys) && table->keys[i]; i++)
+        execute(database, "CREATE INDEX \"%w_key%u\" ON \"%w\" (%s)", database->table, i + 1,
+                database->table, table->keys[i]);
+}
+
+static void copy_out(struct database *database, tld_writer *out)
+{
+    execute(database, "COMMIT");
+    char block[TLD_WRITER_SIZE];
+    ssize_t size = 0;
+    while (!database->error && (size = read(database->scratch, block, sizeof block)) > 0)
+        tld_put_bytes(out, block, (size_t)size);
+    if (size < 0)
+        fail(database, strerror(errno));
 }
 
 tld_status write_sqlite(tld_writer *out, const struct results *results)
 {
+    static const char *const commands[] = {"show", "report", NULL};
     const char *chosen = getenv("TMPDIR");
     const char *folder = chosen && *chosen ? chosen : "/tmp";
-    struct database *database = database_new(folder, APPLICATION_ID, SCHEMA_VERSION);
-    if (!database)
-        return TLD_E_MEMORY;
-    tld_status status = add_tables(database, results);
-    if (status == TLD_OK)
-        database_write(database, out->write, out->user);
-    if (status == TLD_OK && database_error(database))
-        status = error_set(results->error,
-                           "cannot build the database in %s: %s; TMPDIR chooses another folder",
-                           folder, database_error(database));
-    database_free(database);
-    return status;
+    struct database database = {0};
+    const struct table *table;
+    open_scratch(&database, folder);
+    for (size_t i = 0; i < TLD_COUNT(commands); i++)
+        for (size_t at = 0; (table = next_table(commands[i], &at));)
+            add_table(&database, table, results);
+    copy_out(&database, out);
+    (void)sqlite3_close(database.connection);
+    if (database.scratch >= 0)
+        (void)close(database.scratch);
+    if (!database.error)
+        return out->status;
+    return error_set(results->error,
+                     "cannot build the database in %s: %s; TMPDIR chooses another folder", folder,
+                     database.error);
 }
