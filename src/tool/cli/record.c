@@ -1,147 +1,202 @@
 /* tldecode record: takes the place of Arm's gatord, and saves what applications send. */
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
-#include "base/number.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/diagnostics.h"
-#include "common/clock.h"
-#include "record/child.h"
-#include "record/listener.h"
+#include "input/text.h"
 #include "record/recorder.h"
 
 enum {
     STATUS_CANNOT_RUN = 126,
     STATUS_NOT_FOUND = 127,
-    URGENT_NICENESS = -10
+    SHORTEST_PERIOD_US = 10000
 };
 
-static int listen_on_port(const char *address, const char **cause)
+static void show_totals(const struct totals *totals, bool stopping)
 {
-    char *copy = must_have(strdup(address));
-    char *colon = strrchr(copy, ':');
-    const char *port = colon ? colon + 1 : copy;
-    const char *host = colon && colon > copy ? copy : "127.0.0.1";
-    if (colon)
-        *colon = '\0';
-    if (*host == '[' && colon[-1] == ']') {
-        colon[-1] = '\0';
-        host++;
+    if (totals->recorded == 0)
+        show_status("waiting for an application");
+    else
+        show_status("%s: %" PRIu64 " bytes, %" PRIu64 " inference%s",
+                    stopping ? "recorded" : "recording", totals->bytes, totals->inferences,
+                    tld_plural(totals->inferences));
+}
+
+static void say_summary(const char *name, const struct session *session)
+{
+    const struct watch *watch = &session->watch;
+    say("%s: %" PRIu64 " bytes and %" PRIu64 " inference%s from %s (pid %u)", name, session->bytes,
+        watch->finished, tld_plural(watch->finished), session->control.process,
+        (unsigned)session->control.pid);
+    if (watch->losses > 0)
+        say_error("%s: data was lost in %" PRIu64 " place%s, first at %s", name, watch->losses,
+                  tld_plural(watch->losses), watch->first_loss);
+    if (session->parsed != TLD_OK)
+        say_error("%s: saved as it came, but could not be followed: %s", name,
+                  tld_status_text(session->parsed));
+}
+
+static void say_stopping(const struct record_result *result, uint64_t connected)
+{
+    if (connected > 0)
+        say("recording is off; staying until the application leaves, since it would abort without "
+            "us (%s to leave now)",
+            result->interrupts ? "Ctrl-C again" : "Ctrl-C twice");
+    else if (result->interrupts)
+        say("recording is off; finishing the output%s (Ctrl-C again to leave now)",
+            result->child ? " and waiting for the command" : "");
+}
+
+static void say_notice(void *user, const struct notice *notice)
+{
+    const struct record_result *result = user;
+    const char *name = notice->name;
+    switch (notice->kind) {
+    case NOTICE_PROGRESS:
+        show_totals(&result->totals, result->stopping);
+        break;
+    case NOTICE_OTHER_USER:
+        say_error("an application of another user (uid %" PRIu64 ") connected; its data is "
+                  "discarded, unless --any-user",
+                  notice->number);
+        break;
+    case NOTICE_COMMAND_DROPPED:
+        say("pid %" PRIu64 " is not reading its commands; one was dropped", notice->number);
+        break;
+    case NOTICE_UNKNOWN_COUNTER:
+        say_error("unknown counter '%s'; the application has %s", name, notice->detail);
+        break;
+    case NOTICE_PIPE_BUSY:
+        say_error(
+            "another application connected, but %s holds one at a time; its data is discarded",
+            name);
+        break;
+    case NOTICE_WRITE_FAILED:
+        say_error("cannot write %s: %s", name, strerror(notice->error));
+        break;
+    case NOTICE_OVERFLOW:
+        if (notice->error == ENOMEM)
+            say_error("%s: out of memory, so the rest of this run is lost", name);
+        else
+            say_error("%s is %d MiB behind, so the rest of this run is lost", name,
+                      SPOOL_LIMIT >> 20);
+        break;
+    case NOTICE_FINISHED:
+        say_summary(name, notice->session);
+        break;
+    case NOTICE_STOPPING:
+        say_stopping(result, notice->number);
+        break;
+    case NOTICE_ABANDONING:
+        say_error("warning: leaving at once; an application that is still connected may abort");
+        break;
+    case NOTICE_UNWRITTEN:
+        say_error("the output is not taking data, so the end of the recording is lost");
+        break;
     }
-    uint64_t number;
-    if (!tld_parse_number(port, &number) || number == 0 || number > UINT16_MAX)
-        die("--listen takes [HOST:]PORT, with a port from 1 to 65535, not '%s'", address);
-    const int fd = listen_tcp(host, port, cause);
-    const int error = errno;
-    free(copy);
-    errno = error;
-    return fd;
 }
 
-static const char *address_of(const struct options *options)
+static void explain_silence(const struct record_settings *settings, unsigned other_users)
 {
-    const char *port = option_value(options, OPTION_LISTEN);
-    const char *name = option_value(options, OPTION_SOCKET);
-    if (port)
-        refuse_options(options, TAKES(SOCKET), "--listen");
-    name = name ? name : "gatord_namespace";
-    return port ? port : name;
-}
-
-static int open_listener(const struct options *options)
-{
-    const char *address = address_of(options);
-    const char *cause = NULL;
-    const int fd =
-        options->given & TAKES(LISTEN) ? listen_on_port(address, &cause) : listen_abstract(address);
-    if (fd < 0 && !cause && errno == EADDRINUSE)
-        die("cannot listen on %s: the address is in use, probably by gatord or another recorder; "
-            "stop that first",
-            address);
-    if (fd < 0)
-        die("cannot listen on %s: %s", address, cause ? cause : strerror(errno));
-    return fd;
-}
-
-static void start_command(struct recorder *recorder, const struct options *options)
-{
-    recorder->has_command = true;
-    recorder->child = child_start(options->operands, recorder->files.is_stream);
-    if (recorder->child > 0)
-        return;
-    recorder->child = 0;
-    recorder->child_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-    say_error("cannot run %s: %s", options->operands[0], strerror(errno));
-}
-
-static void explain_silence(const struct recorder *recorder, const struct options *options)
-{
-    if (recorder->strangers > 0)
+    if (other_users > 0)
         say_error("nothing was recorded: only other users' applications connected; --any-user "
                   "records them");
-    else if (options->given & TAKES(LISTEN))
+    else if (settings->tcp)
         say_error("nothing connected to %s; start the relay on the board, and then the application",
-                  address_of(options));
+                  settings->address);
     else
         say_error("nothing connected to %s; the application must set m_EnableProfiling and not "
                   "m_FileOnly in m_ProfilingOptions, start after the recorder, and share its "
                   "network namespace",
-                  address_of(options));
+                  settings->address);
 }
 
-static int exit_status(const struct recorder *recorder, bool orderly)
+/* Returns the exit status. */
+static int conclude(const struct record_settings *settings, const struct record_result *result)
 {
-    if (recorder->child_status != 0)
-        return recorder->child_status;
-    if (recorder->files.failed || recorder->totals.recorded == 0)
-        return STATUS_TROUBLE;
-    return recorder->totals.lost || !orderly ? STATUS_FAILED : STATUS_FINE;
-}
-
-static int record(struct recorder *recorder, const struct options *options)
-{
-    if (options->operand_count > 0)
-        start_command(recorder, options);
-    if (recorder->child_status != 0)
-        return recorder->child_status;
-    /* Arm NN drops what we are too slow to read. Without the right to this, we do our best. */
-    (void)setpriority(PRIO_PROCESS, 0, URGENT_NICENESS);
-
-    hold_messages_if_blocked(true);
-    const bool orderly = recorder_run(recorder);
-    hold_messages_if_blocked(false);
-    clear_status();
-    if (orderly && recorder->totals.recorded > 0 && !recorder->totals.lost &&
-        !recorder->files.broken)
+    if (result->spawn_error) {
+        say_error("cannot run %s: %s", settings->command[0], strerror(result->spawn_error));
+        return result->spawn_error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+    }
+    const bool whole = result->interrupts < 2 && !result->totals.lost;
+    if (result->totals.recorded > 0 && whole && !result->output_broken)
         say("all written, nothing lost");
-    if (recorder->totals.recorded == 0 && !recorder->files.failed)
-        explain_silence(recorder, options);
-    return exit_status(recorder, orderly);
+    if (result->totals.recorded == 0 && !result->output_failed)
+        explain_silence(settings, result->other_users);
+    if (result->child_status != 0)
+        return result->child_status;
+    if (result->output_failed || result->totals.recorded == 0)
+        return STATUS_TROUBLE;
+    return whole ? STATUS_FINE : STATUS_FAILED;
+}
+
+static void read_plan(struct plan *plan, tld_arena *names, const struct options *options)
+{
+    const char *script = option_value(options, OPTION_SCRIPT);
+    if (script) {
+        tld_bytes text;
+        struct error error;
+        tld_status status = text_read_file(script, &text, &error);
+        if (status == TLD_OK)
+            status = script_parse(&plan->script, (const char *)text.at, script, &error);
+        free(text.at);
+        must_accept(status, &error);
+    }
+    plan->selects = (!script || options->given & (TAKES(COUNTERS) | TAKES(PERIOD))) &&
+                    !tld_same_text(option_value(options, OPTION_COUNTERS), "none");
+    for (struct items item = {0}; next_item(options, OPTION_COUNTERS, &item);)
+        must_succeed(TLD_APPEND(plan->counters, must_have(tld_arena_string(names, item.text))));
+
+    const uint64_t period_us =
+        option_duration(options, OPTION_PERIOD, "us", SHORTEST_PERIOD_US * UINT64_C(1000)) / 1000;
+    if (period_us > UINT32_MAX)
+        die("--period can be at most 4294s");
+    if (period_us > 0 && period_us < SHORTEST_PERIOD_US)
+        say("Arm NN samples at most every 10 ms, and will raise --period to that");
+    plan->period_us = (uint32_t)period_us;
 }
 
 static int run(const struct options *options)
 {
-    /*
-     * It lasts as long as the process: a second interrupt leaves its threads and sessions running.
-     */
-    static struct recorder recorder;
-    const char *path = option_value(options, OPTION_OUTPUT);
-    if (!path)
+    const char *port = option_value(options, OPTION_LISTEN);
+    const char *name = option_value(options, OPTION_SOCKET);
+    struct record_result result;
+    struct record_settings settings = {
+        .address = port ? port : name,
+        .tcp = port != NULL,
+        .any_user = options->given & TAKES(ANY_USER),
+        .output = {option_value(options, OPTION_OUTPUT), options->given & TAKES(FORCE),
+                   option_value(options, OPTION_SCRIPT)},
+        .command = options->operand_count > 0 ? options->operands : NULL,
+        .duration_ns = option_duration(options, OPTION_DURATION, "s", UINT64_MAX),
+        .notices = {say_notice, &result},
+    };
+    if (!settings.output.path)
         die("record needs -o FILE, or -o - for a pipe");
-    const uint64_t duration = option_duration(options, OPTION_DURATION, "s", UINT64_MAX);
-    plan_read(&recorder.plan, options);
-    recorder.any_user = options->given & TAKES(ANY_USER);
-    recorder.listener = open_listener(options);
-    destinations_open(&recorder.files, path, options->given & TAKES(FORCE));
-    recorder.signals = recorder_catch_signals();
-    recorder.deadline_ns = duration > UINT64_MAX / 2 ? UINT64_MAX : tld_now_ns() + duration;
+    if (!settings.address)
+        settings.address = "gatord_namespace";
+    if (port)
+        refuse_options(options, TAKES(SOCKET), "--listen");
+    tld_arena names = {0};
+    read_plan(&settings.plan, &names, options);
 
-    const int status = record(&recorder, options);
-    destinations_remove_unused(&recorder.files);
-    return status;
+    struct error error;
+    (void)signal(SIGPIPE, SIG_IGN); /* a closed stderr does not change the exit status */
+    hold_messages_if_blocked(true);
+    const tld_status status = record(&settings, &result, &error);
+    hold_messages_if_blocked(false);
+    clear_status();
+    tld_arena_free(&names);
+    free(settings.plan.counters.at);
+    script_free(&settings.plan.script);
+    must_accept(status, &error);
+    return conclude(&settings, &result);
 }
 
 const struct command record_command = {

@@ -1,16 +1,13 @@
 #include "record/child.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    SIGNALLED = 128
-};
+#define SIGNALLED 128
 
-pid_t child_start(char *const *arguments, bool stdout_to_stderr)
+int child_start(pid_t *child, char *const *arguments, bool stdout_to_stderr)
 {
     sigset_t none;
     sigset_t restored;
@@ -27,16 +24,16 @@ pid_t child_start(char *const *arguments, bool stdout_to_stderr)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     posix_spawn_file_actions_init(&actions);
 
-    pid_t child = -1;
+    /* If we were started with SIGCHLD ignored, there would be no status to wait for. */
+    (void)signal(SIGCHLD, SIG_DFL);
     int error = stdout_to_stderr
                     ? posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO)
                     : 0;
     if (!error)
-        error = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments, environ);
+        error = posix_spawnp(child, arguments[0], &actions, &attributes, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
-    errno = error;
-    return error ? -1 : child;
+    return error;
 }
 
 bool child_has_ended(pid_t child, int *status)

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Starts it with no signal blocked, and with our own ignored ones restored. -1 with errno. */
-pid_t child_start(char *const *arguments, bool stdout_to_stderr);
+/* Starts it with no signal blocked, and SIGPIPE and SIGXFSZ as usual. Returns 0 or an errno. */
+int child_start(pid_t *child, char *const *arguments, bool stdout_to_stderr);
 
 /* If it has ended, stores its status as a shell would give it. */
 bool child_has_ended(pid_t child, int *status);

@@ -8,32 +8,7 @@
 #include <sys/socket.h>
 
 #include "base/number.h"
-#include "base/text.h"
-#include "cli/diagnostics.h"
 #include "model/counters.h"
-
-enum {
-    SHORTEST_PERIOD_US = 10000
-};
-
-void plan_read(struct plan *plan, const struct options *options)
-{
-    const char *script = option_value(options, OPTION_SCRIPT);
-    *plan = (struct plan){.options = options};
-    if (script)
-        script_read(&plan->script, script);
-    plan->activates = !script_sends(&plan->script, TLD_PACKET_ACTIVATE);
-    plan->selects = (!script || options->given & (TAKES(COUNTERS) | TAKES(PERIOD))) &&
-                    !tld_same_text(option_value(options, OPTION_COUNTERS), "none");
-
-    const uint64_t period_us =
-        option_duration(options, OPTION_PERIOD, "us", SHORTEST_PERIOD_US * UINT64_C(1000)) / 1000;
-    if (period_us > UINT32_MAX)
-        die("--period can be at most 4294s");
-    if (period_us > 0 && period_us < SHORTEST_PERIOD_US)
-        say("Arm NN samples at most every 10 ms, and will raise --period to that");
-    plan->period_us = (uint32_t)period_us;
-}
 
 /* Arm NN aborts if a command's header and payload arrive apart, so each goes in one write. */
 static void send_encoded(const struct control *control, tld_status encoded)
@@ -41,7 +16,7 @@ static void send_encoded(const struct control *control, tld_status encoded)
     size_t size;
     const uint8_t *bytes = tld_encoder_take(control->encoder, &size);
     if (encoded == TLD_OK && send(control->fd, bytes, size, MSG_NOSIGNAL) < 0 && errno == EAGAIN)
-        say("pid %u is not reading its commands; one was dropped", (unsigned)control->pid);
+        NOTIFY(control->notices, NOTICE_COMMAND_DROPPED, .number = control->pid);
 }
 
 static void send_command(const struct control *control, tld_packet_kind kind)
@@ -66,8 +41,8 @@ void control_acknowledge(struct control *control)
 }
 
 /*
- * An activation is ignored if the timeline is on. Sent at once, it also arrives before the
- * application can have loaded a network, which is then reported as well as it can be.
+ * Activates the timeline at once, before the application can load a network, so that the network
+ * is reported in full. Arm NN ignores this if the timeline is already on.
  */
 static tld_status take_metadata(void *user, const tld_metadata *metadata)
 {
@@ -82,7 +57,7 @@ static tld_status take_metadata(void *user, const tld_metadata *metadata)
     control_acknowledge(control);
     if (!control->encoder)
         return TLD_E_MEMORY;
-    if (control->plan->activates && !control->silenced)
+    if (!control->plan->script.activates && !control->stopped)
         send_command(control, TLD_PACKET_ACTIVATE);
     return TLD_OK;
 }
@@ -94,27 +69,26 @@ static bool is_named(const char *item, const tld_counter_record *record)
            (tld_parse_number(item, &uid) && uid == record->uid);
 }
 
-static bool is_chosen(const struct options *options, const tld_counter_record *record)
+static bool is_chosen(const struct plan *plan, const tld_counter_record *record)
 {
-    bool chosen = !(options->given & TAKES(COUNTERS));
-    for (struct items item = {0}; !chosen && next_item(options, OPTION_COUNTERS, &item);)
-        chosen = is_named(item.text, record);
+    bool chosen = plan->counters.count == 0;
+    for (size_t i = 0; i < plan->counters.count; i++)
+        chosen |= is_named(plan->counters.at[i], record);
     return chosen;
 }
 
-/* By now the application is running, so a wrong name is no reason to leave. */
-static void warn_of_unknown_names(const struct options *options, const tld_counter_list *counters)
+/* The application is already running, so a wrong name does not stop the recording. */
+static void check_name(const struct control *control, const tld_counter_list *counters,
+                       const char *name)
 {
-    for (struct items item = {0}; next_item(options, OPTION_COUNTERS, &item);) {
-        struct name_list names = {0};
-        bool known = strcmp(item.text, "all") == 0;
-        for (size_t i = 0; i < counters->records.count; i++) {
-            known |= is_named(item.text, &counters->records.at[i]);
-            list_name(&names, "%s", counters->records.at[i].counter.name);
-        }
-        if (!known)
-            say_error("unknown counter '%s'; the application has %s", item.text, names.text);
+    struct name_list known = {0};
+    for (size_t i = 0; i < counters->records.count; i++) {
+        if (is_named(name, &counters->records.at[i]))
+            return;
+        list_name(&known, "%s", counters->records.at[i].counter.name);
     }
+    if (strcmp(name, "all") != 0)
+        NOTIFY(control->notices, NOTICE_UNKNOWN_COUNTER, .name = name, .detail = known.text);
 }
 
 static tld_status select_counters(const struct control *control, const tld_counter_list *counters)
@@ -125,21 +99,22 @@ static tld_status select_counters(const struct control *control, const tld_count
     tld_selection selection = {
         .kind = TLD_PACKET_SELECTION, .period_us = control->plan->period_us, .uids = uids};
     for (size_t i = 0; i < counters->records.count; i++)
-        if (is_chosen(control->plan->options, &counters->records.at[i]))
+        if (is_chosen(control->plan, &counters->records.at[i]))
             uids[selection.uid_count++] = counters->records.at[i].uid;
     if (selection.uid_count > 0)
         send_selection(control, &selection);
     free(uids);
-    warn_of_unknown_names(control->plan->options, counters);
+    for (size_t i = 0; i < control->plan->counters.count; i++)
+        check_name(control, counters, control->plan->counters.at[i]);
     return TLD_OK;
 }
 
 static tld_status take_counters(void *user, const tld_counter_directory *directory)
 {
     struct control *control = user;
-    const bool first = !control->ready && control->encoder;
-    control->ready |= first;
-    if (!first || !control->plan->selects || control->silenced)
+    const bool first = !control->has_counters && control->encoder;
+    control->has_counters |= first;
+    if (!first || !control->plan->selects || control->stopped)
         return TLD_OK;
     tld_counter_list counters = {0};
     tld_status status = tld_counter_list_add(&counters, directory);
@@ -156,16 +131,12 @@ tld_status control_attach(struct control *control, tld_parser *parser)
     return tld_parser_on_counter_directory(parser, take_counters, control);
 }
 
-void control_free(struct control *control)
-{
-    tld_encoder_free(control->encoder);
-}
-
 void control_ask_for_networks(struct control *control)
 {
-    if (control->asked_again || control->silenced || !control->encoder || !control->plan->activates)
+    if (control->asked_for_networks || control->stopped || !control->encoder ||
+        control->plan->script.activates)
         return;
-    control->asked_again = true;
+    control->asked_for_networks = true;
     send_command(control, TLD_PACKET_DEACTIVATE);
     send_command(control, TLD_PACKET_ACTIVATE);
 }
@@ -173,12 +144,12 @@ void control_ask_for_networks(struct control *control)
 uint64_t control_run_script(struct control *control, uint64_t now)
 {
     const struct script *script = &control->plan->script;
-    while (control->encoder && !control->silenced && control->next_step < script->steps.count) {
+    while (control->encoder && !control->stopped && control->next_step < script->steps.count) {
         if (now < control->resume_ns)
             return control->resume_ns;
         const struct step *step = &script->steps.at[control->next_step++];
         if (step->kind == TLD_PACKET_UNKNOWN)
-            control->resume_ns = now + step->wait_ns;
+            control->resume_ns = now + 1000 * step->wait_us;
         else if (step->kind == TLD_PACKET_SELECTION)
             send_selection(control, &step->selection);
         else
@@ -187,11 +158,11 @@ uint64_t control_run_script(struct control *control, uint64_t now)
     return UINT64_MAX;
 }
 
-void control_silence(struct control *control)
+void control_stop(struct control *control)
 {
-    if (control->encoder && !control->silenced) {
+    if (control->encoder && !control->stopped) {
         send_command(control, TLD_PACKET_DEACTIVATE);
         send_selection(control, &(tld_selection){.kind = TLD_PACKET_SELECTION});
     }
-    control->silenced = true;
+    control->stopped = true;
 }

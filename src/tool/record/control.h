@@ -5,40 +5,38 @@
 #include <tldecode/encoder.h>
 #include <tldecode/parser.h>
 
-#include "cli/options.h"
+#include "record/notice.h"
 #include "record/script.h"
 
 /* What is asked of every application. */
 struct plan {
-    const struct options *options; /* for --counters */
-    bool activates;
-    bool selects;
+    struct script script; /* unless it has an ENABLE, the timeline is turned on at the start */
+    bool selects;         /* counters, as follows */
     uint32_t period_us;
-    struct script script;
+    TLD_ARRAY(const char *) counters; /* names, uids or "all"; empty for all */
 };
 
+/* Starts with its first three fields set, and the rest zero. */
 struct control {
     int fd;
     const struct plan *plan;
+    struct notice_sink notices;
     const tld_parser *parser;
-    tld_encoder *encoder; /* NULL until the application is acknowledged */
+    tld_encoder *encoder; /* NULL until it is acknowledged; the owner frees it */
     bool can_toggle;      /* its release knows how to activate the timeline */
-    bool ready;           /* it has sent its counters */
-    bool asked_again;     /* for its networks */
-    bool silenced;
+    bool has_counters;
+    bool asked_for_networks;
+    bool stopped;
     size_t next_step;
     uint64_t resume_ns; /* when the script goes on */
     uint32_t pid;
     char process[64];
 };
 
-void plan_read(struct plan *plan, const struct options *options);
-
-/* Registers the callbacks that answer the application. `fd` and `plan` are set already. */
+/* Registers the callbacks that answer the application. */
 tld_status control_attach(struct control *control, tld_parser *parser);
-void control_free(struct control *control);
 
-/* For a peer that is not recorded: spares it the three seconds that it would wait. */
+/* Even an application that is not recorded needs this, or it stalls for three seconds. */
 void control_acknowledge(struct control *control);
 
 /* Has the application report the networks that it loaded before it was acknowledged. */
@@ -48,6 +46,6 @@ void control_ask_for_networks(struct control *control);
 uint64_t control_run_script(struct control *control, uint64_t now);
 
 /* Turns the timeline and the counters off, for good. */
-void control_silence(struct control *control);
+void control_stop(struct control *control);
 
 #endif

@@ -2,75 +2,85 @@
 
 #include <errno.h>
 #include <netdb.h>
-#include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/number.h"
+
 static const int on = 1;
 
-static int listen_at(const struct sockaddr *address, socklen_t size)
+/* Returns 0 or an errno. */
+static int listen_at(const struct sockaddr *address, socklen_t size, int *fd)
 {
-    const int fd = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (fd < 0)
-        return -1;
-    (void)setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    if (bind(fd, address, size) == 0 && listen(fd, SOMAXCONN) == 0)
-        return fd;
-    const int error = errno;
-    (void)close(fd);
-    errno = error;
-    return -1;
+    *fd = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (*fd < 0)
+        return errno;
+    (void)setsockopt(*fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    if (bind(*fd, address, size) == 0 && listen(*fd, SOMAXCONN) == 0)
+        return 0;
+    const int cause = errno;
+    (void)close(*fd);
+    return cause;
+}
+
+static tld_status refuse(const char *address, int cause, struct error *error)
+{
+    static const char in_use[] =
+        "the address is in use, probably by gatord or another recorder; stop that first";
+    return error_set(error, "cannot listen on %s: %s", address,
+                     cause == EADDRINUSE ? in_use : strerror(cause));
 }
 
 /* Arm NN pads the name with NULs to the whole structure, and the padding is part of the address. */
-int listen_abstract(const char *name)
+tld_status listen_abstract(const char *name, int *fd, struct error *error)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    if (strlen(name) >= sizeof address.sun_path) {
-        errno = ENAMETOOLONG;
-        return -1;
-    }
+    if (strlen(name) >= sizeof address.sun_path)
+        return refuse(name, ENAMETOOLONG, error);
     memcpy(address.sun_path + 1, name, strlen(name));
-    return listen_at((const struct sockaddr *)&address, sizeof address);
+    const int cause = listen_at((const struct sockaddr *)&address, sizeof address, fd);
+    return cause ? refuse(name, cause, error) : TLD_OK;
 }
 
-int listen_tcp(const char *host, const char *port, const char **cause)
+tld_status listen_tcp(const char *host_and_port, int *fd, struct error *error)
 {
+    const char *colon = strrchr(host_and_port, ':');
+    const char *port = colon ? colon + 1 : host_and_port;
+    uint64_t number;
+    if (!tld_parse_number(port, &number) || number == 0 || number > UINT16_MAX)
+        return error_set(error, "--listen takes [HOST:]PORT, with a port from 1 to 65535, not '%s'",
+                         host_and_port);
+    char host[NI_MAXHOST] = "127.0.0.1";
+    if (colon && colon > host_and_port) {
+        const int bracket = *host_and_port == '[' && colon[-1] == ']';
+        (void)snprintf(host, sizeof host, "%.*s", (int)(colon - host_and_port) - 2 * bracket,
+                       host_and_port + bracket);
+    }
+
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *found;
     const int failure = getaddrinfo(host, port, &hints, &found);
-    *cause = failure ? gai_strerror(failure) : NULL;
     if (failure)
-        return -1;
-    int fd = -1;
-    errno = 0;
-    for (const struct addrinfo *each = found; each && fd < 0 && errno != EADDRINUSE;
-         each = each->ai_next)
-        fd = listen_at(each->ai_addr, each->ai_addrlen);
-    const int error = errno;
+        return error_set(error, "cannot listen on %s: %s", host_and_port, gai_strerror(failure));
+    int cause = EADDRNOTAVAIL;
+    for (struct addrinfo *each = found; each && cause && cause != EADDRINUSE; each = each->ai_next)
+        cause = listen_at(each->ai_addr, each->ai_addrlen, fd);
     freeaddrinfo(found);
-    errno = error;
-    return fd;
+    return cause ? refuse(host_and_port, cause, error) : TLD_OK;
 }
 
-bool accept_peer(int listener, struct peer *peer)
+int accept_peer(int listener, uid_t *uid)
 {
-    struct sockaddr_storage address = {0};
-    socklen_t size = sizeof address;
-    const int fd =
-        accept4(listener, (struct sockaddr *)&address, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    const int fd = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (fd < 0)
-        return false;
-
+        return -1;
+    /* Each option has an effect on one kind of socket only. */
     struct ucred credentials = {.uid = (uid_t)-1};
-    size = sizeof credentials;
-    if (address.ss_family == AF_UNIX)
-        (void)getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &credentials, &size);
-    else
-        (void)setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-    *peer = (struct peer){fd, address.ss_family == AF_UNIX, credentials.uid};
-    return true;
+    (void)getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &credentials, &(socklen_t){sizeof credentials});
+    (void)setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    *uid = credentials.uid;
+    return fd;
 }

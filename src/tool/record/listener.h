@@ -1,22 +1,16 @@
-/* The sockets that applications connect to. Nothing here blocks. */
+/* The sockets that applications connect to. None of them blocks. */
 #ifndef TLD_RECORD_LISTENER_H
 #define TLD_RECORD_LISTENER_H
 
-#include <stdbool.h>
 #include <sys/types.h>
 
-struct peer {
-    int fd;
-    bool is_local; /* on a Unix socket, where the kernel says who it is */
-    uid_t uid;
-};
+#include "base/error.h"
 
-/* Each returns a listening socket, or -1 with errno; a name that is too long is ENAMETOOLONG. */
-int listen_abstract(const char *name);
-/* If the host cannot be found, `*cause` says why, and otherwise it is NULL. */
-int listen_tcp(const char *host, const char *port, const char **cause);
+/* Each stores a listening socket in `fd`. Error: E_REFUSED. */
+tld_status listen_abstract(const char *name, int *fd, struct error *error);
+tld_status listen_tcp(const char *host_and_port, int *fd, struct error *error);
 
-/* False with errno, which is EAGAIN if nobody is waiting. */
-bool accept_peer(int listener, struct peer *peer);
+/* A socket, or -1 with errno: EAGAIN if nobody is waiting. Over TCP, `uid` is -1. */
+int accept_peer(int listener, uid_t *uid);
 
 #endif

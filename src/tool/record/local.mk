@@ -1,8 +1,9 @@
 libengines_a_SOURCES += \
 	%D%/child.c %D%/child.h \
 	%D%/control.c %D%/control.h \
-	%D%/files.c %D%/files.h \
+	%D%/destinations.c %D%/destinations.h \
 	%D%/listener.c %D%/listener.h \
+	%D%/notice.h \
 	%D%/recorder.c %D%/recorder.h \
 	%D%/script.c %D%/script.h \
 	%D%/session.c %D%/session.h \

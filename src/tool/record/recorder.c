@@ -1,21 +1,21 @@
 #include "record/recorder.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "cli/diagnostics.h"
 #include "common/clock.h"
 #include "record/child.h"
 #include "record/listener.h"
 
-/* How often the writers are looked at, and the live line drawn. */
-#define TICK (50 * TLD_MILLISECOND)
-#define STATUS_INTERVAL (200 * TLD_MILLISECOND)
+#define LONGEST_WAIT (50 * TLD_MILLISECOND)
+#define PROGRESS_INTERVAL (200 * TLD_MILLISECOND)
+#define URGENT_NICENESS (-10)
 
 enum {
     WAIT_SIGNALS,
@@ -23,67 +23,70 @@ enum {
     WAIT_SESSIONS
 };
 
-int recorder_catch_signals(void)
-{
-    sigset_t caught;
-    struct sigaction hangup;
-    sigemptyset(&caught);
-    sigaddset(&caught, SIGINT);
-    sigaddset(&caught, SIGTERM);
-    sigaddset(&caught, SIGCHLD);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&caught, SIGHUP);
-    /* Dying of a closed pipe would take the application with us. */
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGCHLD, SIG_DFL);
-    const int fd = sigprocmask(SIG_BLOCK, &caught, NULL) == 0
-                       ? signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC)
-                       : -1;
-    if (fd < 0)
-        die("cannot catch signals: %s", strerror(errno));
-    return fd;
-}
+struct recorder {
+    const struct record_settings *settings;
+    struct record_result *result;
+    int listener;
+    int signals;
+    struct destinations files;
+    uint64_t deadline_ns;
+    uint64_t next_progress_ns;
+    bool accept_failed; /* for want of descriptors or memory: skip the listener for one wait */
+    TLD_ARRAY(struct session *) sessions;
+    TLD_ARRAY(struct pollfd) waits;
+};
 
 static void take_signals(struct recorder *recorder)
 {
+    struct record_result *result = recorder->result;
     struct signalfd_siginfo caught;
     while (read(recorder->signals, &caught, sizeof caught) == sizeof caught)
-        recorder->interrupts += caught.ssi_signo != SIGCHLD;
-    if (!recorder->child || !child_has_ended(recorder->child, &recorder->child_status))
+        result->interrupts += caught.ssi_signo != SIGCHLD && caught.ssi_signo != SIGPIPE;
+    if (!result->child || !child_has_ended(result->child, &result->child_status))
         return;
-    recorder->child = 0;
-    /* The command's last bytes outlive it in the socket, and need time to be read. */
+    result->child = 0;
+    /* The command's last bytes may still be in the socket, and need time to be read. */
     const uint64_t soon = tld_now_ns() + TLD_SECOND;
     recorder->deadline_ns = TLD_MIN(recorder->deadline_ns, soon);
 }
 
 /* An abstract socket has no permissions, so anyone on the machine can connect to it. */
-static bool is_trusted(struct recorder *recorder, const struct peer *peer)
+static bool is_trusted(const struct recorder *recorder, uid_t uid)
 {
-    if (!peer->is_local || recorder->any_user || peer->uid == 0 || peer->uid == geteuid())
+    const struct record_settings *settings = recorder->settings;
+    if (settings->tcp || settings->any_user || uid == 0 || uid == geteuid())
         return true;
-    if (recorder->strangers++ == 0)
-        say_error("an application of another user (uid %lu) connected; its data is discarded, "
-                  "unless --any-user",
-                  (unsigned long)peer->uid);
+    if (recorder->result->other_users++ == 0)
+        NOTIFY(settings->notices, NOTICE_OTHER_USER, .number = uid);
     return false;
 }
 
-static void accept_all(struct recorder *recorder)
+/* Allocates first: an application can wait to be accepted, but aborts if it is then dropped. */
+static bool accept_one(struct recorder *recorder)
 {
-    struct peer peer;
-    while (accept_peer(recorder->listener, &peer)) {
-        const bool wanted = !recorder->stopping && is_trusted(recorder, &peer);
-        must_succeed(
-            TLD_APPEND(recorder->sessions, session_new(peer.fd, wanted, &recorder->plan,
-                                                       &recorder->files, &recorder->totals)));
+    const size_t count = recorder->sessions.count + 1;
+    const bool has_room = TLD_RESERVE(recorder->sessions, count) &&
+                          TLD_RESERVE(recorder->waits, WAIT_SESSIONS + count);
+    struct session *session = has_room ? malloc(sizeof *session) : NULL;
+    uid_t uid;
+    const int fd = session ? accept_peer(recorder->listener, &uid) : -1;
+    if (fd < 0) {
+        recorder->accept_failed = !session || errno != EAGAIN;
+        free(session);
+        return false;
     }
-    recorder->accept_failed = errno != EAGAIN;
+    *session = (struct session){
+        .control = {fd, &recorder->settings->plan, recorder->settings->notices},
+        .files = &recorder->files,
+        .totals = &recorder->result->totals,
+        .wanted = !recorder->result->stopping && is_trusted(recorder, uid),
+    };
+    recorder->sessions.at[recorder->sessions.count++] = session;
+    return true;
 }
 
 static void wait_until(struct recorder *recorder, uint64_t due, uint64_t now)
 {
-    must_succeed(TLD_RESERVE(recorder->waits, WAIT_SESSIONS + recorder->sessions.count));
     struct pollfd *waits = recorder->waits.at;
     waits[WAIT_SIGNALS] = (struct pollfd){recorder->signals, POLLIN, 0};
     waits[WAIT_LISTENER] =
@@ -91,108 +94,149 @@ static void wait_until(struct recorder *recorder, uint64_t due, uint64_t now)
     for (size_t i = 0; i < recorder->sessions.count; i++)
         waits[WAIT_SESSIONS + i] = (struct pollfd){recorder->sessions.at[i]->control.fd, POLLIN, 0};
     recorder->accept_failed = false;
-    const struct timespec timeout = {0, due > now ? (long)TLD_MIN(due - now, TICK) : 0};
+    const struct timespec timeout = {0, due > now ? (long)TLD_MIN(due - now, LONGEST_WAIT) : 0};
     (void)ppoll(waits, WAIT_SESSIONS + recorder->sessions.count, &timeout, NULL);
 }
 
-static void read_sessions(struct recorder *recorder)
+static void take_events(struct recorder *recorder)
 {
+    const struct pollfd *waits = recorder->waits.at;
     size_t kept = 0;
     for (size_t i = 0; i < recorder->sessions.count; i++) {
         struct session *session = recorder->sessions.at[i];
-        const bool ready = recorder->waits.at[WAIT_SESSIONS + i].revents != 0;
-        if (!ready || session_read(session))
+        if (!waits[WAIT_SESSIONS + i].revents || session_read(session))
             recorder->sessions.at[kept++] = session;
         else
             session_free(session);
     }
     recorder->sessions.count = kept;
+    if (waits[WAIT_SIGNALS].revents)
+        take_signals(recorder);
+    /* A command that has just ended may have connected first. */
+    if (waits[WAIT_SIGNALS].revents || waits[WAIT_LISTENER].revents)
+        while (accept_one(recorder))
+            continue;
 }
 
-static void stop(struct recorder *recorder, uint64_t now)
+static void stop_if_due(struct recorder *recorder, uint64_t now)
 {
-    recorder->stopping = true;
+    struct record_result *result = recorder->result;
+    const bool command_over =
+        recorder->settings->command && !result->child && recorder->sessions.count == 0;
+    const bool due = command_over || result->interrupts || recorder->files.broken ||
+                     now >= recorder->deadline_ns;
+    if (result->stopping || !due)
+        return;
+    result->stopping = true;
     for (size_t i = 0; i < recorder->sessions.count; i++)
         session_stop(recorder->sessions.at[i], now);
-    if (recorder->sessions.count > 0)
-        say("recording is off; staying until the application leaves, since it would abort without "
-            "us (%s to leave now)",
-            recorder->interrupts ? "Ctrl-C again" : "Ctrl-C twice");
-    else if (recorder->interrupts)
-        say("recording is off; finishing the output%s (Ctrl-C again to leave now)",
-            recorder->child ? " and waiting for the command" : "");
+    NOTIFY(recorder->settings->notices, NOTICE_STOPPING, .number = recorder->sessions.count);
 }
 
-static void show_progress(struct recorder *recorder, uint64_t now)
+/* Returns when something is next due. */
+static uint64_t update_sessions(const struct recorder *recorder, uint64_t now)
 {
-    const struct totals *totals = &recorder->totals;
-    if (now < recorder->next_status_ns)
-        return;
-    recorder->next_status_ns = now + STATUS_INTERVAL;
-    if (totals->recorded == 0)
-        show_status("waiting for an application");
-    else
-        show_status("%s: %" PRIu64 " bytes, %" PRIu64 " inference%s",
-                    recorder->stopping ? "recorded" : "recording", totals->bytes,
-                    totals->inferences, tld_plural(totals->inferences));
-}
-
-static uint64_t tend_sessions(const struct recorder *recorder, uint64_t now)
-{
-    uint64_t due = recorder->stopping ? UINT64_MAX : recorder->deadline_ns;
+    uint64_t due = recorder->result->stopping ? UINT64_MAX : recorder->deadline_ns;
     for (size_t i = 0; i < recorder->sessions.count; i++) {
-        const uint64_t next = session_tend(recorder->sessions.at[i], now);
+        const uint64_t next = session_update(recorder->sessions.at[i], now);
         due = TLD_MIN(due, next);
     }
     return due;
 }
 
-/* Leaves without waiting for anyone, but for a moment in which the writers can catch up. */
+/* Drops the applications, and gives the output half a second to be written. */
 static void abandon(struct recorder *recorder)
 {
     for (size_t i = 0; i < recorder->sessions.count; i++)
-        session_finish(recorder->sessions.at[i]);
-    say_error("warning: leaving at once; an application that is still connected may abort");
+        session_free(recorder->sessions.at[i]);
+    NOTIFY(recorder->settings->notices, NOTICE_ABANDONING);
     for (const uint64_t end = tld_now_ns() + TLD_SECOND / 2;
-         !destinations_tend(&recorder->files, true) && tld_now_ns() < end;)
+         !destinations_update(&recorder->files, true) && tld_now_ns() < end;)
         (void)poll(NULL, 0, 1);
-    if (!destinations_tend(&recorder->files, true))
-        say_error("the output is not taking data, so the end of the recording is lost");
+    if (!destinations_update(&recorder->files, true))
+        NOTIFY(recorder->settings->notices, NOTICE_UNWRITTEN);
 }
 
-static bool is_time_to_stop(const struct recorder *recorder, uint64_t now)
+/* Blocks only in wait_until(), so that no socket goes unread. */
+static void run_loop(struct recorder *recorder)
 {
-    const bool command_over =
-        recorder->has_command && !recorder->child && recorder->sessions.count == 0;
-    return command_over || recorder->interrupts || recorder->files.broken ||
-           now >= recorder->deadline_ns;
-}
-
-static void take_events(struct recorder *recorder)
-{
-    const bool signalled = recorder->waits.at[WAIT_SIGNALS].revents != 0;
-    read_sessions(recorder);
-    if (signalled)
-        take_signals(recorder);
-    /* A command that has just ended may have connected first. */
-    if (signalled || recorder->waits.at[WAIT_LISTENER].revents)
-        accept_all(recorder);
-}
-
-bool recorder_run(struct recorder *recorder)
-{
-    while (recorder->interrupts < 2) {
+    const struct record_result *result = recorder->result;
+    while (result->interrupts < 2) {
         const uint64_t now = tld_now_ns();
-        if (!recorder->stopping && is_time_to_stop(recorder, now))
-            stop(recorder, now);
-        const uint64_t due = tend_sessions(recorder, now);
-        const bool written = destinations_tend(&recorder->files, recorder->stopping);
-        if (recorder->stopping && written && !recorder->child && recorder->sessions.count == 0)
-            return true;
-        show_progress(recorder, now);
+        stop_if_due(recorder, now);
+        const uint64_t due = update_sessions(recorder, now);
+        const bool written = destinations_update(&recorder->files, result->stopping);
+        if (result->stopping && written && !result->child && recorder->sessions.count == 0)
+            return;
+        if (now >= recorder->next_progress_ns) {
+            recorder->next_progress_ns = now + PROGRESS_INTERVAL;
+            NOTIFY(recorder->settings->notices, NOTICE_PROGRESS);
+        }
         wait_until(recorder, due, now);
         take_events(recorder);
     }
     abandon(recorder);
-    return false;
+}
+
+static void run(struct recorder *recorder)
+{
+    char *const *command = recorder->settings->command;
+    struct record_result *result = recorder->result;
+    const uint64_t duration = recorder->settings->duration_ns;
+    recorder->deadline_ns = duration > UINT64_MAX / 2 ? UINT64_MAX : tld_now_ns() + duration;
+    if (command)
+        result->spawn_error = child_start(&result->child, command, recorder->files.is_stream);
+    if (result->spawn_error)
+        return;
+    /* Arm NN drops what we are too slow to read, so raise our priority if we are allowed to. */
+    const int niceness = getpriority(PRIO_PROCESS, 0);
+    (void)setpriority(PRIO_PROCESS, 0, URGENT_NICENESS);
+    run_loop(recorder);
+    (void)setpriority(PRIO_PROCESS, 0, niceness);
+    result->output_broken = recorder->files.broken;
+    result->output_failed = recorder->files.failed;
+}
+
+/* SIGPIPE is caught too, since dying of a closed pipe would abort the application. */
+static tld_status run_catching_signals(struct recorder *recorder, struct error *error)
+{
+    sigset_t caught;
+    sigset_t before;
+    struct sigaction hangup;
+    sigemptyset(&caught);
+    sigaddset(&caught, SIGINT);
+    sigaddset(&caught, SIGTERM);
+    sigaddset(&caught, SIGCHLD);
+    sigaddset(&caught, SIGPIPE);
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaddset(&caught, SIGHUP);
+    recorder->signals = signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC);
+    if (recorder->signals < 0)
+        return error_set(error, "cannot catch signals: %s", strerror(errno));
+    pthread_sigmask(SIG_BLOCK, &caught, &before);
+    run(recorder);
+    while (sigtimedwait(&caught, NULL, &(struct timespec){0}) > 0)
+        continue; /* one that came too late must not end the program */
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    (void)close(recorder->signals);
+    return TLD_OK;
+}
+
+tld_status record(const struct record_settings *settings, struct record_result *result,
+                  struct error *error)
+{
+    struct recorder recorder = {settings, result};
+    *result = (struct record_result){0};
+    TLD_TRY((settings->tcp ? listen_tcp : listen_abstract)(settings->address, &recorder.listener,
+                                                           error));
+    tld_status status = destinations_open(&recorder.files, &settings->output, settings->command,
+                                          settings->notices, error);
+    if (status == TLD_OK)
+        status = TLD_RESERVE(recorder.waits, WAIT_SESSIONS) ? run_catching_signals(&recorder, error)
+                                                            : TLD_E_MEMORY;
+    destinations_free(&recorder.files);
+    free(recorder.sessions.at);
+    free(recorder.waits.at);
+    (void)close(recorder.listener);
+    return status;
 }

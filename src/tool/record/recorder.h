@@ -1,40 +1,41 @@
-/* The recorder's one loop, which waits for nothing but its sockets, signals and timers. */
+/* Takes the place of Arm's gatord: listens for applications, and saves what they send. */
 #ifndef TLD_RECORD_RECORDER_H
 #define TLD_RECORD_RECORDER_H
 
-#include <poll.h>
 #include <sys/types.h>
 
 #include "record/session.h"
 
-struct recorder {
-    /* Set by the command. */
-    int listener;
-    int signals;
-    pid_t child; /* 0 if there is none, or it has ended */
-    bool has_command;
+struct record_settings {
+    const char *address; /* an abstract socket's name, or with `tcp`, [HOST:]PORT */
+    bool tcp;
     bool any_user;
-    uint64_t deadline_ns;
+    struct output_settings output;
     struct plan plan;
-    struct destinations files;
-
-    /* The result. */
-    struct totals totals;
-    int child_status;
-    unsigned strangers; /* other users' applications, which were not recorded */
-    unsigned interrupts;
-
-    bool stopping;
-    bool accept_failed; /* as when out of descriptors: the listener then rests for a turn */
-    uint64_t next_status_ns;
-    TLD_ARRAY(struct session *) sessions;
-    TLD_ARRAY(struct pollfd) waits;
+    char *const *command; /* ends with NULL; NULL to record until interrupted */
+    uint64_t duration_ns; /* or UINT64_MAX */
+    struct notice_sink notices;
 };
 
-/* Diverts the signals that the loop handles to a descriptor. Call it before any thread starts. */
-int recorder_catch_signals(void);
+/* Kept up to date, so that a notice's callback can read it. */
+struct record_result {
+    struct totals totals;
+    unsigned other_users; /* their applications connected, and were not recorded */
+    unsigned interrupts;  /* a second one abandons the recording */
+    bool stopping;
+    bool output_broken; /* a write failed, or the reader of the pipe left */
+    bool output_failed; /* a write failed */
+    pid_t child;        /* the command, while it runs */
+    int child_status;   /* as a shell would give it */
+    int spawn_error;    /* the errno, if it could not be started */
+};
 
-/* Returns when all is written and everyone has left, or false at a second interrupt. */
-bool recorder_run(struct recorder *recorder);
+/*
+ * Returns when all is written and every application has left, or at a second interrupt. Meanwhile
+ * it takes SIGINT, SIGTERM, SIGHUP and SIGCHLD, which any other thread must have blocked.
+ * Errors, all before the command starts: E_REFUSED; TLD_E_MEMORY.
+ */
+tld_status record(const struct record_settings *settings, struct record_result *result,
+                  struct error *error);
 
 #endif

@@ -1,117 +1,110 @@
 #include "record/script.h"
 
-#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/number.h"
-#include "cli/diagnostics.h"
 
-enum {
-    LONGEST_LINE = 8192
+#define LONGEST_LINE 8190
+
+static const struct command {
+    const char *name;
+    tld_packet_kind kind;
+} commands[] = {
+    {"LIST", TLD_PACKET_REQUEST_DIRECTORIES},
+    {"SET", TLD_PACKET_SELECTION},
+    {"WAIT", TLD_PACKET_UNKNOWN},
+    {"ENABLE", TLD_PACKET_ACTIVATE},
+    {"DISABLE", TLD_PACKET_DEACTIVATE},
 };
-
-static const char spaces[] = " \t\r\n";
 
 struct line {
     const char *path;
+    struct error *error;
     unsigned number;
     char *rest; /* for strtok_r() */
 };
 
 static const char *next_word(struct line *line)
 {
-    return strtok_r(NULL, spaces, &line->rest);
+    return strtok_r(NULL, " \t", &line->rest);
 }
 
-static uint64_t number_in(const struct line *line, const char *word, const char *what,
-                          uint64_t most)
+static tld_status parse_number(const struct line *line, const char *word, const char *what,
+                               uint64_t most, uint64_t *number)
 {
-    uint64_t number;
-    if (!word || !tld_parse_number(word, &number) || number > most)
-        die("%s:%u: expected %s up to %llu, not '%s'", line->path, line->number, what,
-            (unsigned long long)most, word ? word : "");
-    return number;
+    if (word && tld_parse_number(word, number) && *number <= most)
+        return TLD_OK;
+    return error_set(line->error, "%s:%u: expected %s up to %" PRIu64 ", not '%s'", line->path,
+                     line->number, what, most, word ? word : "");
 }
 
-static tld_selection read_selection(struct script *script, struct line *line)
+static tld_status parse_selection(struct script *script, struct line *line, tld_selection *out)
 {
-    uint16_t uids[LONGEST_LINE / 2];
-    tld_selection selection = {.kind = TLD_PACKET_SELECTION};
-    selection.period_us =
-        (uint32_t)number_in(line, next_word(line), "a period in microseconds", UINT32_MAX);
-    for (const char *word; (word = next_word(line));)
-        uids[selection.uid_count++] =
-            (uint16_t)number_in(line, word, "a counter's uid", UINT16_MAX);
-    uint16_t *kept =
-        must_have(tld_arena_alloc(&script->storage, selection.uid_count, sizeof *kept));
-    selection.uids = memcpy(kept, uids, selection.uid_count * sizeof *kept);
-    return selection;
+    uint64_t number = 0;
+    TLD_TRY(parse_number(line, next_word(line), "a period in microseconds", UINT32_MAX, &number));
+    /* A uid takes at least a digit and a space. */
+    uint16_t *uids = tld_arena_alloc(&script->storage, strlen(line->rest) / 2 + 1, sizeof *uids);
+    if (!uids)
+        return TLD_E_MEMORY;
+    *out =
+        (tld_selection){.kind = TLD_PACKET_SELECTION, .period_us = (uint32_t)number, .uids = uids};
+    for (const char *word; (word = next_word(line));) {
+        TLD_TRY(parse_number(line, word, "a counter's uid", UINT16_MAX, &number));
+        uids[out->uid_count++] = (uint16_t)number;
+    }
+    return TLD_OK;
 }
 
-static struct step read_step(struct script *script, struct line *line, const char *command)
+static tld_status parse_step(struct script *script, struct line *line, const char *name)
 {
-    static const struct {
-        const char *name;
-        tld_packet_kind kind;
-    } known[] = {
-        {"LIST", TLD_PACKET_REQUEST_DIRECTORIES},
-        {"SET", TLD_PACKET_SELECTION},
-        {"WAIT", TLD_PACKET_UNKNOWN},
-        {"ENABLE", TLD_PACKET_ACTIVATE},
-        {"DISABLE", TLD_PACKET_DEACTIVATE},
-    };
-    size_t i = 0;
-    while (i < TLD_COUNT(known) && strcasecmp(command, known[i].name) != 0)
-        i++;
-    if (i == TLD_COUNT(known))
-        die("%s:%u: unknown command '%s' on line %u; the commands are LIST, SET, WAIT, ENABLE and "
-            "DISABLE",
-            line->path, line->number, command, line->number);
+    const struct command *command = commands;
+    while (strcasecmp(name, command->name) != 0)
+        if (++command == commands + TLD_COUNT(commands))
+            return error_set(line->error,
+                             "%s:%u: unknown command '%s' on line %u; the commands are LIST, SET, "
+                             "WAIT, ENABLE and DISABLE",
+                             line->path, line->number, name, line->number);
 
-    struct step step = {.kind = known[i].kind};
+    struct step step = {.kind = command->kind};
     if (step.kind == TLD_PACKET_SELECTION)
-        step.selection = read_selection(script, line);
+        TLD_TRY(parse_selection(script, line, &step.selection));
     else if (step.kind == TLD_PACKET_UNKNOWN)
-        step.wait_ns =
-            1000 * number_in(line, next_word(line), "a time in microseconds", UINT64_MAX / 4000);
+        TLD_TRY(parse_number(line, next_word(line), "a time in microseconds", UINT64_MAX / 4000,
+                             &step.wait_us));
     const char *extra = next_word(line);
     if (extra)
-        die("%s:%u: unexpected '%s' after %s", line->path, line->number, extra, known[i].name);
-    return step;
+        return error_set(line->error, "%s:%u: unexpected '%s' after %s", line->path, line->number,
+                         extra, command->name);
+    script->activates |= step.kind == TLD_PACKET_ACTIVATE;
+    return TLD_APPEND(script->steps, step) ? TLD_OK : TLD_E_MEMORY;
 }
 
-void script_read(struct script *script, const char *path)
+tld_status script_parse(struct script *script, const char *text, const char *path,
+                        struct error *error)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    FILE *file = fopen(path, "re");
-    if (!file)
-        die("%s: %s", path, strerror(errno));
-    char text[LONGEST_LINE];
-    for (struct line line = {path, 1}; fgets(text, sizeof text, file); line.number++) {
-        if (strncmp(text, "\xFF\xFE", 2) == 0 || strncmp(text, "\xFE\xFF", 2) == 0)
-            die("%s: is UTF-16; save it as UTF-8", path);
-        if (!strchr(text, '\n') && !feof(file))
-            die("%s:%u: the line is too long, or is not text", path, line.number);
-        text[strcspn(text, "#")] = '\0';
-        const size_t mark = strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0
-                                ? strlen(byte_order_mark)
-                                : 0;
-        const char *command = strtok_r(text + mark, spaces, &line.rest);
-        if (command)
-            must_succeed(TLD_APPEND(script->steps, read_step(script, &line, command)));
+    char words[LONGEST_LINE + 1];
+    for (struct line line = {path, error, 1}; *text; line.number++) {
+        const size_t length = strcspn(text, "\r\n");
+        if (length > LONGEST_LINE)
+            return error_set(error, "%s:%u: the line is too long, or is not text", path,
+                             line.number);
+        (void)snprintf(words, sizeof words, "%.*s", (int)strcspn(text, "#\r\n"), text);
+        const char *name = strtok_r(words, " \t", &line.rest);
+        if (name)
+            TLD_TRY(parse_step(script, &line, name));
+        text += length;
+        text += *text == '\r';
+        text += *text == '\n';
     }
-    if (ferror(file))
-        die("%s: %s", path, strerror(errno));
-    (void)fclose(file);
+    return TLD_OK;
 }
 
-bool script_sends(const struct script *script, tld_packet_kind kind)
+void script_free(struct script *script)
 {
-    for (size_t i = 0; i < script->steps.count; i++)
-        if (script->steps.at[i].kind == kind)
-            return true;
-    return false;
+    free(script->steps.at);
+    tld_arena_free(&script->storage);
 }

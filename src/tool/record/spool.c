@@ -10,21 +10,30 @@
 #include "common/descriptor.h"
 
 /* Gathering for a moment turns thousands of small packets a second into a few writes. */
-enum {
-    GATHER_MS = 20
-};
+#define GATHER_MS 20
 
 struct spool {
     int fd;
-    pthread_t thread;
     pthread_mutex_t lock; /* guards all that follows */
     pthread_cond_t changed;
     tld_bytes waiting;
     size_t being_written;
     bool finishing;
     bool done;
+    bool released; /* by its owner, so that the thread is to free it */
     int error;
 };
+
+/* Whichever of the owner and the thread lets go last frees the spool. */
+static void unlock_and_free_if_unused(struct spool *spool)
+{
+    const bool unused = spool->done && spool->released;
+    pthread_mutex_unlock(&spool->lock);
+    if (unused) {
+        free(spool->waiting.at);
+        free(spool);
+    }
+}
 
 /* Swaps `batch`, which has been written, for what waits. False when there will be no more. */
 static bool take_batch(struct spool *spool, tld_bytes *batch)
@@ -57,7 +66,7 @@ static void *write_batches(void *user)
     pthread_mutex_lock(&spool->lock);
     spool->error = error;
     spool->done = true;
-    pthread_mutex_unlock(&spool->lock);
+    unlock_and_free_if_unused(spool);
     return NULL;
 }
 
@@ -68,21 +77,28 @@ struct spool *spool_new(int fd)
         return NULL;
     *spool = (struct spool){
         .fd = fd, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-    if (pthread_create(&spool->thread, NULL, write_batches, spool) == 0)
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, write_batches, spool) == 0) {
+        pthread_detach(thread);
         return spool;
+    }
     free(spool);
     return NULL;
 }
 
-bool spool_put(struct spool *spool, const void *data, size_t size)
+int spool_put(struct spool *spool, const void *data, size_t size)
 {
+    int error = 0;
     pthread_mutex_lock(&spool->lock);
-    const bool added = !spool->done &&
-                       spool->being_written + spool->waiting.count + size <= SPOOL_LIMIT &&
-                       tld_bytes_append(&spool->waiting, data, size);
+    if (spool->done)
+        error = EPIPE;
+    else if (spool->being_written + spool->waiting.count + size > SPOOL_LIMIT)
+        error = ENOBUFS;
+    else if (!tld_bytes_append(&spool->waiting, data, size))
+        error = ENOMEM;
     pthread_cond_signal(&spool->changed);
     pthread_mutex_unlock(&spool->lock);
-    return added;
+    return error;
 }
 
 void spool_finish(struct spool *spool)
@@ -93,14 +109,6 @@ void spool_finish(struct spool *spool)
     pthread_mutex_unlock(&spool->lock);
 }
 
-int spool_error(struct spool *spool)
-{
-    pthread_mutex_lock(&spool->lock);
-    const int error = spool->error;
-    pthread_mutex_unlock(&spool->lock);
-    return error;
-}
-
 bool spool_is_done(struct spool *spool)
 {
     pthread_mutex_lock(&spool->lock);
@@ -109,9 +117,13 @@ bool spool_is_done(struct spool *spool)
     return done;
 }
 
-void spool_free(struct spool *spool)
+int spool_free(struct spool *spool)
 {
-    pthread_join(spool->thread, NULL);
-    free(spool->waiting.at);
-    free(spool);
+    pthread_mutex_lock(&spool->lock);
+    const int error = spool->error;
+    spool->waiting.count = 0;
+    spool->finishing = spool->released = true;
+    pthread_cond_signal(&spool->changed);
+    unlock_and_free_if_unused(spool);
+    return error;
 }

@@ -5,26 +5,27 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    SPOOL_LIMIT = 256 << 20
-}; /* bytes that can wait to be written */
+/* How many bytes can wait to be written. */
+#define SPOOL_LIMIT (256 << 20)
 
 struct spool;
 
-/* Takes over `fd`. NULL without memory or a thread. */
+/* Takes over `fd`, unless it returns NULL for want of memory or a thread. */
 struct spool *spool_new(int fd);
 
-/* False, with nothing added, past the limit or once a write has failed. */
-bool spool_put(struct spool *spool, const void *data, size_t size);
+/* Returns 0; or adds nothing, and returns ENOMEM, ENOBUFS past the limit, or EPIPE once done. */
+int spool_put(struct spool *spool, const void *data, size_t size);
 
 /* Says that no more will come: what waits is written, and then the file is closed. */
 void spool_finish(struct spool *spool);
 
-/* The errno of a failed write or close, or 0. */
-int spool_error(struct spool *spool);
-
-/* Whether the file is closed. Only then can the spool be freed. */
+/* Whether the file is closed: after spool_finish(), or because a write failed. */
 bool spool_is_done(struct spool *spool);
-void spool_free(struct spool *spool);
+
+/*
+ * Returns the errno of a failed write or close, or 0. It never waits: a spool that is not done
+ * drops what is waiting, and frees itself when its current write ends.
+ */
+int spool_free(struct spool *spool);
 
 #endif

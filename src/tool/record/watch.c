@@ -25,7 +25,7 @@ static tld_status take_life(void *user, tld_guid entity, tld_guid event, tld_sym
     return TLD_OK;
 }
 
-/* A reference to nothing is the sign of a late start as often as of a loss. */
+/* A dangling reference is not counted as a loss: a timeline turned on late has them too. */
 static tld_status take_problem(void *user, const tld_problem *problem)
 {
     struct watch *watch = user;

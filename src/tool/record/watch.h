@@ -1,6 +1,4 @@
-/*
- * Follows a stream that is being recorded: how far the run has come, and whether any of it is lost.
- */
+/* Counts the networks, inferences and losses of a stream while it is being recorded. */
 #ifndef TLD_RECORD_WATCH_H
 #define TLD_RECORD_WATCH_H
 
