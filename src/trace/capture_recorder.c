@@ -39,7 +39,7 @@ struct recording {
     tld_encoder *encoder;
     unsigned unwritten;
     tld_guid name, child, classes[2];
-    /* Declaring a label again does no harm, so this need not hold them all. */
+    /* A cache of the labels already declared. A miss only declares one again. */
     tld_guid known_labels[KNOWN_LABELS];
 };
 

@@ -8,18 +8,19 @@
 
 #include "base/escape.h"
 #include "common/descriptor.h"
-#include "trace/hub.h"
-#include "trace/lane.h"
+#include "trace/collector.h"
+#include "trace/registry.h"
+#include "trace/thread_buffer.h"
 
 enum {
     OFF,
-    UNDECIDED
+    UNINITIALISED
 };
 
-/* Any other value is the collector's serial. */
-unsigned tld_trace_state = UNDECIDED;
+/* Any other value is the collector's id. */
+unsigned tld_trace_state = UNINITIALISED;
 
-/* Taken before the hub's lock. */
+/* Taken before the registry's lock. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static tld_collector *global;
 
@@ -80,7 +81,7 @@ static bool expand(const char *pattern, char path[PATH_MAX])
 static tld_status start_with(const tld_recorder *recorder, unsigned flags)
 {
     global = tld_collector_new(recorder, flags, take_problem, NULL);
-    set_state(global ? global->serial : OFF);
+    set_state(global ? global->id : OFF);
     return global ? TLD_OK : TLD_E_MEMORY;
 }
 
@@ -109,7 +110,7 @@ static unsigned flags_from_environment(void)
     return tld_same_text(usage, "never") ? TLD_USAGE_NEVER : 0;
 }
 
-static void start_unasked(void)
+static void start_from_environment(void)
 {
     const char *pattern = *inherited_pattern ? inherited_pattern : secure_getenv("TLD_TRACE");
     const bool wanted = pattern && *pattern;
@@ -139,38 +140,38 @@ static void after_fork_in_parent(void)
     pthread_mutex_unlock(&lock);
 }
 
-/* The child's file waits for its first event, since most children only go on to exec. */
+/* The child opens its own file only at its first event, since most children just exec. */
 static void after_fork_in_child(void)
 {
     if (global)
-        set_state(*inherited_pattern ? UNDECIDED : OFF);
+        set_state(*inherited_pattern ? UNINITIALISED : OFF);
     global = NULL;
     pthread_mutex_unlock(&lock);
 }
 
-/* After the hub's, since the handlers that prepare a fork run in reverse. */
+/* Ours are registered last, so that before a fork our lock is taken before the registry's. */
 static void watch_forks(void)
 {
-    tld_hub_watch_forks();
+    tld_collectors_watch_forks();
     (void)pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-static void lock_and_decide(void)
+static void lock_and_initialise(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const int error = errno;
     pthread_once(&once, watch_forks);
     pthread_mutex_lock(&lock);
-    if (state() == UNDECIDED)
-        start_unasked();
+    if (state() == UNINITIALISED)
+        start_from_environment();
     errno = error;
 }
 
-/* The serial of the global collector, or OFF. */
-static unsigned serial(void)
+/* The id of the global collector, or OFF. */
+static unsigned global_id(void)
 {
-    if (state() == UNDECIDED) {
-        lock_and_decide();
+    if (state() == UNINITIALISED) {
+        lock_and_initialise();
         pthread_mutex_unlock(&lock);
     }
     return state();
@@ -178,7 +179,7 @@ static unsigned serial(void)
 
 __attribute__((constructor)) static void start_at_load(void)
 {
-    (void)serial();
+    (void)global_id();
 }
 
 /* A destructor runs after the handlers of atexit(), so their regions are recorded too. */
@@ -189,7 +190,7 @@ __attribute__((destructor)) static void stop_at_exit(void)
 
 tld_status tld_trace_start(const char *path, unsigned flags)
 {
-    lock_and_decide();
+    lock_and_initialise();
     const tld_status status = global ? TLD_E_INVALID : start(path, flags);
     pthread_mutex_unlock(&lock);
     return status;
@@ -197,7 +198,7 @@ tld_status tld_trace_start(const char *path, unsigned flags)
 
 tld_status tld_trace_start_with(const tld_recorder *recorder, unsigned flags)
 {
-    lock_and_decide();
+    lock_and_initialise();
     const bool running = global != NULL;
     if (!running)
         inherited_pattern[0] = '\0';
@@ -220,16 +221,16 @@ tld_status tld_trace_stop(void)
 
 void tld_trace_edge(tld_edge edge, const char *label)
 {
-    const unsigned running = serial();
+    const unsigned running = global_id();
     if (running)
-        tld_lane_event(running, edge, label);
+        tld_buffer_event(running, edge, label);
 }
 
 static void mark_duration(tld_edge edge, const char *label)
 {
-    const unsigned running = serial();
+    const unsigned running = global_id();
     if (running)
-        tld_lane_duration(running, edge, label);
+        tld_buffer_duration(running, edge, label);
 }
 
 void tld_trace_begin(const char *label)
@@ -242,15 +243,15 @@ void tld_trace_end(const char *label)
     mark_duration(TLD_END, label);
 }
 
-/* A scope holds its collector's serial and its depth, so that it ends only what it began. */
+/* A scope holds its collector's id and its depth, so that it ends only what it began. */
 uint64_t tld_scope_open(const char *label)
 {
-    const unsigned running = serial();
-    const uint32_t depth = running ? tld_lane_begin(running, label) : 0;
+    const unsigned running = global_id();
+    const uint32_t depth = running ? tld_buffer_begin(running, label) : 0;
     return depth ? (uint64_t)running << 32 | depth : 0;
 }
 
 void tld_scope_close(uint64_t scope)
 {
-    tld_lane_end_at((unsigned)(scope >> 32), (uint32_t)scope);
+    tld_buffer_end_at((unsigned)(scope >> 32), (uint32_t)scope);
 }

@@ -4,23 +4,26 @@ libtldecode_trace_la_SOURCES = \
 	src/trace/capture_recorder.c \
 	src/trace/chrome_recorder.c \
 	src/trace/collector.c \
+	src/trace/collector.h \
 	src/trace/global.c \
-	src/trace/hub.h \
 	src/trace/instrument_clock.c \
 	src/trace/instrument_perf.c \
 	src/trace/instrument_rusage.c \
 	src/trace/instruments.c \
 	src/trace/instruments.h \
-	src/trace/lane.c \
-	src/trace/lane.h \
 	src/trace/profiler.c \
 	src/trace/profiler_results.c \
 	src/trace/profiler_results.h \
 	src/trace/profiler_store.h \
 	src/trace/profiler_tables.c \
 	src/trace/queue.c \
+	src/trace/queue.h \
+	src/trace/registry.c \
+	src/trace/registry.h \
 	src/trace/replay.c \
 	src/trace/replay.h \
+	src/trace/thread_buffer.c \
+	src/trace/thread_buffer.h \
 	src/trace/trace_file.c \
 	src/trace/trace_file.h
 # libtldecode exports none of its internals, so the few that are shared are compiled in again.

@@ -5,7 +5,7 @@
 #include "base/compiler.h"
 #include "trace/profiler_store.h"
 
-/* The table of the first release ends with `release`, whatever is appended later. */
+/* The size of tld_instrument as first published; later versions only append to it. */
 #define SMALLEST_TABLE (offsetof(tld_instrument, release) + sizeof(void (*)(void *)))
 
 static tld_status step(tld_step_fn *fn, void *user)
@@ -73,18 +73,18 @@ static tld_status stop_and_read(tld_profiler *profiler)
 static tld_status copy_headers(tld_profiler *profiler)
 {
     for (size_t i = 0; i < profiler->instruments.count; i++) {
-        tld_mounted *mounted = &profiler->instruments.at[i];
-        const tld_instrument *table = &mounted->table;
+        tld_instrument_slot *slot = &profiler->instruments.at[i];
+        const tld_instrument *table = &slot->table;
         const char *header = table->header ? table->header(table->user) : NULL;
 
-        mounted->header = tld_arena_string(&profiler->text, header);
-        if (header && !mounted->header)
+        slot->header = tld_arena_string(&profiler->text, header);
+        if (header && !slot->header)
             return TLD_E_MEMORY;
     }
     return TLD_OK;
 }
 
-static const tld_mounted *find_instrument(const tld_profiler *profiler, const char *id)
+static const tld_instrument_slot *find_instrument(const tld_profiler *profiler, const char *id)
 {
     for (size_t i = 0; i < profiler->instruments.count; i++)
         if (strcmp(profiler->instruments.at[i].table.id, id) == 0)
@@ -93,13 +93,13 @@ static const tld_mounted *find_instrument(const tld_profiler *profiler, const ch
 }
 
 /* With no '/' in an id and no id twice, two instruments cannot arrive at one key. */
-static tld_status mount(tld_profiler *profiler, tld_instrument table)
+static tld_status add_instrument(tld_profiler *profiler, tld_instrument table)
 {
     if (profiler->level != TLD_LEVEL_IDLE || !table.id || !*table.id || strchr(table.id, '/') ||
         find_instrument(profiler, table.id))
         return TLD_E_INVALID;
     table.id = tld_arena_string(&profiler->text, table.id);
-    return table.id && TLD_APPEND(profiler->instruments, (tld_mounted){.table = table})
+    return table.id && TLD_APPEND(profiler->instruments, (tld_instrument_slot){.table = table})
                ? TLD_OK
                : TLD_E_MEMORY;
 }
@@ -130,7 +130,7 @@ tld_status tld_profiler_add(tld_profiler *profiler, const tld_instrument *instru
         return TLD_E_INVALID;
     memcpy(&table, instrument, TLD_MIN(instrument->size, sizeof table));
 
-    const tld_status status = mount(profiler, table);
+    const tld_status status = add_instrument(profiler, table);
     if (status != TLD_OK)
         release(&table);
     return status;
@@ -202,6 +202,6 @@ const tld_result *tld_profiler_result(const tld_profiler *profiler, size_t index
 
 const char *tld_profiler_header(const tld_profiler *profiler, const char *id)
 {
-    const tld_mounted *mounted = id ? find_instrument(profiler, id) : NULL;
-    return mounted ? mounted->header : NULL;
+    const tld_instrument_slot *slot = id ? find_instrument(profiler, id) : NULL;
+    return slot ? slot->header : NULL;
 }

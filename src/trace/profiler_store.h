@@ -11,13 +11,13 @@ typedef enum tld_level {
     TLD_LEVEL_ITERATION
 } tld_level;
 
-typedef struct tld_mounted {
+typedef struct tld_instrument_slot {
     tld_instrument table;
     const char *header;
-} tld_mounted;
+} tld_instrument_slot;
 
 struct tld_profiler {
-    TLD_ARRAY(tld_mounted) instruments;
+    TLD_ARRAY(tld_instrument_slot) instruments;
     tld_results results;
     tld_arena text;
     const char *test;

@@ -1,20 +1,21 @@
-/* A collector's queue, and the thread that writes it out. */
+#include "trace/queue.h"
+
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/clock.h"
-#include "trace/hub.h"
-#include "trace/lane.h"
 
-/* How long events can lie in a lane, and so what a crash can lose. */
-#define HARVEST_INTERVAL (500 * TLD_MILLISECOND)
+/* How long events can wait in a buffer, and so what a crash can lose. */
+#define FLUSH_INTERVAL (500 * TLD_MILLISECOND)
 
-tld_batch *tld_new_batch(tld_strand *strand, size_t size)
+_Thread_local bool tld_is_writer;
+
+tld_batch *tld_new_batch(tld_thread *thread, size_t size)
 {
     tld_batch *batch = malloc(sizeof *batch + size);
     if (batch)
-        *batch = (tld_batch){.strand = strand};
+        *batch = (tld_batch){.thread = thread};
     return batch;
 }
 
@@ -25,15 +26,15 @@ void tld_enqueue(tld_collector *collector, tld_batch *batch)
     collector->last = batch;
     collector->queued++;
     (void)tld_start_writer(collector);
-    pthread_cond_broadcast(&tld_hub.work);
+    pthread_cond_broadcast(&tld_registry.work);
 }
 
-void tld_harvest(tld_collector *collector)
+void tld_enqueue_pending(tld_collector *collector)
 {
-    for (tld_lane *lane = collector->lanes; lane; lane = lane->next) {
-        tld_batch *batch = lane->batch;
-        const size_t size = atomic_load_explicit(&lane->used, memory_order_acquire) - batch->from;
-        tld_batch *copy = size ? tld_new_batch(batch->strand, size) : NULL;
+    for (tld_thread_buffer *buffer = collector->buffers; buffer; buffer = buffer->next) {
+        tld_batch *batch = buffer->batch;
+        const size_t size = atomic_load_explicit(&buffer->used, memory_order_acquire) - batch->from;
+        tld_batch *copy = size ? tld_new_batch(batch->thread, size) : NULL;
         collector->dropped += size && !copy && collector->close_time;
         if (!copy)
             continue;
@@ -49,61 +50,58 @@ static void write_batch(tld_collector *collector)
     tld_batch *batch = collector->first;
     if (!(collector->first = batch->next))
         collector->last = NULL;
-    pthread_mutex_unlock(&tld_hub.lock);
-    tld_replay_records(&collector->replay, batch->strand, batch->data + batch->from,
+    pthread_mutex_unlock(&tld_registry.lock);
+    tld_replay_records(&collector->replay, batch->thread, batch->data + batch->from,
                        batch->end - batch->from);
     if (batch->exit_time)
-        tld_replay_thread_end(&collector->replay, batch->strand, batch->exit_time);
+        tld_replay_thread_end(&collector->replay, batch->thread, batch->exit_time);
     free(batch);
-    pthread_mutex_lock(&tld_hub.lock);
+    pthread_mutex_lock(&tld_registry.lock);
     collector->queued--;
-    pthread_cond_broadcast(&tld_hub.progress);
+    pthread_cond_broadcast(&tld_registry.progress);
 }
 
 static void flush(tld_collector *collector)
 {
-    tld_harvest(collector);
+    tld_enqueue_pending(collector);
     for (size_t count = collector->queued; count > 0 && collector->first; count--)
         write_batch(collector);
-    pthread_mutex_unlock(&tld_hub.lock);
+    pthread_mutex_unlock(&tld_registry.lock);
     tld_replay_flush(&collector->replay);
-    pthread_mutex_lock(&tld_hub.lock);
+    pthread_mutex_lock(&tld_registry.lock);
 }
 
-/* By now no lane leads to the collector, so nothing else changes it. */
+/* By now no buffer points to the collector, so nothing else changes it. */
 static void finish(tld_collector *collector)
 {
-    pthread_mutex_unlock(&tld_hub.lock);
-    for (tld_strand *strand = collector->ended, *next; strand; strand = next) {
-        next = strand->next_ended;
-        tld_replay_thread_end(&collector->replay, strand, collector->close_time);
+    pthread_mutex_unlock(&tld_registry.lock);
+    for (tld_thread *thread = collector->ended, *next; thread; thread = next) {
+        next = thread->next_ended;
+        tld_replay_thread_end(&collector->replay, thread, collector->close_time);
     }
     tld_replay_close(&collector->replay, collector->dropped);
-    pthread_mutex_lock(&tld_hub.lock);
+    pthread_mutex_lock(&tld_registry.lock);
     collector->finished = true;
-    pthread_cond_broadcast(&tld_hub.progress);
+    pthread_cond_broadcast(&tld_registry.progress);
 }
 
 static void wait_for_work(uint64_t duration)
 {
     const uint64_t until = tld_clock_ns(CLOCK_REALTIME) + duration;
     const struct timespec time = {(time_t)(until / TLD_SECOND), (long)(until % TLD_SECOND)};
-    (void)pthread_cond_timedwait(&tld_hub.work, &tld_hub.lock, &time);
+    (void)pthread_cond_timedwait(&tld_registry.work, &tld_registry.lock, &time);
 }
 
-/*
- * With no thread left to trace it leaves, or it would keep alive a program whose threads have
- * ended.
- */
+/* Also returns when no traced thread is left, or the writer would keep the program alive. */
 static void write_queue(tld_collector *collector)
 {
-    uint64_t next_flush = tld_now_ns() + HARVEST_INTERVAL;
+    uint64_t next_flush = tld_now_ns() + FLUSH_INTERVAL;
     while (collector->first || !collector->close_time) {
         const uint64_t now = tld_now_ns();
         if (now >= next_flush) {
             flush(collector);
-            next_flush = tld_now_ns() + HARVEST_INTERVAL;
-            if (!collector->lanes && !collector->first && !collector->close_time) {
+            next_flush = tld_now_ns() + FLUSH_INTERVAL;
+            if (!collector->buffers && !collector->first && !collector->close_time) {
                 collector->has_writer = false;
                 return;
             }
@@ -118,17 +116,14 @@ static void write_queue(tld_collector *collector)
 
 static void *run_writer(void *collector)
 {
-    tld_lane_mute_thread();
-    pthread_mutex_lock(&tld_hub.lock);
+    tld_is_writer = true;
+    pthread_mutex_lock(&tld_registry.lock);
     write_queue(collector);
-    pthread_mutex_unlock(&tld_hub.lock);
+    pthread_mutex_unlock(&tld_registry.lock);
     return NULL;
 }
 
-/*
- * With every signal blocked, a closed pipe or a file size limit is an error and not the program's
- * end.
- */
+/* The writer blocks every signal, so that SIGPIPE or SIGXFSZ cannot end the traced program. */
 bool tld_start_writer(tld_collector *collector)
 {
     if (collector->has_writer)

@@ -11,16 +11,13 @@ enum {
     DEEPEST_DURATION = 16
 };
 
-/* These problems are the program's and not a capture's, so they are none of check's rules. */
+/* These problems are the traced program's, so their rules are not among those of `check`. */
 TLD_PRINTF(4, 5)
-static void tell(const tld_replay *replay, tld_severity severity, const char *rule,
-                 const char *format, ...)
+static void report(const tld_replay *replay, tld_severity severity, const char *rule,
+                   const char *format, ...)
 {
     char message[TLD_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TLD_FORMAT_INTO(message, sizeof message, format);
     if (replay->problems.fn)
         (void)replay->problems.fn(replay->problems.user,
                                   &(tld_problem){severity, rule, TLD_NO_OFFSET, message});
@@ -31,15 +28,15 @@ static void check(tld_replay *replay, tld_status status)
     if (status == TLD_OK || replay->status != TLD_OK)
         return;
     replay->status = status;
-    tell(replay, TLD_ERROR, "not-recorded", "the rest of the trace is lost: %s",
-         status == TLD_E_WRITE && errno ? strerror(errno) : tld_status_text(status));
+    report(replay, TLD_ERROR, "not-recorded", "the rest of the trace is lost: %s",
+           status == TLD_E_WRITE && errno ? strerror(errno) : tld_status_text(status));
 }
 
-static void tell_unpaired(tld_replay *replay, const char *label, const char *what)
+static void report_unpaired(tld_replay *replay, const char *label, const char *what)
 {
     if (replay->unpaired++ < MOST_UNPAIRED_NAMED)
-        tell(replay, TLD_WARNING, "unpaired", "unpaired duration '%.200s': %s on its thread", label,
-             what);
+        report(replay, TLD_WARNING, "unpaired", "unpaired duration '%.200s': %s on its thread",
+               label, what);
 }
 
 static const char *label_at(const tld_open_list *list, size_t index)
@@ -47,18 +44,18 @@ static const char *label_at(const tld_open_list *list, size_t index)
     return (const char *)list->labels.at + list->regions.at[index].label;
 }
 
-static void emit(tld_replay *replay, const tld_strand *strand, const tld_open_list *list,
+static void emit(tld_replay *replay, const tld_thread *thread, const tld_open_list *list,
                  size_t index, tld_edge edge, uint64_t time)
 {
     const tld_open_region *open = &list->regions.at[index];
     const tld_trace_event event = {
-        edge,         label_at(list, index),  time, strand->thread_id, open->region,
-        open->parent, list == &strand->nested};
+        edge,         label_at(list, index),  time, thread->thread_id, open->region,
+        open->parent, list == &thread->nested};
     if (replay->status == TLD_OK && replay->recorder.event)
         check(replay, replay->recorder.event(replay->recorder.user, &event));
 }
 
-static void forget(tld_open_list *list, size_t index)
+static void remove_region(tld_open_list *list, size_t index)
 {
     const size_t start = list->regions.at[index].label;
     if (index + 1 == list->regions.count--) {
@@ -79,76 +76,76 @@ static tld_open_region newest_in(const tld_open_list *list)
     return list->regions.count ? list->regions.at[list->regions.count - 1] : (tld_open_region){0};
 }
 
-static void begin(tld_replay *replay, tld_strand *strand, tld_open_list *list,
+static void begin(tld_replay *replay, tld_thread *thread, tld_open_list *list,
                   const tld_record *record, const char *label)
 {
     /* Durations that keep overlapping, or are never ended, would otherwise nest without end. */
-    const tld_open_region scope = newest_in(&strand->nested);
-    const tld_open_region duration = newest_in(&strand->manual);
+    const tld_open_region scope = newest_in(&thread->nested);
+    const tld_open_region duration = newest_in(&thread->manual);
     const bool in_duration = duration.region > scope.region && duration.depth < DEEPEST_DURATION;
     const uint32_t manual_depth = in_duration ? duration.depth + 1 : 1;
     const tld_open_region open = {++replay->regions, in_duration ? duration.region : scope.region,
-                                  list == &strand->manual ? manual_depth : record->depth,
+                                  list == &thread->manual ? manual_depth : record->depth,
                                   list->labels.count};
     if (tld_bytes_append(&list->labels, label, strlen(label) + 1) &&
         TLD_APPEND(list->regions, open))
-        emit(replay, strand, list, list->regions.count - 1, TLD_BEGIN, record->timestamp);
+        emit(replay, thread, list, list->regions.count - 1, TLD_BEGIN, record->timestamp);
     else
         check(replay, TLD_E_MEMORY);
 }
 
-/* Going by depth also ends the regions that a longjmp() has left. */
-static void end_nested(tld_replay *replay, tld_strand *strand, uint32_t depth, uint64_t time)
+/* Ends every region at `depth` or deeper, including any that a longjmp() has skipped. */
+static void end_nested(tld_replay *replay, tld_thread *thread, uint32_t depth, uint64_t time)
 {
-    tld_open_list *list = &strand->nested;
+    tld_open_list *list = &thread->nested;
     while (list->regions.count > 0 && list->regions.at[list->regions.count - 1].depth >= depth) {
-        emit(replay, strand, list, list->regions.count - 1, TLD_END, time);
-        forget(list, list->regions.count - 1);
+        emit(replay, thread, list, list->regions.count - 1, TLD_END, time);
+        remove_region(list, list->regions.count - 1);
     }
 }
 
-static void end_manual(tld_replay *replay, tld_strand *strand, const char *label, uint64_t time)
+static void end_manual(tld_replay *replay, tld_thread *thread, const char *label, uint64_t time)
 {
-    tld_open_list *list = &strand->manual;
+    tld_open_list *list = &thread->manual;
     for (size_t i = list->regions.count; i-- > 0;) {
         if (strcmp(label_at(list, i), label) == 0) {
-            emit(replay, strand, list, i, TLD_END, time);
-            forget(list, i);
+            emit(replay, thread, list, i, TLD_END, time);
+            remove_region(list, i);
             return;
         }
     }
-    tell_unpaired(replay, label, "it ends but never began");
+    report_unpaired(replay, label, "it ends but never began");
 }
 
-static void begin_manual(tld_replay *replay, tld_strand *strand, const tld_record *record,
+static void begin_manual(tld_replay *replay, tld_thread *thread, const tld_record *record,
                          const char *label)
 {
-    if (strand->manual.regions.count == TLD_MAX_DURATIONS) {
-        tell_unpaired(replay, label_at(&strand->manual, 0), "too many others are open");
-        forget(&strand->manual, 0);
+    if (thread->manual.regions.count == TLD_MAX_DURATIONS) {
+        report_unpaired(replay, label_at(&thread->manual, 0), "too many others are open");
+        remove_region(&thread->manual, 0);
     }
-    begin(replay, strand, &strand->manual, record, label);
+    begin(replay, thread, &thread->manual, record, label);
 }
 
-static void replay_record(tld_replay *replay, tld_strand *strand, const tld_record *record)
+static void replay_record(tld_replay *replay, tld_thread *thread, const tld_record *record)
 {
     const char *label = (const char *)(record + 1);
     switch (record->type) {
     case TLD_NESTED_BEGIN:
-        end_nested(replay, strand, record->depth, record->timestamp);
-        begin(replay, strand, &strand->nested, record, label);
+        end_nested(replay, thread, record->depth, record->timestamp);
+        begin(replay, thread, &thread->nested, record, label);
         break;
     case TLD_NESTED_END:
         if (record->depth > 0)
-            end_nested(replay, strand, record->depth, record->timestamp);
+            end_nested(replay, thread, record->depth, record->timestamp);
         else
-            tell_unpaired(replay, label, "it ends but never began");
+            report_unpaired(replay, label, "it ends but never began");
         break;
     case TLD_MANUAL_BEGIN:
-        begin_manual(replay, strand, record, label);
+        begin_manual(replay, thread, record, label);
         break;
     case TLD_MANUAL_END:
-        end_manual(replay, strand, label, record->timestamp);
+        end_manual(replay, thread, label, record->timestamp);
         break;
     default:
         if (replay->status == TLD_OK && replay->recorder.usage)
@@ -157,15 +154,15 @@ static void replay_record(tld_replay *replay, tld_strand *strand, const tld_reco
     }
 }
 
-void tld_replay_records(tld_replay *replay, tld_strand *strand, const unsigned char *data,
+void tld_replay_records(tld_replay *replay, tld_thread *thread, const unsigned char *data,
                         size_t size)
 {
     for (size_t at = 0; at < size;) {
         const tld_record *record = (const void *)(data + at);
-        if (record->cut && !replay->has_cut)
-            tell(replay, TLD_WARNING, "long-label", "labels were cut to %d bytes", TLD_MAX_LABEL);
-        replay->has_cut |= record->cut;
-        replay_record(replay, strand, record);
+        if (record->truncated && !replay->warned_of_truncation)
+            report(replay, TLD_WARNING, "long-label", "labels were cut to %d bytes", TLD_MAX_LABEL);
+        replay->warned_of_truncation |= record->truncated;
+        replay_record(replay, thread, record);
         at += record->size;
     }
 }
@@ -177,14 +174,14 @@ static void free_list(tld_open_list *list)
 }
 
 /* A scope ends with its thread or program. A manual duration is left open, as it was. */
-void tld_replay_thread_end(tld_replay *replay, tld_strand *strand, uint64_t time)
+void tld_replay_thread_end(tld_replay *replay, tld_thread *thread, uint64_t time)
 {
-    end_nested(replay, strand, 0, time);
-    for (size_t i = 0; i < strand->manual.regions.count; i++)
-        tell_unpaired(replay, label_at(&strand->manual, i), "it began but never ended");
-    free_list(&strand->nested);
-    free_list(&strand->manual);
-    free(strand);
+    end_nested(replay, thread, 0, time);
+    for (size_t i = 0; i < thread->manual.regions.count; i++)
+        report_unpaired(replay, label_at(&thread->manual, i), "it began but never ended");
+    free_list(&thread->nested);
+    free_list(&thread->manual);
+    free(thread);
 }
 
 void tld_replay_flush(tld_replay *replay)
@@ -196,14 +193,14 @@ void tld_replay_flush(tld_replay *replay)
 void tld_replay_close(tld_replay *replay, uint64_t dropped)
 {
     if (replay->unpaired > MOST_UNPAIRED_NAMED)
-        tell(replay, TLD_WARNING, "unpaired", "%" PRIu64 " unpaired durations in all",
-             replay->unpaired);
+        report(replay, TLD_WARNING, "unpaired", "%" PRIu64 " unpaired durations in all",
+               replay->unpaired);
     if (replay->recorder.close)
         check(replay, replay->recorder.close(replay->recorder.user));
     if (dropped == 0)
         return;
-    tell(replay, TLD_ERROR, "dropped",
-         "events were dropped %" PRIu64 " time%s, for want of memory or a thread", dropped,
-         tld_plural(dropped));
+    report(replay, TLD_ERROR, "dropped",
+           "events were dropped %" PRIu64 " time%s, for want of memory or a thread", dropped,
+           tld_plural(dropped));
     replay->status = replay->status == TLD_OK ? TLD_E_MEMORY : replay->status;
 }

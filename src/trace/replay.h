@@ -21,7 +21,7 @@ typedef struct tld_record {
     uint32_t depth; /* of a nested region, from 1; 0 for an end with nothing to end */
     uint16_t size;  /* with what follows */
     uint8_t type;
-    bool cut; /* the label was longer */
+    bool truncated; /* the label was longer */
 } tld_record;
 
 typedef struct tld_open_region {
@@ -37,12 +37,12 @@ typedef struct tld_open_list {
 } tld_open_list;
 
 /* What is open on one thread. */
-typedef struct tld_strand {
+typedef struct tld_thread {
     uint64_t thread_id;
     tld_open_list nested;
     tld_open_list manual;
-    struct tld_strand *next_ended;
-} tld_strand;
+    struct tld_thread *next_ended;
+} tld_thread;
 
 typedef struct tld_replay {
     tld_recorder recorder;
@@ -50,14 +50,14 @@ typedef struct tld_replay {
     tld_status status; /* the first failure */
     uint64_t regions;
     uint64_t unpaired;
-    bool has_cut;
+    bool warned_of_truncation;
 } tld_replay;
 
-void tld_replay_records(tld_replay *replay, tld_strand *strand, const unsigned char *data,
+void tld_replay_records(tld_replay *replay, tld_thread *thread, const unsigned char *data,
                         size_t size);
 
-/* Ends what is still open at `time`, and frees the strand. */
-void tld_replay_thread_end(tld_replay *replay, tld_strand *strand, uint64_t time);
+/* Ends what is still open at `time`, and frees the thread. */
+void tld_replay_thread_end(tld_replay *replay, tld_thread *thread, uint64_t time);
 
 void tld_replay_flush(tld_replay *replay);
 

@@ -16,8 +16,8 @@ static int open_above_stderr(const char *path)
     return moved;
 }
 
-/* A traced program that runs another passes TLD_TRACE on, and the lock keeps that one out. */
-static bool claim(int fd)
+/* Child processes inherit TLD_TRACE, and the lock stops them from overwriting this file. */
+static bool lock_and_truncate(int fd)
 {
     const struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     if (fcntl(fd, F_SETLK, &whole) != 0 && (errno == EACCES || errno == EAGAIN)) {
@@ -34,7 +34,9 @@ tld_status tld_open_trace_file(tld_trace_file *file, const char *path)
     if (fd < 0 || fstat(fd, &status) != 0)
         return TLD_E_WRITE;
     *file = (tld_trace_file){fd, status.st_dev, status.st_ino};
-    return !S_ISREG(status.st_mode) || claim(fd) ? TLD_OK : tld_close_trace_file(file, TLD_E_WRITE);
+    return !S_ISREG(status.st_mode) || lock_and_truncate(fd)
+               ? TLD_OK
+               : tld_close_trace_file(file, TLD_E_WRITE);
 }
 
 /* A daemon closes every descriptor, and the number may since have gone to a file of its own. */

@@ -1,6 +1,4 @@
-/*
- * The file behind a recorder. It bypasses stdio, whose buffers a child of fork() would flush again.
- */
+/* A recorder's file. It avoids stdio, whose buffers a child of fork() would flush again. */
 #ifndef TLD_TRACE_TRACE_FILE_H
 #define TLD_TRACE_TRACE_FILE_H
 
