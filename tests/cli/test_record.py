@@ -221,6 +221,39 @@ class Saving(RecordTest):
         self.assertEqual(self.output.read_bytes(), CUT.read_bytes())
 
 
+class Inputs(RecordTest):
+    def test_the_script_is_not_replaced(self):
+        for script in (self.folder / "run.2.bin", self.output):
+            with self.subTest(script.name):
+                script.write_text("LIST\n")
+                arguments = self.arguments("--force", "--script", script, *self.one_shot())
+                self.assert_mentions(self.refusal(*arguments), script.name, "input")
+                self.assertEqual(script.read_text(), "LIST\n")
+
+    def test_the_command_is_not_replaced(self):
+        self.output.write_text("#!/bin/sh\n")
+        self.output.chmod(0o755)
+        said = self.refusal(*self.arguments("--force", "--", self.output))
+        self.assertIn("part of the command", said)
+        self.assertEqual(self.output.read_text(), "#!/bin/sh\n")
+
+    def test_a_dangling_link_is_left_alone(self):
+        self.output.symlink_to("absent")
+        self.refusal(*self.arguments("--force", *self.one_shot()))
+        self.assertEqual(os.readlink(self.output), "absent")
+        self.assertFalse(self.output.exists())
+
+    def test_the_log_behind_standard_error_is_kept(self):
+        self.output.write_text("earlier\n")
+        arguments = self.arguments("--force", *self.one_shot(), output="/dev/stderr")
+        with self.output.open("a") as log:
+            result = subprocess.run(
+                [TOOL, *map(str, arguments)], stderr=log, env=ENVIRONMENT, timeout=PATIENCE_SECONDS
+            )
+        self.assertEqual(result.returncode, 2)
+        self.assertRegex(self.output.read_text(), "^earlier\ntldecode: /dev/stderr ")
+
+
 class Commands(RecordTest):
     def test_by_default_everything_is_turned_on(self):
         self.assertEqual(self.commands(), [ACKNOWLEDGE, ACTIVATE, EVERY_COUNTER])
@@ -259,14 +292,21 @@ class Scripts(RecordTest):
     def script(self, text):
         return ("--script", self.file_of(text.encode()))
 
-    def test_every_command_with_either_line_end(self):
+    def test_every_command_with_any_line_end(self):
         lines = ["LIST", "", "SET 20000 1 4", "ENABLE", "WAIT 1000", "  ", "DISABLE"]
-        for end in ("\n", "\r\n"):
+        for end in ("\n", "\r\n", "\r"):
             with self.subTest(end):
                 self.assertEqual(
                     self.commands(*self.script(end.join(lines) + end), until=DEACTIVATE),
                     [ACKNOWLEDGE, LIST, selection(20_000, 1, 4), ACTIVATE, DEACTIVATE],
                 )
+
+    def test_a_byte_order_mark_gives_the_encoding(self):
+        for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
+            with self.subTest(encoding):
+                script = self.file_of("\ufeffLIST\r\n".encode(encoding))
+                commands = self.commands("--script", script, until=LIST)
+                self.assertEqual(commands, [ACKNOWLEDGE, ACTIVATE, LIST])
 
     def test_without_enable_the_timeline_is_still_activated(self):
         commands = self.commands(*self.script("LIST"), until=LIST)

@@ -1,0 +1,149 @@
+/* The conversation with one application over a socket pair, and what is counted of it. */
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/compiler.h"
+#include "record/scratch.h"
+#include "record/session.h"
+#include "suites.h"
+
+#define ACKNOWLEDGE "0x10000 0 "
+#define LIST "0x30000 0 "
+#define ACTIVATE "0x60000 0 "
+#define DEACTIVATE "0x70000 0 "
+#define SELECT(fields) "0x40000 { " fields " } "
+
+static struct plan plan;
+static struct totals totals;
+static struct destinations files;
+static struct session *session;
+static int application;
+
+static void connect_application(void)
+{
+    int ends[2];
+    struct error error;
+    plan = (struct plan){.period_us = 10000};
+    totals = (struct totals){0};
+    ck_assert(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
+    ASSERT_OK(destinations_open(&files, &(struct output_settings){"run.bin"}, NULL, notice_counter,
+                                &error));
+    application = ends[0];
+    session = malloc(sizeof *session);
+    *session = (struct session){{ends[1], &plan, notice_counter}, &files, &totals, true};
+}
+
+static void disconnect(void)
+{
+    ck_assert(shutdown(application, SHUT_WR) == 0 && !session_read(session));
+    session_free(session);
+    (void)close(application);
+    close_destinations(&files);
+    script_free(&plan.script);
+    free(plan.counters.at);
+}
+
+static void play(bytes stream)
+{
+    for (size_t at = 0, size; at < stream.size; at += size) {
+        size = TLD_MIN(stream.size - at, 1000);
+        ck_assert(write(application, stream.data + at, size) == (ssize_t)size);
+        ck_assert(session_read(session));
+    }
+    bytes_free(&stream);
+}
+
+static void assert_commands(const char *fields, bool big_endian)
+{
+    char received[256];
+    bytes expected = assemble(fields, big_endian);
+    const ssize_t size = read(application, received, sizeof received);
+    assert_same_bytes("commands", &(bytes){received, size < 0 ? 0 : (size_t)size}, &expected);
+    bytes_free(&expected);
+}
+
+START_TEST(metadata_is_answered_in_its_own_byte_order)
+{
+    play(assemble(METADATA, _i));
+    assert_commands(ACKNOWLEDGE ACTIVATE, _i);
+    ck_assert_uint_eq(session->control.pid, 77);
+    disconnect();
+}
+
+START_TEST(counters_are_chosen_by_name_or_uid)
+{
+    plan.selects = true;
+    ck_assert(TLD_APPEND(plan.counters, "4") && TLD_APPEND(plan.counters, "network UNLOADS") &&
+              TLD_APPEND(plan.counters, "Bogus"));
+    play(read_capture("armnn-20.08/tiny", ".bin"));
+    assert_commands(ACKNOWLEDGE ACTIVATE SELECT("10000 1.2 4.2"), false);
+    ck_assert_uint_eq(notice_counts[NOTICE_UNKNOWN_COUNTER], 1);
+    disconnect();
+}
+
+START_TEST(a_script_runs_as_it_falls_due)
+{
+    struct error error;
+    ASSERT_OK(script_parse(&plan.script, "LIST\nWAIT 5\nENABLE", "s", &error));
+    play(assemble(METADATA, false));
+    ck_assert_uint_eq(session_update(session, 1000), 6000);
+    ck_assert_uint_eq(session_update(session, 5999), 6000);
+    assert_commands(ACKNOWLEDGE LIST, false);
+    ck_assert_uint_eq(session_update(session, 6000), UINT64_MAX);
+    assert_commands(ACTIVATE, false);
+    disconnect();
+}
+
+START_TEST(a_stop_ends_the_recording_but_not_the_connection)
+{
+    play(assemble(METADATA, false));
+    session_stop(session, 1);
+    assert_commands(ACKNOWLEDGE ACTIVATE DEACTIVATE SELECT(""), false);
+    (void)session_update(session, 1000000000);
+    ck_assert_uint_eq(notice_counts[NOTICE_FINISHED], 1);
+    play(assemble(NEW_DIRECTORY, false));
+    disconnect();
+    ck_assert_uint_eq(totals.bytes, 48);
+}
+
+START_TEST(an_unwanted_application_is_only_acknowledged)
+{
+    session->wanted = false;
+    play(assemble(METADATA, false));
+    assert_commands(ACKNOWLEDGE, false);
+    disconnect();
+    ck_assert(totals.recorded == 0 && access("run.bin", F_OK) != 0);
+}
+
+START_TEST(a_run_is_saved_and_counted)
+{
+    bytes capture = read_capture("armnn-20.08/convnet", ".bin");
+    play(read_capture("armnn-20.08/convnet", ".bin"));
+    disconnect();
+    ck_assert(totals.recorded == 1 && !totals.lost);
+    ck_assert_uint_eq(totals.inferences, 20);
+    ck_assert_uint_eq(totals.bytes, capture.size);
+    assert_file("run.bin", capture.data, capture.size);
+    bytes_free(&capture);
+}
+
+START_TEST(a_packet_cut_short_is_a_loss)
+{
+    play(assemble(METADATA NEW_DIRECTORY NEW_MESSAGES "~", false));
+    disconnect();
+    ck_assert(totals.lost);
+}
+
+SUITE(session)
+{
+    tcase_add_checked_fixture(tests, enter_scratch, leave_scratch);
+    tcase_add_checked_fixture(tests, connect_application, NULL);
+    tcase_add_loop_test(tests, metadata_is_answered_in_its_own_byte_order, 0, 2);
+    tcase_add_test(tests, counters_are_chosen_by_name_or_uid);
+    tcase_add_test(tests, a_script_runs_as_it_falls_due);
+    tcase_add_test(tests, a_stop_ends_the_recording_but_not_the_connection);
+    tcase_add_test(tests, an_unwanted_application_is_only_acknowledged);
+    tcase_add_test(tests, a_run_is_saved_and_counted);
+    tcase_add_test(tests, a_packet_cut_short_is_a_loss);
+}
