@@ -70,6 +70,13 @@ typedef struct {
     bool old;
 } generator;
 
+/* Check logs each assertion that passes, which is too slow to do for every message. */
+static void must(tld_status status)
+{
+    if (status != TLD_OK)
+        ck_abort_msg("%s", tld_status_text(status));
+}
+
 /* The upper half of a linear congruential generator: the same on every C library. */
 static uint32_t below(generator *g, size_t limit)
 {
@@ -97,7 +104,7 @@ static tld_guid relate(generator *g, uint32_t type, tld_guid head, tld_guid tail
     relationship.guid = mostly(g, g->next++);
     relationship.attribute = g->old ? 0 : mostly(g, labels[word].guid);
     relationship.has_attribute = !g->old;
-    ASSERT_OK(tld_encode_relationship(g->encoder, &relationship));
+    must(tld_encode_relationship(g->encoder, &relationship));
     return relationship.guid;
 }
 
@@ -116,7 +123,7 @@ static void add_event(generator *g, tld_guid entity, enum word edge)
     tld_event event = {below(g, g->calm) ? g->clock : extremes[below(g, COUNT(extremes))]};
     event.thread_id = below(g, 3);
     event.guid = mostly(g, g->next++);
-    ASSERT_OK(tld_encode_event(g->encoder, &event));
+    must(tld_encode_event(g->encoder, &event));
     relate(g, TLD_RELATIONSHIP_EXECUTION, entity, mostly(g, event.guid), edge);
     if (g->old)
         relate(g, TLD_RELATIONSHIP_DATA, event.guid, mostly(g, labels[edge].guid), edge);
@@ -128,12 +135,12 @@ static void add_label(generator *g)
     tld_event_class event_class = {mostly(g, labels[START + below(g, 2)].guid), 0, !g->old};
     event_class.name_guid = g->old ? 0 : mostly(g, event_class.guid);
     if (below(g, 4) == 0) {
-        ASSERT_OK(tld_encode_event_class(g->encoder, &event_class));
+        must(tld_encode_event_class(g->encoder, &event_class));
         return;
     }
     const tld_label label = {mostly(g, labels[which].guid), labels[which].text,
                              strlen(labels[which].text)};
-    ASSERT_OK(tld_encode_label(g->encoder, &label));
+    must(tld_encode_label(g->encoder, &label));
 }
 
 static void add_entity(generator *g)
@@ -142,7 +149,7 @@ static void add_entity(generator *g)
     const unsigned type = NETWORK + below(g, 6);
     const bool is_region = type > EXECUTION;
     const tld_guid guid = entity_of(g, type);
-    ASSERT_OK(tld_encode_entity(g->encoder, &(tld_entity){mostly(g, guid)}));
+    must(tld_encode_entity(g->encoder, &(tld_entity){mostly(g, guid)}));
     if (!is_region)
         add_property(g, guid, TYPE, type);
     if (is_region || below(g, 2))
