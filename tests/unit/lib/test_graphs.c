@@ -92,10 +92,11 @@ static tld_guid mostly(generator *g, tld_guid guid)
     return below(g, 2) ? labels[below(g, COUNT(labels))].guid : below(g, g->next + 50);
 }
 
-/* An entity's GUID says which of the five types it is meant to have; the sixth is a region. */
+/* An entity's GUID mostly says which of the five types it has; the sixth is a region. */
 static tld_guid entity_of(generator *g, unsigned type)
 {
-    return mostly(g, type - NETWORK + 6 * below(g, ENTITIES / 6));
+    const unsigned first = below(g, 8) ? type - NETWORK : below(g, 6);
+    return mostly(g, first + 6 * below(g, ENTITIES / 6));
 }
 
 static tld_guid relate(generator *g, uint32_t type, tld_guid head, tld_guid tail, enum word word)
@@ -143,6 +144,14 @@ static void add_label(generator *g)
     must(tld_encode_label(g->encoder, &label));
 }
 
+/* Gives the GUID of one of the five types the text of another. */
+static void relabel(generator *g)
+{
+    const char *text = labels[NETWORK + below(g, 5)].text;
+    const tld_label label = {labels[NETWORK + below(g, 5)].guid, text, strlen(text)};
+    must(tld_encode_label(g->encoder, &label));
+}
+
 static void add_entity(generator *g)
 {
     static const enum word parents[] = {NETWORK, NETWORK, LAYER, NETWORK, INFERENCE};
@@ -176,6 +185,8 @@ static bytes generate(uint64_t seed)
         tld_encode_directory(g.encoder, g.old ? tld_old_directory() : tld_standard_directory()));
     for (uint32_t steps = below(&g, MOST_STEPS); steps > 0; steps--)
         (below(&g, 4) ? add_entity : add_label)(&g);
+    for (uint32_t steps = below(&g, 8); steps > 0; steps--)
+        relabel(&g);
 
     bytes stream = assemble(METADATA, false);
     drain(g.encoder, &stream);
