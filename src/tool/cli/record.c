@@ -1,6 +1,5 @@
 /* tldecode record: takes the place of Arm's gatord, and saves what applications send. */
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,90 +16,6 @@ enum {
     STATUS_NOT_FOUND = 127,
     SHORTEST_PERIOD_US = 10000
 };
-
-static void show_totals(const struct totals *totals, bool stopping)
-{
-    if (totals->recorded == 0)
-        show_status("waiting for an application");
-    else
-        show_status("%s: %" PRIu64 " bytes, %" PRIu64 " inference%s",
-                    stopping ? "recorded" : "recording", totals->bytes, totals->inferences,
-                    tld_plural(totals->inferences));
-}
-
-static void say_summary(const char *name, const struct session *session)
-{
-    const struct watch *watch = &session->watch;
-    say("%s: %" PRIu64 " bytes and %" PRIu64 " inference%s from %s (pid %u)", name, session->bytes,
-        watch->finished, tld_plural(watch->finished), session->control.process,
-        (unsigned)session->control.pid);
-    if (watch->losses > 0)
-        say_error("%s: data was lost in %" PRIu64 " place%s, first at %s", name, watch->losses,
-                  tld_plural(watch->losses), watch->first_loss);
-    if (session->parsed != TLD_OK)
-        say_error("%s: saved as it came, but could not be followed: %s", name,
-                  tld_status_text(session->parsed));
-}
-
-static void say_stopping(const struct record_result *result, uint64_t connected)
-{
-    if (connected > 0)
-        say("recording is off; staying until the application leaves, since it would abort without "
-            "us (%s to leave now)",
-            result->interrupts ? "Ctrl-C again" : "Ctrl-C twice");
-    else if (result->interrupts)
-        say("recording is off; finishing the output%s (Ctrl-C again to leave now)",
-            result->child ? " and waiting for the command" : "");
-}
-
-static void say_notice(void *user, const struct notice *notice)
-{
-    const struct record_result *result = user;
-    const char *name = notice->name;
-    switch (notice->kind) {
-    case NOTICE_PROGRESS:
-        show_totals(&result->totals, result->stopping);
-        break;
-    case NOTICE_OTHER_USER:
-        say_error("an application of another user (uid %" PRIu64 ") connected; its data is "
-                  "discarded, unless --any-user",
-                  notice->number);
-        break;
-    case NOTICE_COMMAND_DROPPED:
-        say("pid %" PRIu64 " is not reading its commands; one was dropped", notice->number);
-        break;
-    case NOTICE_UNKNOWN_COUNTER:
-        say_error("unknown counter '%s'; the application has %s", name, notice->detail);
-        break;
-    case NOTICE_PIPE_BUSY:
-        say_error(
-            "another application connected, but %s holds one at a time; its data is discarded",
-            name);
-        break;
-    case NOTICE_WRITE_FAILED:
-        say_error("cannot write %s: %s", name, strerror(notice->error));
-        break;
-    case NOTICE_OVERFLOW:
-        if (notice->error == ENOMEM)
-            say_error("%s: out of memory, so the rest of this run is lost", name);
-        else
-            say_error("%s is %d MiB behind, so the rest of this run is lost", name,
-                      SPOOL_LIMIT >> 20);
-        break;
-    case NOTICE_FINISHED:
-        say_summary(name, notice->session);
-        break;
-    case NOTICE_STOPPING:
-        say_stopping(result, notice->number);
-        break;
-    case NOTICE_ABANDONING:
-        say_error("warning: leaving at once; an application that is still connected may abort");
-        break;
-    case NOTICE_UNWRITTEN:
-        say_error("the output is not taking data, so the end of the recording is lost");
-        break;
-    }
-}
 
 static void explain_silence(const struct record_settings *settings, unsigned other_users)
 {
@@ -175,7 +90,7 @@ static int run(const struct options *options)
                    option_value(options, OPTION_SCRIPT)},
         .command = options->operand_count > 0 ? options->operands : NULL,
         .duration_ns = option_duration(options, OPTION_DURATION, "s", UINT64_MAX),
-        .notices = {say_notice, &result},
+        .notices = {show_status, say, say_error},
     };
     if (!settings.output.path)
         die("record needs -o FILE, or -o - for a pipe");

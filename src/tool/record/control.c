@@ -16,7 +16,8 @@ static void send_encoded(const struct control *control, tld_status encoded)
     size_t size;
     const uint8_t *bytes = tld_encoder_take(control->encoder, &size);
     if (encoded == TLD_OK && send(control->fd, bytes, size, MSG_NOSIGNAL) < 0 && errno == EAGAIN)
-        NOTIFY(control->notices, NOTICE_COMMAND_DROPPED, .number = control->pid);
+        control->notices.news("pid %u is not reading its commands; one was dropped",
+                              (unsigned)control->pid);
 }
 
 static void send_command(const struct control *control, tld_packet_kind kind)
@@ -88,7 +89,7 @@ static void check_name(const struct control *control, const tld_counter_list *co
         list_name(&known, "%s", counters->records.at[i].counter.name);
     }
     if (strcmp(name, "all") != 0)
-        NOTIFY(control->notices, NOTICE_UNKNOWN_COUNTER, .name = name, .detail = known.text);
+        control->notices.trouble("unknown counter '%s'; the application has %s", name, known.text);
 }
 
 static tld_status select_counters(const struct control *control, const tld_counter_list *counters)

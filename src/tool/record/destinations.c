@@ -122,7 +122,7 @@ static void fail(struct destinations *files, const char *name, int error)
     if (error == EPIPE)
         return;
     files->failed = true;
-    NOTIFY(files->notices, NOTICE_WRITE_FAILED, .name = name, .error = error);
+    files->notices.trouble("cannot write %s: %s", name, strerror(error));
 }
 
 /* Passes over the names that may not be replaced. -1 with errno. */
@@ -147,7 +147,9 @@ struct destination *destinations_take(struct destinations *files)
     struct destination *destination = files->newest;
     if (files->is_stream && destination) {
         if (destination->busy || !destination->spool) {
-            NOTIFY(files->notices, NOTICE_PIPE_BUSY, .name = destination->name);
+            files->notices.trouble(
+                "another application connected, but %s holds one at a time; its data is discarded",
+                destination->name);
             return NULL;
         }
     } else {

@@ -1,6 +1,7 @@
 #include "record/recorder.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -29,6 +30,8 @@ struct recorder {
     int listener;
     int signals;
     struct destinations files;
+    pid_t child; /* the command, while it runs */
+    bool stopping;
     uint64_t deadline_ns;
     uint64_t next_progress_ns;
     bool accept_failed; /* for want of descriptors or memory: skip the listener for one wait */
@@ -42,9 +45,9 @@ static void take_signals(struct recorder *recorder)
     struct signalfd_siginfo caught;
     while (read(recorder->signals, &caught, sizeof caught) == sizeof caught)
         result->interrupts += caught.ssi_signo != SIGCHLD && caught.ssi_signo != SIGPIPE;
-    if (!result->child || !child_has_ended(result->child, &result->child_status))
+    if (!recorder->child || !child_has_ended(recorder->child, &result->child_status))
         return;
-    result->child = 0;
+    recorder->child = 0;
     /* The command's last bytes may still be in the socket, and need time to be read. */
     const uint64_t soon = tld_now_ns() + TLD_SECOND;
     recorder->deadline_ns = TLD_MIN(recorder->deadline_ns, soon);
@@ -57,7 +60,9 @@ static bool is_trusted(const struct recorder *recorder, uid_t uid)
     if (settings->tcp || settings->any_user || uid == 0 || uid == geteuid())
         return true;
     if (recorder->result->other_users++ == 0)
-        NOTIFY(settings->notices, NOTICE_OTHER_USER, .number = uid);
+        settings->notices.trouble("an application of another user (uid %u) connected; its data is "
+                                  "discarded, unless --any-user",
+                                  (unsigned)uid);
     return false;
 }
 
@@ -79,7 +84,7 @@ static bool accept_one(struct recorder *recorder)
         .control = {fd, &recorder->settings->plan, recorder->settings->notices},
         .files = &recorder->files,
         .totals = &recorder->result->totals,
-        .wanted = !recorder->result->stopping && is_trusted(recorder, uid),
+        .wanted = !recorder->stopping && is_trusted(recorder, uid),
     };
     recorder->sessions.at[recorder->sessions.count++] = session;
     return true;
@@ -120,23 +125,30 @@ static void take_events(struct recorder *recorder)
 
 static void stop_if_due(struct recorder *recorder, uint64_t now)
 {
-    struct record_result *result = recorder->result;
+    const struct notice_sink *notices = &recorder->settings->notices;
+    const unsigned interrupts = recorder->result->interrupts;
     const bool command_over =
-        recorder->settings->command && !result->child && recorder->sessions.count == 0;
-    const bool due = command_over || result->interrupts || recorder->files.broken ||
-                     now >= recorder->deadline_ns;
-    if (result->stopping || !due)
+        recorder->settings->command && !recorder->child && recorder->sessions.count == 0;
+    const bool due =
+        command_over || interrupts || recorder->files.broken || now >= recorder->deadline_ns;
+    if (recorder->stopping || !due)
         return;
-    result->stopping = true;
+    recorder->stopping = true;
     for (size_t i = 0; i < recorder->sessions.count; i++)
         session_stop(recorder->sessions.at[i], now);
-    NOTIFY(recorder->settings->notices, NOTICE_STOPPING, .number = recorder->sessions.count);
+    if (recorder->sessions.count > 0)
+        notices->news("recording is off; staying until the application leaves, since it would "
+                      "abort without us (%s to leave now)",
+                      interrupts ? "Ctrl-C again" : "Ctrl-C twice");
+    else if (interrupts)
+        notices->news("recording is off; finishing the output%s (Ctrl-C again to leave now)",
+                      recorder->child ? " and waiting for the command" : "");
 }
 
 /* Returns when something is next due. */
 static uint64_t update_sessions(const struct recorder *recorder, uint64_t now)
 {
-    uint64_t due = recorder->result->stopping ? UINT64_MAX : recorder->deadline_ns;
+    uint64_t due = recorder->stopping ? UINT64_MAX : recorder->deadline_ns;
     for (size_t i = 0; i < recorder->sessions.count; i++) {
         const uint64_t next = session_update(recorder->sessions.at[i], now);
         due = TLD_MIN(due, next);
@@ -149,29 +161,42 @@ static void abandon(struct recorder *recorder)
 {
     for (size_t i = 0; i < recorder->sessions.count; i++)
         session_free(recorder->sessions.at[i]);
-    NOTIFY(recorder->settings->notices, NOTICE_ABANDONING);
+    recorder->settings->notices.trouble(
+        "warning: leaving at once; an application that is still connected may abort");
     for (const uint64_t end = tld_now_ns() + TLD_SECOND / 2;
          !destinations_update(&recorder->files, true) && tld_now_ns() < end;)
         (void)poll(NULL, 0, 1);
     if (!destinations_update(&recorder->files, true))
-        NOTIFY(recorder->settings->notices, NOTICE_UNWRITTEN);
+        recorder->settings->notices.trouble(
+            "the output is not taking data, so the end of the recording is lost");
+}
+
+static void show_progress_if_due(struct recorder *recorder, uint64_t now)
+{
+    const struct notice_sink *notices = &recorder->settings->notices;
+    const struct totals *totals = &recorder->result->totals;
+    if (now < recorder->next_progress_ns)
+        return;
+    recorder->next_progress_ns = now + PROGRESS_INTERVAL;
+    if (totals->recorded == 0)
+        notices->progress("waiting for an application");
+    else
+        notices->progress("%s: %" PRIu64 " bytes, %" PRIu64 " inference%s",
+                          recorder->stopping ? "recorded" : "recording", totals->bytes,
+                          totals->inferences, tld_plural(totals->inferences));
 }
 
 /* Blocks only in wait_until(), so that no socket goes unread. */
 static void run_loop(struct recorder *recorder)
 {
-    const struct record_result *result = recorder->result;
-    while (result->interrupts < 2) {
+    while (recorder->result->interrupts < 2) {
         const uint64_t now = tld_now_ns();
         stop_if_due(recorder, now);
         const uint64_t due = update_sessions(recorder, now);
-        const bool written = destinations_update(&recorder->files, result->stopping);
-        if (result->stopping && written && !result->child && recorder->sessions.count == 0)
+        const bool written = destinations_update(&recorder->files, recorder->stopping);
+        if (recorder->stopping && written && !recorder->child && recorder->sessions.count == 0)
             return;
-        if (now >= recorder->next_progress_ns) {
-            recorder->next_progress_ns = now + PROGRESS_INTERVAL;
-            NOTIFY(recorder->settings->notices, NOTICE_PROGRESS);
-        }
+        show_progress_if_due(recorder, now);
         wait_until(recorder, due, now);
         take_events(recorder);
     }
@@ -185,7 +210,7 @@ static void run(struct recorder *recorder)
     const uint64_t duration = recorder->settings->duration_ns;
     recorder->deadline_ns = duration > UINT64_MAX / 2 ? UINT64_MAX : tld_now_ns() + duration;
     if (command)
-        result->spawn_error = child_start(&result->child, command, recorder->files.is_stream);
+        result->spawn_error = child_start(&recorder->child, command, recorder->files.is_stream);
     if (result->spawn_error)
         return;
     /* Arm NN drops what we are too slow to read, so raise our priority if we are allowed to. */

@@ -2,8 +2,6 @@
 #ifndef TLD_RECORD_RECORDER_H
 #define TLD_RECORD_RECORDER_H
 
-#include <sys/types.h>
-
 #include "record/session.h"
 
 struct record_settings {
@@ -17,17 +15,14 @@ struct record_settings {
     struct notice_sink notices;
 };
 
-/* Kept up to date, so that a notice's callback can read it. */
 struct record_result {
     struct totals totals;
     unsigned other_users; /* their applications connected, and were not recorded */
     unsigned interrupts;  /* a second one abandons the recording */
-    bool stopping;
-    bool output_broken; /* a write failed, or the reader of the pipe left */
-    bool output_failed; /* a write failed */
-    pid_t child;        /* the command, while it runs */
-    int child_status;   /* as a shell would give it */
-    int spawn_error;    /* the errno, if it could not be started */
+    bool output_broken;   /* a write failed, or the reader of the pipe left */
+    bool output_failed;   /* a write failed */
+    int child_status;     /* the command's, as a shell would give it */
+    int spawn_error;      /* the errno, if it could not be started */
 };
 
 /*

@@ -1,6 +1,7 @@
 #include "record/session.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -26,6 +27,21 @@ static void start_recording(struct session *session)
         session->parsed = watch_attach(&session->watch, session->parser);
 }
 
+static void sum_up(const struct session *session, const char *name)
+{
+    const struct control *control = &session->control;
+    const struct watch *watch = &session->watch;
+    control->notices.news("%s: %" PRIu64 " bytes and %" PRIu64 " inference%s from %s (pid %u)",
+                          name, session->bytes, watch->finished, tld_plural(watch->finished),
+                          control->process, (unsigned)control->pid);
+    if (watch->losses > 0)
+        control->notices.trouble("%s: data was lost in %" PRIu64 " place%s, first at %s", name,
+                                 watch->losses, tld_plural(watch->losses), watch->first_loss);
+    if (session->parsed != TLD_OK)
+        control->notices.trouble("%s: saved as it came, but could not be followed: %s", name,
+                                 tld_status_text(session->parsed));
+}
+
 static void finish_recording(struct session *session)
 {
     struct destination *destination = session->destination;
@@ -34,7 +50,7 @@ static void finish_recording(struct session *session)
         if (session->parsed == TLD_OK)
             session->parsed = tld_parser_finish(session->parser);
         session->totals->lost |= session->watch.losses > 0 || session->parsed != TLD_OK;
-        NOTIFY(session->control.notices, NOTICE_FINISHED, destination->name, .session = session);
+        sum_up(session, destination->name);
     }
     destinations_give_back(session->files, destination);
     session->destination = NULL;
@@ -45,10 +61,14 @@ static void save(struct session *session, const uint8_t *bytes, size_t size)
     const struct destination *destination = session->destination;
     const int error = destination->spool ? spool_put(destination->spool, bytes, size) : EPIPE;
     if (error) {
-        if (error != EPIPE) {
-            NOTIFY(session->control.notices, NOTICE_OVERFLOW, destination->name, .error = error);
-            session->totals->lost = true;
-        }
+        const struct notice_sink *notices = &session->control.notices;
+        if (error == ENOMEM)
+            notices->trouble("%s: out of memory, so the rest of this run is lost",
+                             destination->name);
+        if (error == ENOBUFS)
+            notices->trouble("%s is %d MiB behind, so the rest of this run is lost",
+                             destination->name, SPOOL_LIMIT >> 20);
+        session->totals->lost |= error != EPIPE;
         control_stop(&session->control);
         finish_recording(session);
         return;

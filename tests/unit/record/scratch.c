@@ -9,22 +9,28 @@
 #include "suites.h"
 
 static char folder[4096];
-unsigned notice_counts[NOTICE_UNWRITTEN + 1];
+static char notices[8192];
 
-static void count_notice(void *user, const struct notice *notice)
+TLD_PRINTF(1, 2) static void log_notice(const char *format, ...)
 {
-    (void)user;
-    notice_counts[notice->kind]++;
+    const size_t length = strlen(notices);
+    TLD_FORMAT_INTO(notices + length, sizeof notices - length, format);
 }
 
-const struct notice_sink notice_counter = {count_notice, NULL};
+const struct notice_sink notice_log = {log_notice, log_notice, log_notice};
+
+void assert_noticed_once(const char *text)
+{
+    const char *found = strstr(notices, text);
+    ck_assert_msg(found && !strstr(found + 1, text), "the notices are: %s", notices);
+}
 
 void enter_scratch(void)
 {
     const char *parent = getenv("TMPDIR");
     (void)snprintf(folder, sizeof folder, "%s/tldecode-XXXXXX", parent ? parent : "/tmp");
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
-    memset(notice_counts, 0, sizeof notice_counts);
+    notices[0] = '\0';
 }
 
 void leave_scratch(void)

@@ -12,9 +12,8 @@ void leave_scratch(void);
 void put_file(const char *path, const char *text);
 void assert_file(const char *path, const void *data, size_t size);
 
-/* Counts each notice in `notice_counts`, by kind. */
-extern const struct notice_sink notice_counter;
-extern unsigned notice_counts[NOTICE_UNWRITTEN + 1];
+extern const struct notice_sink notice_log;
+void assert_noticed_once(const char *text);
 
 /* Waits until all is written, and frees `files`. */
 void close_destinations(struct destinations *files);

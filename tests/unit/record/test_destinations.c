@@ -12,7 +12,7 @@ static struct error error;
 
 static tld_status open_files(struct output_settings settings, char *const *command)
 {
-    return destinations_open(&files, &settings, command, notice_counter, &error);
+    return destinations_open(&files, &settings, command, notice_log, &error);
 }
 
 static void assert_next(const char *name)
@@ -114,7 +114,7 @@ START_TEST(a_device_takes_one_application_at_a_time)
     ASSERT_OK(open_files((struct output_settings){"/dev/null"}, NULL));
     struct destination *first = destinations_take(&files);
     ck_assert_ptr_null(destinations_take(&files));
-    ck_assert_uint_eq(notice_counts[NOTICE_PIPE_BUSY], 1);
+    assert_noticed_once("/dev/null holds one at a time");
     destinations_give_back(&files, first);
     assert_next("/dev/null");
     close_destinations(&files);

@@ -27,11 +27,11 @@ static void connect_application(void)
     plan = (struct plan){.period_us = 10000};
     totals = (struct totals){0};
     ck_assert(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
-    ASSERT_OK(destinations_open(&files, &(struct output_settings){"run.bin"}, NULL, notice_counter,
-                                &error));
+    ASSERT_OK(
+        destinations_open(&files, &(struct output_settings){"run.bin"}, NULL, notice_log, &error));
     application = ends[0];
     session = malloc(sizeof *session);
-    *session = (struct session){{ends[1], &plan, notice_counter}, &files, &totals, true};
+    *session = (struct session){{ends[1], &plan, notice_log}, &files, &totals, true};
 }
 
 static void disconnect(void)
@@ -78,7 +78,8 @@ START_TEST(counters_are_chosen_by_name_or_uid)
               TLD_APPEND(plan.counters, "Bogus"));
     play(read_capture("armnn-20.08/tiny", ".bin"));
     assert_commands(ACKNOWLEDGE ACTIVATE SELECT("10000 1.2 4.2"), false);
-    ck_assert_uint_eq(notice_counts[NOTICE_UNKNOWN_COUNTER], 1);
+    assert_noticed_once("unknown counter");
+    assert_noticed_once("'Bogus'");
     disconnect();
 }
 
@@ -101,7 +102,7 @@ START_TEST(a_stop_ends_the_recording_but_not_the_connection)
     session_stop(session, 1);
     assert_commands(ACKNOWLEDGE ACTIVATE DEACTIVATE SELECT(""), false);
     (void)session_update(session, 1000000000);
-    ck_assert_uint_eq(notice_counts[NOTICE_FINISHED], 1);
+    assert_noticed_once("run.bin: 48 bytes and 0 inferences");
     play(assemble(NEW_DIRECTORY, false));
     disconnect();
     ck_assert_uint_eq(totals.bytes, 48);
