@@ -1,6 +1,4 @@
 /* Opens and closes collectors, and keeps a child of fork() away from its parent's. */
-#include "trace/collector.h"
-
 #include <stdlib.h>
 #include <sys/resource.h>
 

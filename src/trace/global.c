@@ -8,7 +8,6 @@
 
 #include "base/escape.h"
 #include "common/descriptor.h"
-#include "trace/collector.h"
 #include "trace/registry.h"
 #include "trace/thread_buffer.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "common/clock.h"
-#include "trace/instruments.h"
+#include "trace/profiler_store.h"
 
 typedef struct {
     clockid_t clock;

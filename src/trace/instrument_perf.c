@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/compiler.h"
-#include "trace/instruments.h"
+#include "trace/profiler_store.h"
 
 static const struct {
     const char *name;

@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 #include "base/compiler.h"
-#include "trace/instruments.h"
+#include "trace/profiler_store.h"
 
 typedef struct {
     struct rusage before;

@@ -1,31 +1,22 @@
 pkgconfig_DATA += %D%/libtldecode-trace.pc
 lib_LTLIBRARIES += libtldecode-trace.la
 libtldecode_trace_la_SOURCES = \
-	src/trace/capture_recorder.c \
-	src/trace/chrome_recorder.c \
-	src/trace/collector.c \
-	src/trace/collector.h \
-	src/trace/global.c \
-	src/trace/instrument_clock.c \
-	src/trace/instrument_perf.c \
-	src/trace/instrument_rusage.c \
-	src/trace/instruments.c \
-	src/trace/instruments.h \
-	src/trace/profiler.c \
-	src/trace/profiler_results.c \
-	src/trace/profiler_results.h \
-	src/trace/profiler_store.h \
-	src/trace/profiler_tables.c \
-	src/trace/queue.c \
-	src/trace/queue.h \
-	src/trace/registry.c \
-	src/trace/registry.h \
-	src/trace/replay.c \
-	src/trace/replay.h \
-	src/trace/thread_buffer.c \
-	src/trace/thread_buffer.h \
-	src/trace/trace_file.c \
-	src/trace/trace_file.h
+	%D%/capture_recorder.c \
+	%D%/chrome_recorder.c \
+	%D%/collector.c \
+	%D%/global.c \
+	%D%/instrument_clock.c \
+	%D%/instrument_perf.c \
+	%D%/instrument_rusage.c \
+	%D%/profiler.c \
+	%D%/profiler_results.c \
+	%D%/profiler_store.h \
+	%D%/profiler_tables.c \
+	%D%/queue.c %D%/queue.h \
+	%D%/registry.c %D%/registry.h \
+	%D%/replay.c %D%/replay.h \
+	%D%/thread_buffer.c %D%/thread_buffer.h \
+	%D%/trace_file.c %D%/trace_file.h
 # libtldecode exports none of its internals, so the few that are shared are compiled in again.
 libtldecode_trace_la_SOURCES += \
 	src/lib/base/arena.c \

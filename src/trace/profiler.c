@@ -62,7 +62,7 @@ static tld_status stop_and_read(tld_profiler *profiler)
     for (size_t i = 0; i < profiler->instruments.count; i++) {
         const tld_instrument *table = &profiler->instruments.at[i].table;
         tld_measure_fn *measure = whole_test ? table->test_measurements : table->measurements;
-        tld_readings readings = {&profiler->results, profiler->test, table->id, whole_test, TLD_OK};
+        tld_readings readings = {profiler, table->id, whole_test, TLD_OK};
         if (measure)
             TLD_TRY(measure(table->user, &readings));
         TLD_TRY(readings.status);
@@ -118,7 +118,9 @@ void tld_profiler_free(tld_profiler *profiler)
     for (size_t i = profiler->instruments.count; i-- > 0;)
         release(&profiler->instruments.at[i].table);
     free(profiler->instruments.at);
-    tld_results_free(&profiler->results);
+    for (size_t i = 0; i < profiler->series.count; i++)
+        free(profiler->series.at[i].values.at);
+    free(profiler->series.at);
     tld_arena_free(&profiler->text);
     free(profiler);
 }
@@ -134,6 +136,20 @@ tld_status tld_profiler_add(tld_profiler *profiler, const tld_instrument *instru
     if (status != TLD_OK)
         release(&table);
     return status;
+}
+
+tld_status tld_profiler_add_builtin(tld_profiler *profiler, tld_builtin builtin)
+{
+    static tld_instrument (*const makers[])(void) = {
+        [TLD_WALL_CLOCK] = tld_wall_instrument,
+        [TLD_CPU_TIME] = tld_cpu_instrument,
+        [TLD_RESOURCE_USE] = tld_rusage_instrument,
+        [TLD_CPU_COUNTERS] = tld_perf_instrument,
+    };
+    if ((size_t)builtin >= TLD_COUNT(makers))
+        return TLD_E_INVALID;
+    const tld_instrument instrument = makers[builtin]();
+    return instrument.user ? tld_profiler_add(profiler, &instrument) : TLD_E_MEMORY;
 }
 
 tld_status tld_profiler_test_start(tld_profiler *profiler, const char *test)
@@ -160,7 +176,7 @@ tld_status tld_profiler_test_stop(tld_profiler *profiler)
     if (profiler->level != TLD_LEVEL_TEST)
         return TLD_E_INVALID;
     const tld_status status = stop_and_read(profiler);
-    tld_results_summarise(&profiler->results);
+    tld_profiler_summarise(profiler);
     return tld_first_failure(status, copy_headers(profiler));
 }
 
@@ -191,13 +207,12 @@ tld_status tld_profiler_run(tld_profiler *profiler, const char *test, size_t war
 
 size_t tld_profiler_result_count(const tld_profiler *profiler)
 {
-    return profiler->results.series.count;
+    return profiler->series.count;
 }
 
 const tld_result *tld_profiler_result(const tld_profiler *profiler, size_t index)
 {
-    return index < profiler->results.series.count ? &profiler->results.series.at[index].result
-                                                  : NULL;
+    return index < profiler->series.count ? &profiler->series.at[index].result : NULL;
 }
 
 const char *tld_profiler_header(const tld_profiler *profiler, const char *id)

@@ -1,5 +1,4 @@
-#include "trace/profiler_results.h"
-
+/* The values that instruments have given, gathered by test and key. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +6,7 @@
 
 #include "base/compiler.h"
 #include "base/order.h"
+#include "trace/profiler_store.h"
 
 static bool is_key(const char *key, const char *id, const char *name)
 {
@@ -26,11 +26,11 @@ static const char *make_key(tld_arena *text, const char *id, const char *name)
 
 static tld_status add_series(const tld_readings *readings, const char *name, const char *unit)
 {
-    tld_results *results = readings->results;
+    tld_profiler *profiler = readings->profiler;
     const tld_result result = {
-        .test = readings->test,
-        .key = make_key(&results->text, readings->id, name),
-        .unit = tld_arena_string(&results->text, unit),
+        .test = profiler->test,
+        .key = make_key(&profiler->text, readings->id, name),
+        .unit = tld_arena_string(&profiler->text, unit),
         .whole_test = readings->whole_test,
         .min = NAN,
         .median = NAN,
@@ -38,7 +38,7 @@ static tld_status add_series(const tld_readings *readings, const char *name, con
         .max = NAN,
         .stddev = NAN,
     };
-    return result.key && result.unit && TLD_APPEND(results->series, (tld_series){.result = result})
+    return result.key && result.unit && TLD_APPEND(profiler->series, (tld_series){.result = result})
                ? TLD_OK
                : TLD_E_MEMORY;
 }
@@ -47,24 +47,24 @@ static tld_status add_series(const tld_readings *readings, const char *name, con
 static tld_status find_series(const tld_readings *readings, const char *name, const char *unit,
                               tld_series **found)
 {
-    tld_results *results = readings->results;
+    tld_profiler *profiler = readings->profiler;
     if (!name || !unit)
         return TLD_E_INVALID;
 
-    for (size_t i = 0; i < results->series.count; i++) {
-        const tld_result *result = &results->series.at[i].result;
+    for (size_t i = 0; i < profiler->series.count; i++) {
+        const tld_result *result = &profiler->series.at[i].result;
         if (!is_key(result->key, readings->id, name))
             continue;
         if (strcmp(result->unit, unit) != 0)
             return TLD_E_INVALID;
         if (result->whole_test == readings->whole_test &&
-            strcmp(result->test, readings->test) == 0) {
-            *found = &results->series.at[i];
+            strcmp(result->test, profiler->test) == 0) {
+            *found = &profiler->series.at[i];
             return TLD_OK;
         }
     }
     TLD_TRY(add_series(readings, name, unit));
-    *found = &results->series.at[results->series.count - 1];
+    *found = &profiler->series.at[profiler->series.count - 1];
     return TLD_OK;
 }
 
@@ -87,7 +87,7 @@ static tld_status add_gap(const tld_readings *readings, const char *name, const 
     TLD_TRY(find_series(readings, name, unit, &series));
     series->result.missing++;
     if (!series->result.reason)
-        series->result.reason = tld_arena_string(&readings->results->text, reason);
+        series->result.reason = tld_arena_string(&readings->profiler->text, reason);
     return series->result.reason ? TLD_OK : TLD_E_MEMORY;
 }
 
@@ -109,47 +109,31 @@ tld_status tld_readings_missing(tld_readings *readings, const char *name, const 
     return remember(readings, add_gap(readings, name, unit, reason));
 }
 
-static double mean_of(const double *values, size_t count)
-{
-    double total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += values[i];
-    return total / (double)count;
-}
-
-static double deviation(const double *values, size_t count, double mean)
-{
-    double squares = 0;
-    for (size_t i = 0; i < count; i++)
-        squares += (values[i] - mean) * (values[i] - mean);
-    return count > 1 ? sqrt(squares / (double)(count - 1)) : (double)NAN;
-}
-
 /* Unlike durations, these values may be fractions or negative, so tld_summarise() will not do. */
 static void summarise(tld_result *result, double *values, size_t count)
 {
+    double total = 0;
+    double squares = 0;
     qsort(values, count, sizeof *values, tld_compare_doubles);
+    for (size_t i = 0; i < count; i++)
+        total += values[i];
+    const double mean = total / (double)count;
+    for (size_t i = 0; i < count; i++)
+        squares += (values[i] - mean) * (values[i] - mean);
+
     result->count = count;
     result->min = values[0];
     result->median = (values[(count - 1) / 2] + values[count / 2]) / 2;
-    result->mean = mean_of(values, count);
+    result->mean = mean;
     result->max = values[count - 1];
-    result->stddev = deviation(values, count, result->mean);
+    result->stddev = count > 1 ? sqrt(squares / (double)(count - 1)) : (double)NAN;
 }
 
-void tld_results_summarise(tld_results *results)
+void tld_profiler_summarise(tld_profiler *profiler)
 {
-    for (size_t i = 0; i < results->series.count; i++) {
-        tld_series *series = &results->series.at[i];
+    for (size_t i = 0; i < profiler->series.count; i++) {
+        tld_series *series = &profiler->series.at[i];
         if (series->values.count > series->result.count)
             summarise(&series->result, series->values.at, series->values.count);
     }
-}
-
-void tld_results_free(tld_results *results)
-{
-    for (size_t i = 0; i < results->series.count; i++)
-        free(results->series.at[i].values.at);
-    free(results->series.at);
-    tld_arena_free(&results->text);
 }

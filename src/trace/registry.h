@@ -88,4 +88,7 @@ void tld_registry_unlock(tld_lock_state saved);
 /* With the lock held: the link to the open collector with that id, or to NULL if it is closed. */
 tld_collector **tld_registry_find(unsigned id);
 
+/* Registers, once, the handlers that keep a child of fork() away from its parent's collectors. */
+void tld_collectors_watch_forks(void);
+
 #endif

@@ -5,7 +5,6 @@ tests_unit_unit_SOURCES += \
 	src/trace/instrument_clock.c \
 	src/trace/instrument_perf.c \
 	src/trace/instrument_rusage.c \
-	src/trace/instruments.c \
 	src/trace/profiler.c \
 	src/trace/profiler_results.c \
 	src/trace/profiler_tables.c
