@@ -2,8 +2,9 @@
 #ifndef TLD_INPUT_CODEC_H
 #define TLD_INPUT_CODEC_H
 
+#include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+#include <tldecode/status.h>
 
 /* A header says how much history its decoder must keep, so it cannot be left to ask for any. */
 enum {
@@ -20,22 +21,19 @@ struct codec_step {
 
     size_t consumed;
     size_t produced;   /* good bytes, whatever the result */
-    const char *cause; /* of CODEC_FAILED, in static storage */
+    const char *cause; /* of TLD_E_FORMAT, in static storage */
 };
 
-enum codec_result {
-    CODEC_MORE,
-    CODEC_END,
-    CODEC_FAILED,
-    CODEC_NO_MEMORY
-};
-
-/* All NULL if the tool was built without the library. */
+/* All zero if the tool was built without the library. */
 struct codec {
-    /* Returns NULL without memory. */
-    void *(*open)(void);
-    /* Makes no progress only if it needs input and has none. */
-    enum codec_result (*decode)(void *decoder, struct codec_step *step);
+    size_t decoder_size;
+    /* `decoder` is all zero. False without memory. */
+    bool (*open)(void *decoder);
+    /*
+     * Makes no progress only if it needs input and has none. Returns TLD_STOP at the end of the
+     * member. Errors: TLD_E_MEMORY; TLD_E_FORMAT.
+     */
+    tld_status (*decode)(void *decoder, struct codec_step *step);
     void (*close)(void *decoder);
 };
 

@@ -4,7 +4,6 @@
 
 #define ZLIB_CONST
 #include <limits.h>
-#include <stdlib.h>
 #include <zlib.h>
 
 #include "base/compiler.h"
@@ -13,17 +12,12 @@ enum {
     GZIP_WRAPPER = 16 /* added to the window's bits */
 };
 
-static void *gzip_open(void)
+static bool gzip_open(void *decoder)
 {
-    z_stream *stream = calloc(1, sizeof *stream);
-    if (stream && inflateInit2(stream, MAX_WBITS + GZIP_WRAPPER) != Z_OK) {
-        free(stream);
-        return NULL;
-    }
-    return stream;
+    return inflateInit2(decoder, MAX_WBITS + GZIP_WRAPPER) == Z_OK;
 }
 
-static enum codec_result gzip_decode(void *decoder, struct codec_step *step)
+static tld_status gzip_decode(void *decoder, struct codec_step *step)
 {
     z_stream *stream = decoder;
     stream->next_in = step->in;
@@ -37,24 +31,23 @@ static enum codec_result gzip_decode(void *decoder, struct codec_step *step)
     switch (result) {
     case Z_OK:
     case Z_BUF_ERROR:
-        return CODEC_MORE;
+        return TLD_OK;
     case Z_STREAM_END:
-        return CODEC_END;
+        return TLD_STOP;
     case Z_MEM_ERROR:
-        return CODEC_NO_MEMORY;
+        return TLD_E_MEMORY;
     default:
         step->cause = stream->msg ? stream->msg : zError(result);
-        return CODEC_FAILED;
+        return TLD_E_FORMAT;
     }
 }
 
 static void gzip_close(void *decoder)
 {
     (void)inflateEnd(decoder);
-    free(decoder);
 }
 
-const struct codec gzip_codec = {gzip_open, gzip_decode, gzip_close};
+const struct codec gzip_codec = {sizeof(z_stream), gzip_open, gzip_decode, gzip_close};
 
 #else
 const struct codec gzip_codec = {0};

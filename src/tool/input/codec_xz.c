@@ -3,36 +3,18 @@
 #ifdef HAVE_LZMA
 
 #include <lzma.h>
-#include <stdlib.h>
 
 enum {
     /* liblzma counts its own tables as well as the window. */
     MEMORY_LIMIT = (1 << CODEC_WINDOW_LOG) + (1 << 20)
 };
 
-static void *xz_open(void)
+static bool xz_open(void *decoder)
 {
-    lzma_stream *stream = calloc(1, sizeof *stream);
-    if (stream && lzma_stream_decoder(stream, MEMORY_LIMIT, 0) != LZMA_OK) {
-        free(stream);
-        return NULL;
-    }
-    return stream;
+    return lzma_stream_decoder(decoder, MEMORY_LIMIT, 0) == LZMA_OK;
 }
 
-static const char *cause_of(lzma_ret result)
-{
-    switch (result) {
-    case LZMA_MEMLIMIT_ERROR:
-        return CODEC_WINDOW_REFUSAL;
-    case LZMA_OPTIONS_ERROR:
-        return "it uses options that liblzma does not support";
-    default:
-        return "corrupt data or a wrong checksum";
-    }
-}
-
-static enum codec_result xz_decode(void *decoder, struct codec_step *step)
+static tld_status xz_decode(void *decoder, struct codec_step *step)
 {
     lzma_stream *stream = decoder;
     stream->next_in = step->in;
@@ -46,24 +28,29 @@ static enum codec_result xz_decode(void *decoder, struct codec_step *step)
     switch (result) {
     case LZMA_OK:
     case LZMA_BUF_ERROR:
-        return CODEC_MORE;
+        return TLD_OK;
     case LZMA_STREAM_END:
-        return CODEC_END;
+        return TLD_STOP;
     case LZMA_MEM_ERROR:
-        return CODEC_NO_MEMORY;
+        return TLD_E_MEMORY;
+    case LZMA_MEMLIMIT_ERROR:
+        step->cause = CODEC_WINDOW_REFUSAL;
+        return TLD_E_FORMAT;
+    case LZMA_OPTIONS_ERROR:
+        step->cause = "it uses options that liblzma does not support";
+        return TLD_E_FORMAT;
     default:
-        step->cause = cause_of(result);
-        return CODEC_FAILED;
+        step->cause = "corrupt data or a wrong checksum";
+        return TLD_E_FORMAT;
     }
 }
 
 static void xz_close(void *decoder)
 {
     lzma_end(decoder);
-    free(decoder);
 }
 
-const struct codec xz_codec = {xz_open, xz_decode, xz_close};
+const struct codec xz_codec = {sizeof(lzma_stream), xz_open, xz_decode, xz_close};
 
 #else
 const struct codec xz_codec = {0};

@@ -2,7 +2,6 @@
 
 #ifdef HAVE_ZSTD
 
-#include <stdlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -17,38 +16,26 @@ struct frame {
     size_t wanted; /* by libzstd: the rest of this block, and the header of the next */
 };
 
-static void zstd_close(void *decoder)
+static bool zstd_open(void *decoder)
 {
     struct frame *frame = decoder;
-    (void)ZSTD_freeDCtx(frame->context);
-    free(frame);
-}
-
-static void *zstd_open(void)
-{
-    struct frame *frame = calloc(1, sizeof *frame);
-    if (!frame)
-        return NULL;
     frame->context = ZSTD_createDCtx();
-    if (!frame->context) {
-        zstd_close(frame);
-        return NULL;
-    }
-    (void)ZSTD_DCtx_setParameter(frame->context, ZSTD_d_windowLogMax, CODEC_WINDOW_LOG);
-    return frame;
+    if (frame->context)
+        (void)ZSTD_DCtx_setParameter(frame->context, ZSTD_d_windowLogMax, CODEC_WINDOW_LOG);
+    return frame->context != NULL;
 }
 
-static enum codec_result failure(size_t result, struct codec_step *step)
+static tld_status failure(size_t result, struct codec_step *step)
 {
     const ZSTD_ErrorCode code = ZSTD_getErrorCode(result);
     if (code == ZSTD_error_memory_allocation)
-        return CODEC_NO_MEMORY;
+        return TLD_E_MEMORY;
     step->cause = code == ZSTD_error_frameParameter_windowTooLarge ? CODEC_WINDOW_REFUSAL
                                                                    : ZSTD_getErrorName(result);
-    return CODEC_FAILED;
+    return TLD_E_FORMAT;
 }
 
-static enum codec_result zstd_decode(void *decoder, struct codec_step *step)
+static tld_status zstd_decode(void *decoder, struct codec_step *step)
 {
     struct frame *frame = decoder;
     /* A call that fails does not say what it wrote first, so none may reach past a block's end. */
@@ -62,10 +49,15 @@ static enum codec_result zstd_decode(void *decoder, struct codec_step *step)
     frame->wanted = result;
     step->consumed = in.pos;
     step->produced = out.pos;
-    return result == 0 ? CODEC_END : CODEC_MORE;
+    return result == 0 ? TLD_STOP : TLD_OK;
 }
 
-const struct codec zstd_codec = {zstd_open, zstd_decode, zstd_close};
+static void zstd_close(void *decoder)
+{
+    (void)ZSTD_freeDCtx(((struct frame *)decoder)->context);
+}
+
+const struct codec zstd_codec = {sizeof(struct frame), zstd_open, zstd_decode, zstd_close};
 
 #else
 const struct codec zstd_codec = {0};

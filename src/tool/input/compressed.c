@@ -11,57 +11,41 @@ enum {
     COMPRESSION_MAGIC = 6
 };
 
-struct compression {
+static const struct compression {
     const char *name;
-    bool (*starts)(const uint8_t *head, size_t size);
-    size_t padding; /* zeros may follow a member in groups of this many, if it is not 0 */
     const struct codec *codec;
+    size_t padding; /* zeros may follow a member in groups of this many, if it is not 0 */
+    size_t magic_size;
+    uint8_t magic[COMPRESSION_MAGIC];
+    uint8_t free_bits; /* of the magic's first byte, which may have any value */
+} compressions[] = {
+    {"gzip", &gzip_codec, 0, 3, {0x1F, 0x8B, 0x08}},
+    {"xz", &xz_codec, 4, 6, {0xFD, '7', 'z', 'X', 'Z', 0}},
+    {"zstd", &zstd_codec, 0, 4, {0x28, 0xB5, 0x2F, 0xFD}},
+    /* A skippable frame, such as pzstd puts first. */
+    {"zstd", &zstd_codec, 0, 4, {0x50, 0x2A, 0x4D, 0x18}, 0x0F},
 };
 
 struct unpacker {
     struct source source;
     const struct compression *compression;
     struct source *packed;
-    void *decoder;   /* NULL between members */
+    bool in_member;  /* so that `decoder` is open */
     uint64_t offset; /* of `next` in `packed` */
     const uint8_t *next;
     size_t available;
     uint8_t buffer[BUFFER_SIZE];
-};
-
-static bool has_prefix(const uint8_t *head, size_t size, const char *prefix, size_t length)
-{
-    return size >= length && memcmp(head, prefix, length) == 0;
-}
-
-static bool starts_gzip(const uint8_t *head, size_t size)
-{
-    return has_prefix(head, size, "\x1f\x8b\x08", 3);
-}
-
-static bool starts_xz(const uint8_t *head, size_t size)
-{
-    return has_prefix(head, size, "\3757zXZ\0", 6);
-}
-
-/* A skippable frame, such as pzstd puts first, has any of sixteen magic numbers. */
-static bool starts_zstd(const uint8_t *head, size_t size)
-{
-    return has_prefix(head, size, "\x28\xb5\x2f\xfd", 4) ||
-           (size > 0 && head[0] >> 4 == 5 && has_prefix(head + 1, size - 1, "\x2a\x4d\x18", 3));
-}
-
-static const struct compression compressions[] = {
-    {"gzip", starts_gzip, 0, &gzip_codec},
-    {"xz", starts_xz, 4, &xz_codec},
-    {"zstd", starts_zstd, 0, &zstd_codec},
+    max_align_t decoder[];
 };
 
 static const struct compression *compression_of(const uint8_t *head, size_t size)
 {
-    for (size_t i = 0; i < TLD_COUNT(compressions); i++)
-        if (compressions[i].starts(head, size))
-            return &compressions[i];
+    for (size_t i = 0; i < TLD_COUNT(compressions); i++) {
+        const struct compression *each = &compressions[i];
+        if (size >= each->magic_size && (head[0] & ~each->free_bits) == each->magic[0] &&
+            memcmp(head + 1, each->magic + 1, each->magic_size - 1) == 0)
+            return each;
+    }
     return NULL;
 }
 
@@ -101,22 +85,24 @@ static bool open_member(struct unpacker *unpacker)
     skip_padding(unpacker);
     if (!await(unpacker, COMPRESSION_MAGIC) && unpacker->available == 0)
         return false;
-    if (!compression->starts(unpacker->next, unpacker->available)) {
+    const struct compression *found = compression_of(unpacker->next, unpacker->available);
+    if (!found || found->codec != compression->codec) {
         source_fail(&unpacker->source, "garbage follows the %s data at compressed offset %" PRIu64,
                     compression->name, unpacker->offset);
         return false;
     }
-    unpacker->decoder = compression->codec->open();
-    if (!unpacker->decoder)
+    memset(unpacker->decoder, 0, compression->codec->decoder_size);
+    unpacker->in_member = compression->codec->open(unpacker->decoder);
+    if (!unpacker->in_member)
         unpacker->source.status = TLD_E_MEMORY;
-    return unpacker->decoder != NULL;
+    return unpacker->in_member;
 }
 
 static void close_member(struct unpacker *unpacker)
 {
-    if (unpacker->decoder)
+    if (unpacker->in_member)
         unpacker->compression->codec->close(unpacker->decoder);
-    unpacker->decoder = NULL;
+    unpacker->in_member = false;
 }
 
 /* Waits for input only once the decoder has nothing left to give, which keeps a pipe live. */
@@ -124,27 +110,20 @@ static size_t decode(struct unpacker *unpacker, void *buffer, size_t size)
 {
     const struct compression *compression = unpacker->compression;
     struct codec_step step = {unpacker->next, unpacker->available, buffer, size};
-    const enum codec_result result = compression->codec->decode(unpacker->decoder, &step);
+    const tld_status status = compression->codec->decode(unpacker->decoder, &step);
 
     consume(unpacker, step.consumed);
-    switch (result) {
-    case CODEC_MORE:
-        if (step.produced == 0 && !await(unpacker, 1))
-            source_fail(&unpacker->source, "the %s data is cut short at compressed offset %" PRIu64,
-                        compression->name, unpacker->offset);
-        break;
-    case CODEC_END:
+    if (status == TLD_STOP)
         close_member(unpacker);
-        break;
-    case CODEC_FAILED:
+    else if (status == TLD_E_FORMAT)
         source_fail(&unpacker->source,
                     "the %s data cannot be read past compressed offset %" PRIu64 ": %s",
                     compression->name, unpacker->offset, step.cause);
-        break;
-    case CODEC_NO_MEMORY:
-        unpacker->source.status = TLD_E_MEMORY;
-        break;
-    }
+    else if (status != TLD_OK)
+        unpacker->source.status = status;
+    else if (step.produced == 0 && !await(unpacker, 1))
+        source_fail(&unpacker->source, "the %s data is cut short at compressed offset %" PRIu64,
+                    compression->name, unpacker->offset);
     return step.produced;
 }
 
@@ -152,7 +131,7 @@ static size_t unpacker_pull(struct source *source, void *buffer, size_t size)
 {
     struct unpacker *unpacker = (struct unpacker *)source;
     size_t count = 0;
-    while (count == 0 && source->status == TLD_OK && (unpacker->decoder || open_member(unpacker)))
+    while (count == 0 && source->status == TLD_OK && (unpacker->in_member || open_member(unpacker)))
         count = decode(unpacker, buffer, size);
     return count;
 }
@@ -165,7 +144,7 @@ static void unpacker_close(struct source *source)
 
 static struct source *new_unpacker(const struct compression *compression, struct source *packed)
 {
-    struct unpacker *unpacker = calloc(1, sizeof *unpacker);
+    struct unpacker *unpacker = calloc(1, sizeof *unpacker + compression->codec->decoder_size);
     if (!unpacker)
         return NULL;
     unpacker->source.pull = unpacker_pull;
