@@ -1,4 +1,5 @@
 /* Parses an outline. Any white space and line endings are accepted, since users edit the file. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -14,15 +15,13 @@ struct input {
 
 struct reader {
     const char *at;
-    const char *end;
     size_t line;
     const char *cause;
     tld_profile *profile;
     tld_id network;
     tld_map layers; /* by network and number: the id plus one */
     TLD_ARRAY(struct input) inputs;
-    tld_bytes name;
-    tld_bytes backend;
+    char *names; /* room for one line's, with their escapes undone */
 };
 
 static tld_status refuse(struct reader *reader, const char *cause)
@@ -34,7 +33,7 @@ static tld_status refuse(struct reader *reader, const char *cause)
 static bool take(struct reader *reader, const char *text)
 {
     const size_t size = strlen(text);
-    if (size > (size_t)(reader->end - reader->at) || memcmp(reader->at, text, size) != 0)
+    if (strncmp(reader->at, text, size) != 0)
         return false;
     reader->at += size;
     return true;
@@ -42,8 +41,7 @@ static bool take(struct reader *reader, const char *text)
 
 static void skip_spaces(struct reader *reader)
 {
-    while (take(reader, " ") || take(reader, "\t"))
-        continue;
+    reader->at += strspn(reader->at, " \t");
 }
 
 static bool take_token(struct reader *reader, const char *token)
@@ -54,15 +52,14 @@ static bool take_token(struct reader *reader, const char *token)
 
 static bool at_line_end(const struct reader *reader)
 {
-    return reader->at == reader->end || *reader->at == '\n' || *reader->at == '\r';
+    return *reader->at == '\0' || *reader->at == '\n' || *reader->at == '\r';
 }
 
 /* Skips spaces and a comment. Returns whether the line ends there. */
 static bool line_is_done(struct reader *reader)
 {
     if (take_token(reader, "#"))
-        while (!at_line_end(reader))
-            reader->at++;
+        reader->at += strcspn(reader->at, "\r\n");
     return at_line_end(reader);
 }
 
@@ -77,60 +74,45 @@ static bool skip_blank_lines(struct reader *reader)
     return true;
 }
 
-/* The value of the next character as a digit, or -1 if it is none in that base. */
-static int take_digit(struct reader *reader, int base)
-{
-    for (int value = 0; value < base && reader->at < reader->end; value++) {
-        if (*reader->at == "0123456789abcdef"[value] || *reader->at == "0123456789ABCDEF"[value]) {
-            reader->at++;
-            return value;
-        }
-    }
-    return -1;
-}
-
 /* Returns 0 if there is no number, or it does not fit in 32 bits. */
 static uint32_t take_number(struct reader *reader)
 {
-    uint64_t number = 0;
+    char *end;
     skip_spaces(reader);
-    for (int digit; number <= UINT32_MAX && (digit = take_digit(reader, 10)) >= 0;)
-        number = number * 10 + (unsigned)digit;
+    if (!isdigit((unsigned char)*reader->at))
+        return 0;
+    const unsigned long long number = strtoull(reader->at, &end, 10);
+    reader->at = end;
     return number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
 /* Reads what follows a backslash. Returns the byte that it stands for, or 0 if it is invalid. */
-static uint8_t take_escape(struct reader *reader)
+static char take_escape(struct reader *reader)
 {
-    static const struct {
-        const char *letter;
-        uint8_t byte;
-    } escapes[] = {{"\\", '\\'}, {"\"", '"'}, {"t", '\t'}, {"n", '\n'}, {"r", '\r'}};
-    for (size_t i = 0; i < TLD_COUNT(escapes); i++)
-        if (take(reader, escapes[i].letter))
-            return escapes[i].byte;
-    if (!take(reader, "x"))
-        return 0;
-    const int high = take_digit(reader, 16);
-    const int low = take_digit(reader, 16);
-    return high < 0 || low < 0 ? 0 : (uint8_t)(high * 16 + low);
+    static const char letters[] = "\\\"tnr";
+    static const char bytes[] = "\\\"\t\n\r";
+    const char *at = reader->at;
+    if (at[0] == 'x' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+        reader->at += 3;
+        return (char)strtoul((char[]){at[1], at[2], '\0'}, NULL, 16);
+    }
+    return bytes[strchrnul(letters, *reader->at++) - letters];
 }
 
-static tld_status read_quoted(struct reader *reader, tld_bytes *text)
+static tld_status read_quoted(struct reader *reader, char *out)
 {
     if (!take_token(reader, "\""))
         return refuse(reader, "expected a name in double quotes");
-    for (text->count = 0; !take(reader, "\"");) {
+    for (; !take(reader, "\""); out++) {
         if (at_line_end(reader))
             return refuse(reader, "a name lacks its closing quote");
-        const uint8_t byte = take(reader, "\\") ? take_escape(reader) : (uint8_t)*reader->at++;
-        if (!byte)
+        *out = *reader->at++;
+        if (*out == '\\' && !(*out = take_escape(reader)))
             return refuse(reader, "a name has a bad escape; use \\\\, \\\", \\t, \\n, \\r or "
                                   "\\x01 to \\xff");
-        if (!TLD_APPEND(*text, byte))
-            return TLD_E_MEMORY;
     }
-    return TLD_APPEND(*text, 0) ? TLD_OK : TLD_E_MEMORY;
+    *out = '\0';
+    return TLD_OK;
 }
 
 static uint64_t key_of(const struct reader *reader, uint32_t number)
@@ -160,14 +142,14 @@ static tld_status read_layer(struct reader *reader)
         return refuse(reader, "a layer comes before any 'network' line");
     if (tld_map_get(&reader->layers, key_of(reader, number)))
         return refuse(reader, "another layer of this network has the same number");
-    TLD_TRY(read_quoted(reader, &reader->name));
-    const bool has_backend = take_token(reader, "on");
-    if (has_backend)
-        TLD_TRY(read_quoted(reader, &reader->backend));
+    char *name = reader->names;
+    TLD_TRY(read_quoted(reader, name));
+    char *backend = take_token(reader, "on") ? name + strlen(name) + 1 : NULL;
+    if (backend)
+        TLD_TRY(read_quoted(reader, backend));
 
     tld_id layer;
-    TLD_TRY(tld_profile_add_layer(reader->profile, reader->network, (const char *)reader->name.at,
-                                  has_backend ? (const char *)reader->backend.at : NULL, &layer));
+    TLD_TRY(tld_profile_add_layer(reader->profile, reader->network, name, backend, &layer));
     if (!tld_map_put(&reader->layers, key_of(reader, number), layer + 1))
         return TLD_E_MEMORY;
     return take_token(reader, "from") ? read_inputs(reader, layer) : TLD_OK;
@@ -223,14 +205,12 @@ static tld_status read_all(struct reader *reader)
 tld_status read_outline(const char *text, size_t size, tld_profile *profile,
                         struct outline_error *error)
 {
-    struct reader reader = {
-        .at = size ? text : "", .line = 1, .profile = profile, .network = TLD_NONE};
-    reader.end = reader.at + size;
-    const tld_status status = read_all(&reader);
+    struct reader reader = {.at = text, .line = 1, .profile = profile, .network = TLD_NONE};
+    reader.names = malloc(size + 1);
+    const tld_status status = reader.names ? read_all(&reader) : TLD_E_MEMORY;
     *error = (struct outline_error){reader.line, reader.cause};
     tld_map_free(&reader.layers);
     free(reader.inputs.at);
-    free(reader.name.at);
-    free(reader.backend.at);
+    free(reader.names);
     return status;
 }
