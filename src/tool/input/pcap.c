@@ -10,10 +10,8 @@
 
 struct reader {
     struct source *source;
-    const struct traffic_filter *filter;
-    const tld_problem_sink *problems;
+    const struct receiver *receiver;
     pcap_t *pcap;
-    const struct link_layer *link;
 };
 
 tld_status pcap_probe(struct source *source, const tld_problem_sink *problems)
@@ -51,8 +49,8 @@ static tld_status report_failure(const struct reader *reader, const char *what, 
 {
     if (reader->source->status == TLD_E_MEMORY || means_no_memory(error))
         return TLD_E_MEMORY;
-    return tld_report(reader->problems, TLD_RULE_BAD_CONTAINER, TLD_NO_OFFSET, "%s: %s", what,
-                      error);
+    return tld_report(&reader->receiver->problems, TLD_RULE_BAD_CONTAINER, TLD_NO_OFFSET, "%s: %s",
+                      what, error);
 }
 
 static tld_status refuse(const struct reader *reader, const char *what, const char *error)
@@ -76,22 +74,9 @@ static tld_status report_bad_record(const struct reader *reader)
     return report_failure(reader, "the pcap is cut short or damaged", error);
 }
 
-static tld_status find_link_layer(struct reader *reader)
-{
-    const int type = pcap_datalink(reader->pcap);
-    reader->link = link_layer_of(type);
-    if (reader->link)
-        return TLD_OK;
-    const char *name = pcap_datalink_val_to_name(type);
-    return refuse_input(reader->problems, TLD_RULE_BAD_CONTAINER,
-                        "has link type %d (%s); only Ethernet, Linux cooked, loopback and raw IP "
-                        "can be read",
-                        type, name ? name : "unknown");
-}
-
 static tld_status set_filter(const struct reader *reader)
 {
-    const char *expression = reader->filter->expression;
+    const char *expression = reader->receiver->filter.expression;
     if (!expression)
         return TLD_OK;
     struct bpf_program program;
@@ -109,15 +94,16 @@ static bool has_port(const struct frame *frame, uint16_t port)
     return port == 0 || frame->from.port == port || frame->to.port == port;
 }
 
-static tld_status read_frames(const struct reader *reader, struct connections *table)
+static tld_status read_frames(const struct reader *reader, const struct link_layer *link,
+                              struct connections *table)
 {
     struct pcap_pkthdr *record;
     const uint8_t *bytes;
     int result;
     while ((result = pcap_next_ex(reader->pcap, &record, &bytes)) == 1) {
         struct frame frame;
-        if (frame_read(&frame, reader->link, bytes, record->caplen, record->len) &&
-            has_port(&frame, reader->filter->port))
+        if (frame_read(&frame, link, bytes, record->caplen, record->len) &&
+            has_port(&frame, reader->receiver->filter.port))
             TLD_TRY(connections_add(table, &frame, (uint64_t)record->ts.tv_sec));
     }
     if (result == PCAP_ERROR)
@@ -125,12 +111,20 @@ static tld_status read_frames(const struct reader *reader, struct connections *t
     return reader->source->status == TLD_E_MEMORY ? TLD_E_MEMORY : connections_finish(table);
 }
 
-static tld_status read_capture(struct reader *reader, const struct receiver *receiver)
+static tld_status read_capture(const struct reader *reader)
 {
-    TLD_TRY(find_link_layer(reader));
+    const int type = pcap_datalink(reader->pcap);
+    const char *name = pcap_datalink_val_to_name(type);
+    const struct link_layer *link = link_layer_of(type);
+    if (!link)
+        return refuse_input(
+            &reader->receiver->problems, TLD_RULE_BAD_CONTAINER,
+            "has link type %d (%s); only Ethernet, Linux cooked, loopback and raw IP "
+            "can be read",
+            type, name ? name : "unknown");
     TLD_TRY(set_filter(reader));
-    struct connections *table = connections_new(receiver);
-    const tld_status status = table ? read_frames(reader, table) : TLD_E_MEMORY;
+    struct connections *table = connections_new(reader->receiver);
+    const tld_status status = table ? read_frames(reader, link, table) : TLD_E_MEMORY;
     connections_free(table);
     return status;
 }
@@ -144,13 +138,12 @@ tld_status pcap_read_connections(struct source *source, const struct receiver *r
     (void)setvbuf(file, buffer, _IOFBF, sizeof buffer);
 
     char error[PCAP_ERRBUF_SIZE];
-    struct reader reader = {source, &receiver->filter, &receiver->problems,
-                            pcap_fopen_offline(file, error), NULL};
+    const struct reader reader = {source, receiver, pcap_fopen_offline(file, error)};
     if (!reader.pcap) {
         (void)fclose(file);
         return refuse(&reader, "the pcap's header cannot be read", error);
     }
-    const tld_status status = read_capture(&reader, receiver);
+    const tld_status status = read_capture(&reader);
     pcap_close(reader.pcap); /* and with it the file */
     return status;
 }

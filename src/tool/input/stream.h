@@ -25,8 +25,7 @@ struct stream {
 /* Registers the callbacks that fill in the description, whose strings go in `text`. */
 tld_status stream_describe(struct stream *stream, tld_arena *text);
 
-/* Why a stream has no timeline messages, and how to get some; NULL if it has any, or is all zero.
- */
+/* Why a stream has no timeline messages, and how to get some; NULL if it has any or is all zero. */
 const char *why_no_messages(const struct stream *stream);
 
 /* Reports it if the application was never acknowledged. */

@@ -82,8 +82,7 @@ static bool is_at(const struct side *side, const struct endpoint *endpoint)
     return memcmp(&side->endpoint, endpoint, sizeof *endpoint) == 0;
 }
 
-/* The pointer in the hash chain to the connection between two endpoints; to NULL if there is none.
- */
+/* The link in the hash chain to the connection between two endpoints, or to NULL. */
 static struct connection **find(struct connections *table, const struct endpoint *a,
                                 const struct endpoint *b)
 {
@@ -117,7 +116,7 @@ static void update_cost(struct connection *connection)
 {
     struct queue *queue = &connection->table->queues[connection->state];
     queue->cost -= connection->cost;
-    connection->cost = backlog_cost(&connection->backlog) + connection->sides[0].stream.held_bytes +
+    connection->cost = connection->backlog.cost + connection->sides[0].stream.held_bytes +
                        connection->sides[1].stream.held_bytes;
     queue->cost += connection->cost;
 }
@@ -172,29 +171,18 @@ static void forget(struct connection *connection)
     free(connection);
 }
 
-static enum direction direction_of(const struct side *side)
-{
-    return side == side->connection->application ? FROM_APPLICATION : FROM_RECORDER;
-}
-
-static tld_status pass_data(void *user, const uint8_t *bytes, size_t size)
+static tld_status pass_on(void *user, struct stretch stretch)
 {
     const struct side *side = user;
     struct connection *connection = side->connection;
     if (connection->state == UNDECIDED)
-        return backlog_add(&connection->backlog, (struct backlog_entry){size, NULL, index_of(side)},
-                           bytes);
-    return connection->table->receiver->data(connection->handle, direction_of(side), bytes, size);
-}
-
-static tld_status pass_loss(void *user, uint64_t size, const char *cause)
-{
-    const struct side *side = user;
-    struct connection *connection = side->connection;
-    if (connection->state == UNDECIDED)
-        return backlog_add(&connection->backlog,
-                           (struct backlog_entry){size, cause, index_of(side)}, NULL);
-    return connection->table->receiver->lost(connection->handle, direction_of(side), size, cause);
+        return backlog_add(&connection->backlog, index_of(side), stretch);
+    const struct receiver *receiver = connection->table->receiver;
+    const enum direction direction =
+        side == connection->application ? FROM_APPLICATION : FROM_RECORDER;
+    if (stretch.cause)
+        return receiver->lost(connection->handle, direction, stretch.size, stretch.cause);
+    return receiver->data(connection->handle, direction, stretch.bytes, (size_t)stretch.size);
 }
 
 static tld_status close_connection(struct connection *connection)
@@ -235,8 +223,8 @@ static tld_status open_connection(struct connection *connection, const struct si
     TLD_TRY(receiver->open(receiver->user, peers, &connection->handle));
     connection->application = application;
     move_to(connection, OPEN);
-    const struct reassembly_sink *const sinks[2] = {&connection->sides[0].stream.sink,
-                                                    &connection->sides[1].stream.sink};
+    const struct reassembly_sink sinks[2] = {connection->sides[0].stream.sink,
+                                             connection->sides[1].stream.sink};
     TLD_TRY(backlog_replay(&connection->backlog, sinks));
     backlog_free(&connection->backlog);
     update_cost(connection);
@@ -274,7 +262,7 @@ static tld_status finish_connection(struct connection *connection)
 static tld_status probe_if_due(struct side *side)
 {
     struct connection *connection = side->connection;
-    if (backlog_cost(&connection->backlog) >= PROBE_LIMIT)
+    if (connection->backlog.cost >= PROBE_LIMIT)
         return classify(connection);
     return connection->backlog.sent[index_of(side)] > 2 * side->probed ? probe(side, NULL) : TLD_OK;
 }
@@ -318,8 +306,7 @@ static tld_status advance(struct side *sender, const struct frame *frame, uint64
 {
     struct connection *connection = sender->connection;
     if (connection->state == IGNORED) {
-        move_to(connection,
-                IGNORED); /* to the back of the queue: the least recently used go first */
+        move_to(connection, IGNORED); /* to the back, since the least recently used go first */
         return TLD_OK;
     }
     TLD_TRY(reassemble(sender, frame, second));
@@ -378,7 +365,7 @@ static tld_status start(struct connections *table, struct connection *former,
     for (int i = 0; i < 2; i++)
         connection->sides[i] = (struct side){
             .endpoint = i ? frame->to : frame->from,
-            .stream.sink = {pass_data, pass_loss, &connection->sides[i]},
+            .stream.sink = {pass_on, &connection->sides[i]},
             .connection = connection,
             .former = ranges[i],
         };

@@ -70,13 +70,18 @@ static struct piece take_earliest(struct reassembly *stream)
     return taken;
 }
 
+static tld_status lose(const struct reassembly *stream, uint64_t size, const char *cause)
+{
+    return stream->sink.take(stream->sink.user, (struct stretch){NULL, size, cause});
+}
+
 static tld_status lose_until(struct reassembly *stream, uint64_t position, const char *cause)
 {
     if (position <= stream->next)
         return TLD_OK;
     const uint64_t size = position - stream->next;
     stream->next = position;
-    return stream->sink.lost(stream->sink.user, size, cause);
+    return lose(stream, size, cause);
 }
 
 static const char *gap_cause(const struct reassembly *stream)
@@ -93,9 +98,10 @@ static tld_status deliver(struct reassembly *stream, const struct piece *piece)
     TLD_TRY(lose_until(stream, piece->start, gap_cause(stream)));
     const uint64_t end = piece->start + piece->size;
     if (end > stream->next) {
-        const size_t size = (size_t)(end - stream->next);
+        const struct stretch fresh = {piece->bytes + (stream->next - piece->start),
+                                      end - stream->next};
         stream->next = end;
-        TLD_TRY(stream->sink.data(stream->sink.user, piece->bytes + piece->size - size, size));
+        TLD_TRY(stream->sink.take(stream->sink.user, fresh));
     }
     return lose_until(stream, end + piece->snapped, "the capture's snap length is too short");
 }
@@ -119,8 +125,7 @@ static tld_status lose_early_bytes(struct reassembly *stream, uint64_t start)
         return TLD_OK;
     const uint64_t size = stream->first - start;
     stream->first = start;
-    return stream->sink.lost(stream->sink.user, size,
-                             "the first TCP segments were captured too late");
+    return lose(stream, size, "the first TCP segments were captured too late");
 }
 
 tld_status reassembly_add(struct reassembly *stream, const struct segment *segment)
@@ -174,7 +179,7 @@ tld_status reassembly_finish(struct reassembly *stream)
     if (sent > stream->next + 1)
         return lose_until(stream, sent, gap_cause(stream));
     if (stream->next == stream->fragment_end)
-        return stream->sink.lost(stream->sink.user, 0, gap_cause(stream));
+        return lose(stream, 0, gap_cause(stream));
     return TLD_OK;
 }
 

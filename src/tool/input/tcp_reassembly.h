@@ -20,10 +20,16 @@ struct segment {
     uint32_t snapped; /* bytes after `size` that were sent but not captured */
 };
 
-/* As in a struct receiver. A failure that these return is passed on to the caller. */
+/* The next `size` bytes of a stream, or a gap, whose size is 0 if it is unknown. */
+struct stretch {
+    const uint8_t *bytes;
+    uint64_t size;
+    const char *cause; /* of a gap; NULL for data */
+};
+
+/* A failure that it returns is passed on to the caller. */
 struct reassembly_sink {
-    tld_status (*data)(void *user, const uint8_t *bytes, size_t size);
-    tld_status (*lost)(void *user, uint64_t size, const char *cause);
+    tld_status (*take)(void *user, struct stretch stretch);
     void *user;
 };
 

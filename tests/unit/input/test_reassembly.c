@@ -21,18 +21,15 @@
     }
 
 /* A loss reads like [3 missing]. */
-static tld_status note_loss(void *text, uint64_t size, const char *cause)
+static tld_status note(void *text, struct stretch stretch)
 {
     static const char *const words[] = {"missing", "snap", "late", "fragments"};
+    if (!stretch.cause)
+        return collect(text, stretch.bytes, (size_t)stretch.size);
     for (size_t i = 0; i < COUNT(words); i++)
-        if (strstr(cause, words[i]))
-            bytes_printf(text, "[%u %s]", (unsigned)size, words[i]);
+        if (strstr(stretch.cause, words[i]))
+            bytes_printf(text, "[%u %s]", (unsigned)stretch.size, words[i]);
     return TLD_OK;
-}
-
-static tld_status note_data(void *text, const uint8_t *data, size_t size)
-{
-    return collect(text, data, size);
 }
 
 /* In `delivered`, what follows the bar comes only when the stream is finished. */
@@ -64,7 +61,7 @@ START_TEST(bytes_come_once_and_in_order_wherever_the_numbers_wrap)
     static const uint32_t origins[] = {1000, 0, UINT32_MAX - 2, INT32_MAX - 2};
     for (size_t i = 0; i < COUNT(origins); i++) {
         bytes text = {0};
-        struct reassembly stream = {.sink = {note_data, note_loss, &text}};
+        struct reassembly stream = {.sink = {note, &text}};
         for (size_t step = 0; step < COUNT(scripts[_i].segments); step++) {
             struct segment segment = scripts[_i].segments[step];
             segment.sequence += origins[i];
@@ -85,7 +82,7 @@ END_TEST
 START_TEST(bytes_from_before_a_guessed_start_are_reported)
 {
     bytes text = {0};
-    struct reassembly stream = {.sink = {note_data, note_loss, &text}};
+    struct reassembly stream = {.sink = {note, &text}};
     ASSERT_OK(reassembly_add(&stream, &(struct segment)DATA(3, "def")));
     ASSERT_OK(reassembly_skip(&stream));
     ASSERT_OK(reassembly_add(&stream, &(struct segment)DATA(0, "abc")));
@@ -104,7 +101,7 @@ static const struct {
 START_TEST(an_acknowledgement_reveals_a_lost_tail)
 {
     bytes text = {0};
-    struct reassembly stream = {.sink = {note_data, note_loss, &text}};
+    struct reassembly stream = {.sink = {note, &text}};
     ASSERT_OK(reassembly_add(&stream, &(struct segment){UINT32_MAX, PAYLOAD("ab"), .syn = true}));
     reassembly_acknowledge(&stream, tails[_i].acknowledged);
     ASSERT_OK(reassembly_finish(&stream));
