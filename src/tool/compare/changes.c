@@ -9,8 +9,7 @@ struct lister {
     const struct match *match;
     change_fn *fn;
     void *user;
-    const tld_network
-        *networks[SIDES]; /* the pair that is being listed; NULL on a side with none */
+    const tld_network *networks[SIDES]; /* the pair being listed; NULL on a side with none */
 };
 
 TLD_PRINTF(4, 5)

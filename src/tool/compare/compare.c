@@ -3,9 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SIGNIFICANCE                                                                               \
-    0.01 /* the level of a latency's test_change, and of a network's layers together */
-#define MIN_EFFECT 0.01 /* a layer's change counts only if it is this fraction of an inference */
+#define SIGNIFICANCE 0.01 /* the level of a latency's test, and of a network's layers together */
+#define MIN_EFFECT 0.01   /* a layer's change counts only if it is this fraction of an inference */
 
 struct context {
     struct comparison *comparison;
@@ -23,7 +22,7 @@ const char *verdict_name(enum verdict verdict)
 
 /*
  * Whether `b`, divided by `scale`, is significantly larger than `a`. Whole runs are too few for a
- * rank test_change, so there the fastest of `b` must be slower than the slowest of `a`.
+ * rank test, so there the fastest of `b` must be slower than the slowest of `a`.
  */
 static bool is_larger(const struct context *context, const time_list *a, const time_list *b,
                       double scale, double alpha)
@@ -33,8 +32,7 @@ static bool is_larger(const struct context *context, const time_list *a, const t
     return rank_test(a, b, scale) < alpha;
 }
 
-/* `change` is the ratio of the medians, already divided by `drift`. `alpha` is the test_change's
- * level. */
+/* `change` is the ratio of the medians, already divided by `drift`. `alpha` is the test's level. */
 static enum verdict test_change(const struct context *context, const time_list *base,
                                 const time_list *newer, double change, double drift, double alpha)
 {

@@ -23,7 +23,6 @@ struct search {
     struct traits *traits[SIDES];
     struct candidate *unpaired[SIDES];
     size_t count[SIDES];
-    tld_arena scratch;
 };
 
 static int compare_keys(const void *left, const void *right)
@@ -48,7 +47,7 @@ static struct candidate describe(struct search *search, int side, tld_id id)
     const tld_profile *profile = search->match->profiles[side];
     const tld_network *network = &profile->networks.at[id];
     struct candidate candidate = {
-        id, 0, tld_arena_alloc(&search->scratch, network->layer_count, sizeof(uint64_t))};
+        id, 0, tld_arena_alloc(&search->match->storage, network->layer_count, sizeof(uint64_t))};
     for (size_t i = 0; candidate.names && i < network->layer_count; i++) {
         const tld_layer *layer = &profile->layers.at[network->layers[i]];
         const struct traits *traits = &search->traits[side][network->layers[i]];
@@ -135,9 +134,9 @@ static void pair_similar(struct search *search)
 }
 
 /* An array of TLD_NONE. */
-static tld_id *new_partners(size_t count)
+static tld_id *new_partners(struct match *match, size_t count)
 {
-    tld_id *partners = calloc(count + 1, sizeof *partners);
+    tld_id *partners = tld_arena_alloc(&match->storage, count, sizeof *partners);
     return partners ? memset(partners, 0xFF, count * sizeof *partners) : NULL;
 }
 
@@ -145,51 +144,38 @@ static tld_status prepare(struct search *search, int side)
 {
     struct match *match = search->match;
     const tld_profile *profile = match->profiles[side];
-    match->networks[side] = new_partners(profile->networks.count);
-    match->layers[side] = new_partners(profile->layers.count);
-    search->traits[side] =
-        layer_traits(profile, match->profiles[SIDE_BASE]->seed, &search->scratch);
+    match->networks[side] = new_partners(match, profile->networks.count);
+    match->layers[side] = new_partners(match, profile->layers.count);
+    search->traits[side] = layer_traits(profile, match->profiles[SIDE_BASE]->seed, &match->storage);
     search->unpaired[side] =
-        tld_arena_alloc(&search->scratch, profile->networks.count, sizeof(struct candidate));
-    if (!match->networks[side] || !match->layers[side] || search->scratch.failed)
+        tld_arena_alloc(&match->storage, profile->networks.count, sizeof(struct candidate));
+    if (match->storage.failed)
         return TLD_E_MEMORY;
     for (tld_id id = 0; id < profile->networks.count; id++)
         if (id != profile->region_group)
             search->unpaired[side][search->count[side]++] = describe(search, side, id);
-    return search->scratch.failed ? TLD_E_MEMORY : TLD_OK;
-}
-
-static tld_status pair_all(struct search *search)
-{
-    const tld_profile *const *profiles = search->match->profiles;
-    TLD_TRY(prepare(search, SIDE_BASE));
-    TLD_TRY(prepare(search, SIDE_NEW));
-    if (profiles[SIDE_BASE]->region_group != TLD_NONE &&
-        profiles[SIDE_NEW]->region_group != TLD_NONE)
-        pair(search, profiles[SIDE_BASE]->region_group, profiles[SIDE_NEW]->region_group);
-    pair_identical(search);
-    pair_similar(search);
-    for (tld_id id = 0; id < profiles[SIDE_BASE]->networks.count; id++)
-        if (search->match->networks[SIDE_BASE][id] != TLD_NONE)
-            TLD_TRY(match_layers(search->match, search->traits, id, &search->scratch));
-    return TLD_OK;
+    return match->storage.failed ? TLD_E_MEMORY : TLD_OK;
 }
 
 tld_status match_profiles(struct match *match, const tld_profile *base, const tld_profile *newer)
 {
     *match = (struct match){.profiles = {base, newer}};
     struct search search = {match};
-    const tld_status status = pair_all(&search);
-    tld_arena_free(&search.scratch);
-    return status;
+    TLD_TRY(prepare(&search, SIDE_BASE));
+    TLD_TRY(prepare(&search, SIDE_NEW));
+    if (base->region_group != TLD_NONE && newer->region_group != TLD_NONE)
+        pair(&search, base->region_group, newer->region_group);
+    pair_identical(&search);
+    pair_similar(&search);
+    for (tld_id id = 0; id < base->networks.count; id++)
+        if (match->networks[SIDE_BASE][id] != TLD_NONE)
+            TLD_TRY(match_layers(match, search.traits, id));
+    return TLD_OK;
 }
 
 void match_free(struct match *match)
 {
-    for (int side = 0; side < SIDES; side++) {
-        free(match->networks[side]);
-        free(match->layers[side]);
-    }
+    tld_arena_free(&match->storage);
 }
 
 bool backend_changed(const tld_layer *base, const tld_layer *newer)

@@ -15,6 +15,7 @@ struct match {
     /* For each network or layer of one side, its partner on the other, or TLD_NONE. */
     tld_id *networks[SIDES];
     tld_id *layers[SIDES];
+    tld_arena storage;
 };
 
 /* Call match_free() even on failure. Error: TLD_E_MEMORY. */

@@ -24,8 +24,7 @@ struct traits *layer_traits(const tld_profile *profile, uint64_t seed, tld_arena
         const uint64_t above = layer->parent == TLD_NONE ? seed : traits[layer->parent].name;
         traits[id].name = tld_mix(tld_name_key(above + layer->is_region, layer->name));
     }
-    /* Connections are in execution order, so `upstream` builds forwards and `downstream` backwards.
-     */
+    /* Connections are in execution order: `upstream` builds forwards, `downstream` backwards. */
     const size_t count = traits ? profile->connections.count : 0;
     for (size_t i = 0; i < count; i++) {
         const tld_connection *early = &profile->connections.at[i];
@@ -194,13 +193,14 @@ static tld_status align(struct pairing *pairing)
 }
 
 tld_status match_layers(struct match *match, struct traits *const traits[SIDES],
-                        tld_id base_network, tld_arena *scratch)
+                        tld_id base_network)
 {
     const tld_id ids[SIDES] = {base_network, match->networks[SIDE_BASE][base_network]};
     struct pairing pairing = {match, traits};
     for (int side = 0; side < SIDES; side++) {
         const tld_network *network = &match->profiles[side]->networks.at[ids[side]];
-        pairing.unpaired[side] = tld_arena_alloc(scratch, network->layer_count, sizeof(tld_id));
+        pairing.unpaired[side] =
+            tld_arena_alloc(&match->storage, network->layer_count, sizeof(tld_id));
         if (!pairing.unpaired[side])
             return TLD_E_MEMORY;
         for (size_t i = 0; i < network->layer_count; i++)

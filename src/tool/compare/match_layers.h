@@ -18,6 +18,6 @@ struct traits *layer_traits(const tld_profile *profile, uint64_t seed, tld_arena
 
 /* Error: TLD_E_MEMORY. */
 tld_status match_layers(struct match *match, struct traits *const traits[SIDES],
-                        tld_id base_network, tld_arena *scratch);
+                        tld_id base_network);
 
 #endif

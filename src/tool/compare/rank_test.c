@@ -22,8 +22,7 @@ double times_median(const time_list *times)
                         : NAN;
 }
 
-/* `wins` is the U statistic: the pairs in which the second sample's value is larger, ties as half.
- */
+/* `wins` is the U statistic: the pairs in which the second sample is larger, ties as half. */
 static double p_value(double wins, double a, double b)
 {
     if (a == 0 || b == 0)

@@ -150,8 +150,7 @@ static tld_status find_weights(struct table *table)
     return TLD_OK;
 }
 
-/* Divides a row by the machine's slowdown in it: the median of each time over its layer's median.
- */
+/* Divides a row by the machine's slowdown: the median of each time over its layer's median. */
 static tld_status normalize_row(struct table *table, const tld_id *columns, size_t count,
                                 size_t row)
 {

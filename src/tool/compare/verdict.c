@@ -42,11 +42,6 @@ static tld_number_text median_text(const struct judgement *judgement, int side)
     return tld_duration_text(whole_nanoseconds(judgement->medians[side]));
 }
 
-static bool has_moved(const struct judgement *judgement)
-{
-    return judgement->timing == VERDICT_SLOWER || judgement->timing == VERDICT_FASTER;
-}
-
 static void find_layers(struct diff *diff, enum verdict verdict)
 {
     for (size_t i = 0; i < diff->comparison.layers.count; i++) {
@@ -63,7 +58,7 @@ static void find_layers(struct diff *diff, enum verdict verdict)
 
 static void find_overall(struct diff *diff, const struct judgement *network)
 {
-    if (!has_moved(network))
+    if (network->timing != VERDICT_SLOWER && network->timing != VERDICT_FASTER)
         return;
     /* Most of the change is the drift, which no one layer explains. */
     const bool together =
