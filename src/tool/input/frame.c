@@ -1,35 +1,27 @@
 #include "input/frame.h"
 
 #include <arpa/inet.h>
-#include <netinet/in.h>
+#include <net/ethernet.h>
+#include <netinet/ip.h>
+#include <netinet/tcp.h>
 #include <pcap/dlt.h>
 #include <stdio.h>
-#include <sys/socket.h>
 
 #include "wire/cursor.h"
 
 enum {
     NO_ETHERTYPE = -1, /* the IP header's own version field decides */
-    TYPE_IPV4 = 0x0800,
-    TYPE_IPV6 = 0x86DD,
-    TYPE_VLAN = 0x8100,
     TYPE_OUTER_VLAN = 0x88A8,
     TYPE_OLD_OUTER_VLAN = 0x9100,
 
     IPV4_HEADER = 20,
-    IPV4_MORE_FRAGMENTS = 0x2000,
-    IPV4_FRAGMENT_OFFSET = 0x1FFF,
     IPV6_HEADER = 40,
     IPV6_EXTENSION = 8,
     IPV6_MORE_FRAGMENTS = 0x0001,
     IPV6_FRAGMENT_OFFSET = 0xFFF8,
 
     TCP_HEADER = 20,
-    TCP_FIXED_FIELDS = 14, /* up to the flags; the rest of the header is not needed */
-    FLAG_FIN = 0x01,
-    FLAG_SYN = 0x02,
-    FLAG_RST = 0x04,
-    FLAG_ACK = 0x10
+    TCP_FIXED_FIELDS = 14 /* up to the flags; the rest of the header is not needed */
 };
 
 struct link_layer {
@@ -64,9 +56,9 @@ static bool skip_link_header(tld_cursor *in, const struct link_layer *link)
     if (!header || link->ethertype_at == NO_ETHERTYPE)
         return header != NULL;
     uint16_t type = load16(header + link->ethertype_at);
-    while (type == TYPE_VLAN || type == TYPE_OUTER_VLAN || type == TYPE_OLD_OUTER_VLAN)
+    while (type == ETHERTYPE_VLAN || type == TYPE_OUTER_VLAN || type == TYPE_OLD_OUTER_VLAN)
         type = (uint16_t)tld_read32(in);
-    return type == TYPE_IPV4 || type == TYPE_IPV6;
+    return type == ETHERTYPE_IP || type == ETHERTYPE_IPV6;
 }
 
 static void set_addresses(struct frame *frame, uint16_t version, const uint8_t *pair, size_t size)
@@ -85,8 +77,8 @@ static bool read_ipv4(struct frame *frame, tld_cursor *in, size_t *length)
         return false;
     *length = load16(header + 2);
     set_addresses(frame, 4, header + 12, 4);
-    frame->segment.fragment = load16(header + 6) & IPV4_MORE_FRAGMENTS;
-    return header[9] == IPPROTO_TCP && !(load16(header + 6) & IPV4_FRAGMENT_OFFSET);
+    frame->segment.fragment = load16(header + 6) & IP_MF;
+    return header[9] == IPPROTO_TCP && !(load16(header + 6) & IP_OFFMASK);
 }
 
 /* Returns the type of the header after it, or IPPROTO_NONE where TCP cannot follow. */
@@ -136,14 +128,14 @@ static bool read_tcp(struct frame *frame, tld_cursor in, size_t length)
     frame->from.port = load16(header);
     frame->to.port = load16(header + 2);
     frame->acknowledgement = tld_load32(header + 8, true);
-    frame->ack = header[13] & FLAG_ACK;
-    frame->rst = header[13] & FLAG_RST;
+    frame->ack = header[13] & TH_ACK;
+    frame->rst = header[13] & TH_RST;
 
     const tld_cursor payload = tld_ahead(in, header_size);
     struct segment *segment = &frame->segment;
     segment->sequence = tld_load32(header + 4, true);
-    segment->syn = header[13] & FLAG_SYN;
-    segment->fin = (header[13] & FLAG_FIN) && !segment->fragment;
+    segment->syn = header[13] & TH_SYN;
+    segment->fin = (header[13] & TH_FIN) && !segment->fragment;
     segment->bytes = payload.at;
     segment->size = (uint32_t)TLD_MIN(tld_remaining(&payload), length - header_size);
     segment->snapped = (uint32_t)(length - header_size - segment->size);
