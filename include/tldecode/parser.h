@@ -89,7 +89,10 @@ tld_status tld_parser_on_sample(tld_parser *parser, tld_sample_fn *fn, void *use
 tld_status tld_parser_on_problem(tld_parser *parser, tld_problem_fn *fn, void *user);
 /* Every byte that is fed, once and in order, as soon as it is known which stream it belongs to. */
 tld_status tld_parser_on_bytes(tld_parser *parser, tld_bytes_fn *fn, void *user);
-/* The stream is over and everything in it has been delivered. */
+/*
+ * The stream is over and everything in it has been delivered. Attached names and profiles are
+ * complete by then, whether they were attached before this callback was added or after.
+ */
 tld_status tld_parser_on_end(tld_parser *parser, tld_stream_fn *fn, void *user);
 /*
  * Another stream starts, as where captures were joined; the end of the last has been delivered. Its

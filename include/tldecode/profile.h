@@ -185,8 +185,11 @@ tld_status tld_profile_add_problem(tld_profile *profile, const tld_problem *prob
 
 /*
  * Works out the statistics, leaving out the first `skip` inferences of each network. An attached
- * profile is filled when its stream ends, so call tld_parser_finish() first.
- * Errors: TLD_E_MEMORY, after which the profile can only be freed; TLD_E_INVALID if it is finished.
+ * profile is filled when its stream ends, so call this after tld_parser_finish(), or from an end
+ * callback. Any earlier, the profile holds what has come and a lost-bytes problem, and the rest of
+ * the stream ends the parse with TLD_E_INVALID.
+ * Errors: TLD_E_MEMORY, after which the profile can only be freed; TLD_E_INVALID if it is finished;
+ * any that attaching or filling it had.
  */
 tld_status tld_profile_finish(tld_profile *profile, uint64_t skip);
 
