@@ -13,7 +13,9 @@ AC_USE_SYSTEM_EXTENSIONS
 # Only for tests/armnn; finding none is no error.
 AC_PROG_CXX
 AC_SYS_LARGEFILE
+: "${ARFLAGS=cr}" "${AR_FLAGS=cr}"
 AM_PROG_AR
+AC_SUBST([ARFLAGS])
 LT_INIT
 LT_LIB_M
 LIBS="$LIBM $LIBS"

@@ -59,9 +59,11 @@ void tld_chrome_thread_name(tld_writer *out, tld_chrome_track track, const char 
 }
 
 /* Perfetto can read the duration of an X event 1 ns off, so a slice is a B and an E. */
-void tld_chrome_begin(tld_writer *out, tld_chrome_track track, uint64_t time)
+void tld_chrome_begin(tld_writer *out, tld_chrome_track track, uint64_t time, bool is_instant)
 {
-    open_event(out, 'B', track, time);
+    open_event(out, is_instant ? 'i' : 'B', track, time);
+    if (is_instant)
+        tld_put(out, ",\"s\":\"t\"");
 }
 
 void tld_chrome_end(tld_writer *out, tld_chrome_track track, uint64_t time)
@@ -70,29 +72,13 @@ void tld_chrome_end(tld_writer *out, tld_chrome_track track, uint64_t time)
     tld_put_char(out, '}');
 }
 
-void tld_chrome_instant(tld_writer *out, tld_chrome_track track, uint64_t time)
+void tld_chrome_async(tld_writer *out, tld_chrome_track track, uint64_t time, uint64_t id,
+                      bool is_end)
 {
-    open_event(out, 'i', track, time);
-    tld_put(out, ",\"s\":\"t\"");
-}
-
-static void put_async_id(tld_writer *out, uint64_t id)
-{
+    open_event(out, is_end ? 'e' : 'b', track, time);
     tld_put(out, ",\"id\":\"");
     tld_put_number(out, id);
     tld_put_char(out, '"');
-}
-
-void tld_chrome_async_begin(tld_writer *out, tld_chrome_track track, uint64_t time, uint64_t id)
-{
-    open_event(out, 'b', track, time);
-    put_async_id(out, id);
-}
-
-void tld_chrome_async_end(tld_writer *out, tld_chrome_track track, uint64_t time, uint64_t id)
-{
-    open_event(out, 'e', track, time);
-    put_async_id(out, id);
 }
 
 void tld_chrome_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,

@@ -25,11 +25,11 @@ void tld_chrome_end(tld_writer *out, tld_chrome_track track, uint64_t time);
 void tld_chrome_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,
                         const char *units, uint64_t value);
 
-/* Openings. The two ends of an async slice share an id, a name and a category. */
-void tld_chrome_begin(tld_writer *out, tld_chrome_track track, uint64_t time);
-void tld_chrome_instant(tld_writer *out, tld_chrome_track track, uint64_t time);
-void tld_chrome_async_begin(tld_writer *out, tld_chrome_track track, uint64_t time, uint64_t id);
-void tld_chrome_async_end(tld_writer *out, tld_chrome_track track, uint64_t time, uint64_t id);
+/* The opening of a slice's begin, or of an instant. */
+void tld_chrome_begin(tld_writer *out, tld_chrome_track track, uint64_t time, bool is_instant);
+/* The opening of either end of an async slice. The two share an id, a name and a category. */
+void tld_chrome_async(tld_writer *out, tld_chrome_track track, uint64_t time, uint64_t id,
+                      bool is_end);
 
 /* Leaves the arguments open, for the caller to write the members of a JSON object. */
 void tld_chrome_name(tld_writer *out, const char *name, const char *category);

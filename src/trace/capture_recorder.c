@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/compiler.h"
-#include "base/name_map.h"
+#include "base/map.h"
 #include "trace/trace_file.h"
 
 enum {

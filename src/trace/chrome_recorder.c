@@ -28,11 +28,9 @@ static tld_status record_event(void *user, const tld_trace_event *event)
         return out->status;
     }
     if (event->nested)
-        tld_chrome_begin(out, track, event->timestamp);
-    else if (event->edge == TLD_BEGIN)
-        tld_chrome_async_begin(out, track, event->timestamp, event->region);
+        tld_chrome_begin(out, track, event->timestamp, false);
     else
-        tld_chrome_async_end(out, track, event->timestamp, event->region);
+        tld_chrome_async(out, track, event->timestamp, event->region, event->edge == TLD_END);
     tld_chrome_name(out, event->label, "region");
     tld_chrome_close(out);
     return out->status;

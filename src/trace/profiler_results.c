@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/compiler.h"
-#include "base/order.h"
 #include "trace/profiler_store.h"
 
 static bool is_key(const char *key, const char *id, const char *name)

@@ -1,6 +1,7 @@
 """Where the output goes, and what happens when it cannot."""
 
 import fcntl
+import gzip
 import os
 import shutil
 import signal
@@ -123,6 +124,22 @@ class OutputFile(ToolTest):
                     subprocess.run(["sh", "-c", script, *arguments], check=True)
                     self.assert_only_file_holds(kept + table + b"later\n")
 
+    def test_a_log_is_added_to_under_its_own_name_too(self):
+        with open(self.path, "ab") as log:
+            subprocess.run([TOOL, "check", "-o", self.path, CUT], stderr=log, check=False)
+        self.assertRegex(self.path.read_text(), r"(?s)^earlier content.*cut-packet.*: failed")
+
+    def test_nothing_is_added_to_the_input(self):
+        self.path.write_bytes(TINY.read_bytes())
+        for command in (["show"], ["show", "-o", "/dev/stdout"], ["export", "-f", "raw"]):
+            with open(self.path, "ab") as appended:
+                self.assertIn("is the input", self.refusal(*command, self.path, stdout=appended))
+        self.assert_only_file_holds(TINY.read_bytes())
+
+    def test_gets_no_messages_if_standard_error_is_closed(self):
+        subprocess.run(["sh", "-c", '"$@" 2>&-', "sh", TOOL, "-f", "armnn", "-o", self.path, CUT])
+        self.assert_only_file_holds(answer(CUT, ".tables.txt"))
+
     def test_a_link_stays_a_link(self):
         folder = self.scratch()
         (folder / "near").symlink_to("far")
@@ -168,3 +185,9 @@ class OutputAmongRuns(ToolTest):
         before = run.read_bytes()
         self.assertIn("is the input", self.refusal(*self.command, "-o", run))
         self.assertEqual(run.read_bytes(), before)
+
+    def test_nor_one_that_cannot_be_read(self):
+        run = self.base / "run5.gz"
+        run.write_bytes(gzip.compress(TINY.read_bytes())[:15])
+        self.assertIn("is the input", self.refusal(*self.command, "-o", run))
+        self.assertEqual(run.stat().st_size, 15)

@@ -1,4 +1,4 @@
-/* What the code asks of GCC and Clang beyond C11. */
+/* Small macros that every part uses, and what the code asks of GCC and Clang beyond C11. */
 #ifndef TLD_BASE_COMPILER_H
 #define TLD_BASE_COMPILER_H
 
@@ -18,5 +18,14 @@
         if (tried != TLD_OK)                                                                       \
             return tried;                                                                          \
     } while (0)
+
+/* -1, 0 or 1, as `a` is below, equal to or above `b`. */
+#define TLD_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* For qsort(). */
+static inline int tld_compare_doubles(const void *left, const void *right)
+{
+    return TLD_ORDER(*(const double *)left, *(const double *)right);
+}
 
 #endif

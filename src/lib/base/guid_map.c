@@ -8,8 +8,7 @@ enum {
     INITIAL_RANGE = 1 << 16, /* the bound on page numbers, which each value raises by one */
 };
 
-/* Limiting the pages keeps memory linear in the number of values, whatever GUIDs the input picks.
- */
+/* Limiting the pages keeps memory linear in the number of values, whatever their GUIDs are. */
 static bool may_add_page(const tld_guid_map *map, uint64_t number)
 {
     return number < INITIAL_RANGE + map->count &&

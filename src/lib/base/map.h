@@ -65,4 +65,15 @@ static inline uint32_t tld_map_get_cached(const tld_map *map, tld_map_cache *cac
 bool tld_map_put(tld_map *map, uint64_t key, uint32_t value);
 void tld_map_free(tld_map *map);
 
+/*
+ * The first key to try for a name, where `seed` is secret and may include more of the identity.
+ * If another item has that key, try the next number.
+ */
+static inline uint64_t tld_name_key(uint64_t seed, const char *name)
+{
+    for (; *name; name++)
+        seed = tld_mix(seed + (unsigned char)*name);
+    return seed;
+}
+
 #endif

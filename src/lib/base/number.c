@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/compiler.h"
-
 const uint64_t tld_powers_of_ten[TLD_MOST_DIGITS] = {
     1U,
     10U,

@@ -1,26 +1,21 @@
+#include <stddef.h>
 #include <tldecode/status.h>
+
+#include "base/compiler.h"
 
 const char *tld_status_text(tld_status status)
 {
-    switch (status) {
-    case TLD_OK:
-        return "success";
-    case TLD_STOP:
-        return "stopped by a callback";
-    case TLD_E_MEMORY:
-        return "out of memory";
-    case TLD_E_INVALID:
-        return "invalid argument";
-    case TLD_E_LIMIT:
-        return "a limit was passed";
-    case TLD_E_FORMAT:
-        return "not an Arm NN profiling stream";
-    case TLD_E_WRITE:
-        return "the output could not be written";
-    case TLD_E_UNKNOWN:
-        return "no such name";
-    }
-    return "unknown status";
+    static const char *const texts[] = {
+        [TLD_OK] = "success",
+        [TLD_STOP] = "stopped by a callback",
+        [TLD_E_MEMORY] = "out of memory",
+        [TLD_E_INVALID] = "invalid argument",
+        [TLD_E_LIMIT] = "a limit was passed",
+        [TLD_E_FORMAT] = "not an Arm NN profiling stream",
+        [TLD_E_WRITE] = "the output could not be written",
+        [TLD_E_UNKNOWN] = "no such name",
+    };
+    return (size_t)status < TLD_COUNT(texts) ? texts[status] : "unknown status";
 }
 
 const char *tld_severity_name(tld_severity severity)

@@ -3,11 +3,9 @@
  * activated, every workload is linked to every layer but the inputs and outputs; then only the
  * order of the two lists tells which is whose.
  */
-#include "graph/attribution.h"
+#include "graph/graph.h"
 
 #include <stdlib.h>
-
-#include "base/compiler.h"
 
 /* A link from a layer to a workload that is linked to several layers. */
 struct candidate {

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/compiler.h"
-
 static tld_node_id add_node(tld_graph *graph, tld_guid guid)
 {
     const uint64_t offset = graph->parser ? tld_parser_offset(graph->parser) : 0;

@@ -111,4 +111,15 @@ static inline const char *tld_graph_text(const tld_graph *graph, tld_symbol symb
     return tld_symbol_text(&graph->resolver.symbols, symbol);
 }
 
+/*
+ * In a resolved graph, sets each workload's `parent` to its layer and each layer's `backend` to its
+ * first workload's. A workload whose layer cannot be told keeps no parent, and is marked
+ * TLD_NODE_AMBIGUOUS. Error: TLD_E_MEMORY.
+ */
+tld_status tld_attribute_workloads(tld_graph *graph);
+
+/* Adds a graph that has all its facts to a profile. The graph can then only be freed. Error:
+ * TLD_E_MEMORY. */
+tld_status tld_populate(tld_profile *profile, tld_graph *graph);
+
 #endif

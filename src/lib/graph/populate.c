@@ -1,9 +1,9 @@
-#include "graph/populate.h"
+/* Adds the networks, layers, inferences and spans of a stream's graph to a profile. */
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "graph/attribution.h"
+#include "graph/graph.h"
 #include "profile/store.h"
 
 /* How often one kind of problem occurs, and where it first does. */

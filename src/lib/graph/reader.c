@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "graph/populate.h"
+#include "graph/graph.h"
 #include "model/counters.h"
 #include "profile/store.h"
 #include "wire/hooks.h"

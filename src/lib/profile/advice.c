@@ -1,7 +1,7 @@
 /* Points out what could mislead a reader, even though the run has no errors. */
 #include "base/number.h"
 #include "base/text.h"
-#include "profile/finish.h"
+#include "profile/store.h"
 
 /* Above 2, since a machine's own speed can vary by that factor. */
 #define FAR_SLOWER 2.5

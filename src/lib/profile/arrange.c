@@ -3,10 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/name_map.h"
+#include "base/map.h"
 #include "base/number.h"
-#include "base/order.h"
-#include "profile/finish.h"
+#include "profile/store.h"
 
 static tld_status list_members(tld_profile *profile, uint64_t skip)
 {
@@ -86,8 +85,7 @@ static tld_status add_index_to_label(tld_profile *profile, tld_layer *layer)
     return TLD_OK;
 }
 
-/* Adds an index to each name that repeats or is blank. A hash collision only adds a needless one.
- */
+/* Adds an index to each name that repeats or is blank. A hash collision only adds one more. */
 static tld_status label_layers(tld_profile *profile, tld_map *first_by_name)
 {
     for (tld_id id = 0; id < profile->layers.count; id++) {

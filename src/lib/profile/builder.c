@@ -1,7 +1,7 @@
 /* Fills a profile. */
 #include <string.h>
 
-#include "base/name_map.h"
+#include "base/map.h"
 #include "profile/store.h"
 
 /* Appends an item and stores its id. */

@@ -2,7 +2,6 @@ libcore_la_SOURCES += \
 	%D%/advice.c \
 	%D%/arrange.c \
 	%D%/builder.c \
-	%D%/finish.h \
 	%D%/measure.c \
 	%D%/overhead.c \
 	%D%/profile.c \

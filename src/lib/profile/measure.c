@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/finish.h"
 #include "profile/stats.h"
+#include "profile/store.h"
 
 bool tld_is_gpu(const char *backend)
 {

@@ -1,9 +1,8 @@
 /* Finds the time in each inference during which none of its workloads ran. */
 #include <stdlib.h>
 
-#include "base/order.h"
-#include "profile/finish.h"
 #include "profile/stats.h"
+#include "profile/store.h"
 
 /*
  * `covered` holds, for each inference, the time up to which its spans have been subtracted, or this

@@ -7,7 +7,6 @@
 #include <tldecode/table.h>
 
 #include "base/compiler.h"
-#include "base/order.h"
 
 #define TLD_NO_CELL ((tld_cell){.present = false})
 #define TLD_SCHEMA(name, title, columns)                                                           \

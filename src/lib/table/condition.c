@@ -1,4 +1,5 @@
-#include "table/condition.h"
+/* One "OP VALUE" test of a column. */
+#include "table/view.h"
 
 #include "base/number.h"
 #include "base/text.h"

@@ -1,13 +1,13 @@
 #include "table/display.h"
 
-#include <math.h>
-
 #include "base/escape.h"
+#include "table/cell.h"
 
 enum {
     BAR_WIDTH = 10,
     EIGHTHS = 8,
     PERCENT_WIDTH = 6,
+    MACHINE_DECIMALS = 4,
     SECOND_DECIMALS = 9
 };
 
@@ -137,4 +137,14 @@ tld_display tld_display_number(char *out, tld_column_type type, const tld_cell *
         end = tld_format_number(out, cell->number);
     }
     return (tld_display){end, (size_t)(end - out)};
+}
+
+char *tld_format_cell(char *out, tld_column_type type, const tld_cell *cell)
+{
+    if (!tld_is_real(type))
+        return tld_format_number(out, cell->number);
+    char *end = tld_format_real(out, isfinite(cell->real) ? cell->real : 0, MACHINE_DECIMALS);
+    while (memchr(out, '.', (size_t)(end - out)) && end[-1] == '0' && end[-2] != '.')
+        end--;
+    return end;
 }

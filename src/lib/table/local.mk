@@ -1,7 +1,7 @@
 libcore_la_SOURCES += \
 	%D%/aligned.c \
-	%D%/cell.c %D%/cell.h \
-	%D%/condition.c %D%/condition.h \
+	%D%/cell.h \
+	%D%/condition.c \
 	%D%/delimited.c \
 	%D%/display.c %D%/display.h \
 	%D%/grid.c %D%/grid.h \

@@ -5,9 +5,7 @@
 #include <stdlib.h>
 
 #include "wire/header.h"
-#include "wire/messages.h"
 #include "wire/payload.h"
-#include "wire/waiting.h"
 
 void tld_set_fault(tld_fault *fault, tld_rule rule, uint64_t offset, const char *format, ...)
 {

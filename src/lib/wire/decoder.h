@@ -56,4 +56,17 @@ tld_status tld_decode_end(tld_decoder *decoder);
 /* Forgets the stream; the callbacks stay. */
 void tld_decoder_reset(tld_decoder *decoder);
 
+/* Delivers the messages that start at `offset`, and sets `fault` at one that cannot be read. */
+tld_status tld_deliver_messages(tld_decoder *decoder, tld_cursor in, uint64_t offset,
+                                tld_fault *fault);
+
+/* Whether the first `count` messages, or all if they are fewer, can be read by `layout`. */
+bool tld_messages_fit(const tld_layout *layout, tld_cursor in, size_t count);
+
+/* Keeps a packet's messages, which start at `offset`. At TLD_MAX_WAITING it releases them all. */
+tld_status tld_wait_for_directory(tld_decoder *decoder, tld_cursor messages, uint64_t offset);
+
+/* Delivers what waits. If no directory has come, it infers the layout and says so. */
+tld_status tld_release_waiting(tld_decoder *decoder);
+
 #endif

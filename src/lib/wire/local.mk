@@ -13,9 +13,9 @@ libcore_la_SOURCES += \
 	%D%/joins.c %D%/joins.h \
 	%D%/layout.c %D%/layout.h \
 	%D%/line_ends.h \
-	%D%/messages.c %D%/messages.h \
+	%D%/messages.c \
 	%D%/parser.c \
 	%D%/payload.c %D%/payload.h \
 	%D%/standard.c \
 	%D%/sync.c %D%/sync.h \
-	%D%/waiting.c %D%/waiting.h
+	%D%/waiting.c

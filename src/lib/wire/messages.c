@@ -1,4 +1,5 @@
-#include "wire/messages.h"
+/* Reads the messages of one packet by the stream's layout. */
+#include "wire/decoder.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "wire/sync.h"
 
-#include "wire/messages.h"
+#include "wire/decoder.h"
 
 enum {
     LONGEST_LIKELY_MESSAGES = 1 << 20,

@@ -1,8 +1,8 @@
-#include "wire/waiting.h"
+/* Messages that come before their directory, as Arm NN 20.02's can. */
 
 #include <stdlib.h>
 
-#include "wire/messages.h"
+#include "wire/decoder.h"
 
 /* In the queue, each packet's messages follow one of these. */
 struct waiting_packet {

@@ -15,8 +15,7 @@ struct budget {
     bool matched;   /* something with samples, since the last budget_conclude() */
 };
 
-/* `text` must outlast the budget, whose `glob` the caller frees. Errors: E_REFUSED; TLD_E_MEMORY.
- */
+/* `text` must outlast it, and the caller frees its `glob`. Errors: E_REFUSED; TLD_E_MEMORY. */
 tld_status budget_parse(struct budget *budget, const char *text, struct error *error);
 
 /* Reports each thing in a finished profile that is over the budget. */

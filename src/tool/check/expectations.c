@@ -21,13 +21,11 @@ tld_status expect_outline(struct expectations *expectations, const char *path, s
     if (!(expectations->outline = tld_profile_new()))
         return TLD_E_MEMORY;
     tld_bytes text;
-    struct outline_error fault = {0};
-    tld_status status = text_read_file(path, &text, error);
+    tld_status status = text_read_file(path, "an outline from 'export -f outline'", &text, error);
     if (status == TLD_OK)
-        status = read_outline((const char *)text.at, text.count, expectations->outline, &fault);
+        status = read_outline(path, (const char *)text.at, expectations->outline, error);
     free(text.at);
-    return status == TLD_E_FORMAT ? error_set(error, "%s:%zu: %s", path, fault.line, fault.cause)
-                                  : status;
+    return status;
 }
 
 void expectations_free(struct expectations *expectations)

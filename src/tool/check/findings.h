@@ -37,8 +37,7 @@ struct findings {
     tld_arena text;
 };
 
-/* Counts a run's work into `file`, and reports it if nothing was timed or some time has no layer.
- */
+/* Counts a run's work into `file`. Reports it if nothing was timed, or time has no layer. */
 tld_status check_run(struct checked_file *file, const tld_profile *profile,
                      const struct stream *stream, const tld_problem_sink *sink);
 

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/order.h"
-
 /* Layers that were optimised away leave a gap of up to this much before the first that is left. */
 enum {
     LONGEST_LEAD = 1024

@@ -1,19 +1,11 @@
 #include "cli/atomic_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/number.h"
-
-enum {
-    MOST_LINKS = 40
-};
+#include "base/files.h"
 
 static mode_t mode_of_new_file(void)
 {
@@ -32,55 +24,35 @@ static char *beside(const char *path, const char *name)
                : joined;
 }
 
-/* Links such as /proc/self/fd/2, where /dev/stderr leads, stand for a file that is already open. */
-static bool is_descriptor_link(const struct stat *link)
+/* The name that a shell's > would write to, which need not exist. The caller frees it. */
+static char *follow_links(const char *path)
 {
-    struct stat descriptors;
-    return stat("/proc/self/fd", &descriptors) == 0 && descriptors.st_dev == link->st_dev;
-}
-
-/* Follows `file->target` to the name that a shell's > would write to, which need not exist. */
-static bool follow_links(struct atomic_file *file, struct stat *status, bool *exists)
-{
-    for (int hops = 0; (*exists = lstat(file->target, status) == 0); hops++) {
-        if (!S_ISLNK(status->st_mode) || is_descriptor_link(status))
-            return true;
-        char name[PATH_MAX] = "";
-        errno = ELOOP;
-        if (hops == MOST_LINKS || readlink(file->target, name, sizeof name - 1) < 0)
-            return false;
-        char *next = beside(file->target, name);
-        if (!next)
-            return false;
-        free(file->target);
-        file->target = next;
+    char *target = strdup(path);
+    char name[PATH_MAX];
+    for (ssize_t length; target && (length = readlink(target, name, sizeof name - 1)) >= 0;) {
+        name[length] = '\0';
+        char *next = beside(target, name);
+        free(target);
+        target = next;
     }
-    return errno == ENOENT;
-}
-
-/* One of our own descriptors is shared, so that we write where its other users do. */
-static int open_in_place(const char *path)
-{
-    const char *name = strrchr(path, '/');
-    uint64_t fd;
-    struct stat ours;
-    struct stat named;
-    if (name && tld_parse_number(name + 1, &fd) && fd <= INT_MAX && fstat((int)fd, &ours) == 0 &&
-        stat(path, &named) == 0 && ours.st_dev == named.st_dev && ours.st_ino == named.st_ino)
-        return fcntl((int)fd, F_DUPFD_CLOEXEC, 0);
-    return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return target;
 }
 
 bool atomic_file_open(struct atomic_file *file, const char *path)
 {
-    *file = (struct atomic_file){.fd = -1, .target = strdup(path)};
+    *file = (struct atomic_file){.fd = -1};
     struct stat status;
-    bool exists;
-    if (!file->target || !follow_links(file, &status, &exists))
+    const bool exists = stat(path, &status) == 0;
+    if (exists ? access(path, W_OK) != 0 && S_ISREG(status.st_mode) : errno != ENOENT)
         return false;
-    if (exists && !S_ISREG(status.st_mode))
-        return (file->fd = open_in_place(file->target)) >= 0;
-    if (exists && access(file->target, W_OK) != 0)
+    /* A file that is open for us already, as a log or as /dev/fd/3, is written where it stands. */
+    const bool names_descriptor = strstr(path, "/fd/") != NULL;
+    const int fd = exists ? descriptor_for(&status, names_descriptor ? 0 : O_APPEND) : -1;
+    if (fd >= 0 || (exists && !S_ISREG(status.st_mode))) {
+        file->fd = fd >= 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
+        return file->fd >= 0;
+    }
+    if (!(file->target = follow_links(path)))
         return false;
 
     /* Hidden, so that it is not taken for a capture if its folder is an input. */

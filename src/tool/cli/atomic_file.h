@@ -3,12 +3,11 @@
 #define TLD_CLI_ATOMIC_FILE_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 struct atomic_file {
     int fd;
     char *target;
-    char *temporary; /* NULL for anything but a regular file, which is written in place */
+    char *temporary; /* NULL for a device, a pipe or a log, which is written in place */
 };
 
 /* These two leave the cause of a failure in errno. */

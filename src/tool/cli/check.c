@@ -65,7 +65,7 @@ static void check_file(struct checker *checker, const struct request *request, c
     const bool readable = read_capture(&capture, path, request) != STATUS_TROUBLE;
     checker->file.name = capture.name;
     checker->file.verdict = readable ? FILE_OK : FILE_UNREADABLE;
-    must_succeed(TLD_APPEND(findings->files, checker->file));
+    must(TLD_APPEND(findings->files, checker->file) ? TLD_OK : TLD_E_MEMORY);
     for (size_t i = 0; i < capture.problems.items.count; i++) {
         const struct logged_problem *item = &capture.problems.items.at[i];
         must(findings_add(findings, item->stream ? item->stream->number : 0, &item->problem));

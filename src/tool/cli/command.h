@@ -24,11 +24,12 @@ enum format_trait {
 
 struct format {
     const char *name;
-    const char *commands; /* those that take it, separated by spaces */
-    write_fn *write;      /* NULL if the tool was built without its library */
+    const char *commands[4]; /* those that take it */
+    write_fn *write;         /* NULL if the tool was built without its library */
     unsigned traits;
-    tld_format style; /* of one that the library prints */
-    unsigned needs;   /* of the loader, besides what its tables need */
+    tld_format style;                             /* of one that the library prints */
+    unsigned needs;                               /* of the loader, besides what its tables need */
+    bool (*has_table)(const struct table *table); /* set if its tables and columns are fixed */
     /* If set, the format is written as the input is read, and this takes the command's place. */
     int (*run)(const struct options *options);
 };
@@ -41,8 +42,7 @@ COMMANDS(X)
 int run_dump(const struct options *options);
 int run_raw_export(const struct options *options);
 
-/* The next of a command's formats, from `*at` = 0; NULL after the last. The first is its default.
- */
+/* Steps through a command's formats, from `*at` = 0: the default first, and then NULL. */
 const struct format *next_format(const struct command *command, size_t *at);
 
 /* The help for one command, or for all `commands` if it is NULL. --table asks about columns. */

@@ -112,11 +112,6 @@ void must(tld_status status)
         die("%s", tld_status_text(status));
 }
 
-void must_succeed(bool allocated)
-{
-    must(allocated ? TLD_OK : TLD_E_MEMORY);
-}
-
 void *must_have(void *allocation)
 {
     if (!allocation)

@@ -30,7 +30,6 @@ void show_status(const char *format, ...) TLD_PRINTF(1, 2);
 void clear_status(void);
 
 /* These end the program if the library or an allocation has failed. */
-void must_succeed(bool allocated);
 void must(tld_status status);
 void *must_have(void *allocation);
 /* The same for one of the tool's modules, whose E_REFUSED comes with `error`. */

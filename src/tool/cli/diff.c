@@ -3,15 +3,14 @@
 #include "cli/output.h"
 #include "cli/printout.h"
 #include "cli/reading.h"
-#include "export/headline.h"
+#include "compare/verdict.h"
 
 struct side_reader {
     struct request request;
     uint64_t skip;
     struct runs *runs;
-    const char *imported; /* the kind of the imported profiles so far, if there are any */
-    bool has_streams;
-    int status; /* the worst so far */
+    const char *family; /* of the first run */
+    int status;         /* the worst so far */
 };
 
 static double chosen_threshold(const struct options *options)
@@ -40,7 +39,7 @@ static bool is_earlier_output(const char *path)
         return false;
     struct capture trial;
     (void)read_capture(&trial, path, &(struct request){0});
-    if (trial.reader)
+    if (trial.reader || trial.problems.items.count > trial.problems.counts[TLD_RULE_UNREADABLE])
         refuse_to_replace(path);
     capture_free(&trial);
     return true;
@@ -48,12 +47,13 @@ static bool is_earlier_output(const char *path)
 
 static int add_run(struct side_reader *reader, const struct capture *capture)
 {
-    reader->imported = capture->reader->import ? capture->reader->name : reader->imported;
-    reader->has_streams |= !capture->reader->import;
-    if (reader->imported && reader->has_streams) {
-        say_error(
-            "%s: %s and a timeline capture cannot be compared, since their layers have other names",
-            capture->name, reader->imported);
+    const char *family = capture->reader->family;
+    reader->family = reader->family ? reader->family : family;
+    const int order = strcmp(family, reader->family);
+    if (order != 0) {
+        say_error("%s: %s and %s cannot be compared, since their layers have other names",
+                  capture->name, order < 0 ? family : reader->family,
+                  order < 0 ? reader->family : family);
         return STATUS_TROUBLE;
     }
     const bool was_even = !reader->runs->uneven;

@@ -1,4 +1,4 @@
-/* tldecode export -f raw, which writes as it reads. */
+/* tldecode export -f raw: the bare stream, byte for byte, out of whatever wraps it. */
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -6,7 +6,41 @@
 #include "cli/diagnostics.h"
 #include "cli/output.h"
 #include "cli/reading.h"
-#include "export/raw.h"
+
+struct raw {
+    tld_writer *out;
+    tld_bytes preamble; /* what came before the first packet, which may prove to be no capture */
+    bool recognised;
+};
+
+static tld_status take_bytes(void *user, const tld_chunk *chunk)
+{
+    struct raw *raw = user;
+    if (!raw->recognised)
+        return tld_bytes_append(&raw->preamble, chunk->data, chunk->size) ? TLD_OK : TLD_E_MEMORY;
+    tld_put_bytes(raw->out, chunk->data, chunk->size);
+    return TLD_OK;
+}
+
+static void release_preamble(struct raw *raw)
+{
+    if (!raw->recognised && raw->preamble.count > 0)
+        tld_put_bytes(raw->out, raw->preamble.at, raw->preamble.count);
+    raw->recognised = true;
+}
+
+static tld_status take_packet(void *user, const tld_packet *packet)
+{
+    (void)packet;
+    release_preamble(user);
+    return TLD_OK;
+}
+
+static tld_status attach(void *raw, struct run *run)
+{
+    TLD_TRY(tld_parser_on_packet(run->stream.parser, take_packet, raw));
+    return tld_parser_on_bytes(run->stream.parser, take_bytes, raw);
+}
 
 static void flush(void *raw, uint64_t position, uint64_t size)
 {
@@ -35,14 +69,14 @@ int run_raw_export(const struct options *options)
 {
     struct raw raw = {.out = output_open(options)};
     struct request request = request_from(options, 0);
-    request.attach = needs_choice(options, request) ? NULL : raw_attach;
+    request.attach = needs_choice(options, request) ? NULL : attach;
     request.before_read = flush;
     request.user = &raw;
 
     struct capture capture;
     const int status = read_capture(&capture, options->operands[0], &request);
     if (status != STATUS_TROUBLE) {
-        raw_release_preamble(&raw);
+        release_preamble(&raw);
         output_close();
     } else {
         must(tld_writer_flush(raw.out));

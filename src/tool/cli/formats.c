@@ -1,6 +1,5 @@
 /* Every format of every command. */
-#include <string.h>
-
+#include "base/text.h"
 #include "cli/command.h"
 #include "outline/outline.h"
 
@@ -18,33 +17,37 @@ static tld_status write_structure(tld_writer *out, const struct results *results
     return write_outline(out, results->run->profile);
 }
 
-#define WITH_TABLES "show report check diff"
+#define WITH_TABLES "show", "report", "check", "diff"
 
 static const struct format formats[] = {
-    {"table", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_TABLE},
-    {"csv", WITH_TABLES, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_CSV},
-    {"tsv", WITH_TABLES, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_TSV},
-    {"json", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_JSON},
-    {"jsonl", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_JSONL},
-    {"markdown", WITH_TABLES, write_tables, FORMAT_TABLES, TLD_FORMAT_MARKDOWN},
-    {"armnn", "show", write_armnn, FORMAT_TABLES},
-    {"html", "report", write_html, .needs = NEED_PROFILE},
-    {"junit", "check", write_check_junit},
-    {"junit", "diff", write_diff_junit},
-    {"text", "dump", .run = run_dump},
-    {"jsonl", "dump", .style = TLD_FORMAT_JSONL, .run = run_dump},
-    {"chrome", "export", write_chrome, .needs = NEED_PROFILE},
-    {"dot", "export", write_dot, .needs = NEED_PROFILE},
-    {"outline", "export", write_structure, .needs = NEED_PROFILE},
-    {"sqlite", "export", write_sqlite, FORMAT_BINARY,
+    {"table", {WITH_TABLES}, write_tables, FORMAT_TABLES, TLD_FORMAT_TABLE},
+    {"csv", {WITH_TABLES}, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_CSV},
+    {"tsv", {WITH_TABLES}, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_TSV},
+    {"json", {WITH_TABLES}, write_tables, FORMAT_TABLES, TLD_FORMAT_JSON},
+    {"jsonl", {WITH_TABLES}, write_tables, FORMAT_TABLES, TLD_FORMAT_JSONL},
+    {"markdown", {WITH_TABLES}, write_tables, FORMAT_TABLES, TLD_FORMAT_MARKDOWN},
+    {"armnn", {"show"}, write_armnn, FORMAT_TABLES, .has_table = armnn_has_table},
+    {"html", {"report"}, write_html, .needs = NEED_PROFILE},
+    {"junit", {"check"}, write_check_junit},
+    {"junit", {"diff"}, write_diff_junit},
+    {"text", {"dump"}, .run = run_dump},
+    {"jsonl", {"dump"}, .style = TLD_FORMAT_JSONL, .run = run_dump},
+    {"chrome", {"export"}, write_chrome, .needs = NEED_PROFILE},
+    {"dot", {"export"}, write_dot, .needs = NEED_PROFILE},
+    {"outline", {"export"}, write_structure, .needs = NEED_PROFILE},
+    {"sqlite",
+     {"export"},
+     write_sqlite,
+     FORMAT_BINARY,
      .needs = NEED_PROFILE | NEED_NAMES | TLD_RECORD_ALL},
-    {"raw", "export", .run = run_raw_export},
+    {"raw", {"export"}, .run = run_raw_export},
 };
 
 const struct format *next_format(const struct command *command, size_t *at)
 {
-    /* No command's name is part of another's. */
-    while (*at < TLD_COUNT(formats) && !strstr(formats[*at].commands, command->name))
-        ++*at;
-    return *at < TLD_COUNT(formats) ? &formats[(*at)++] : NULL;
+    for (; *at < TLD_COUNT(formats); ++*at)
+        for (size_t i = 0; i < TLD_COUNT(formats[0].commands); i++)
+            if (tld_same_text(formats[*at].commands[i], command->name))
+                return &formats[(*at)++];
+    return NULL;
 }

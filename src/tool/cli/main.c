@@ -1,4 +1,5 @@
 /* Finds the command, checks its arguments and runs it. */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -88,6 +89,11 @@ int main(int argc, char **argv)
     (void)signal(SIGPIPE, SIG_DFL);
     /* A file size limit is then a write error like any other. */
     (void)signal(SIGXFSZ, SIG_IGN);
+
+    /* A file that took the place of a closed stderr would get our messages. Writes here fail. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 
     struct options options;
     parse_options(&options, argc, argv);

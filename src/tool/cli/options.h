@@ -87,8 +87,7 @@ struct options {
 /* Reads the options and operands; the command is still among the operands. */
 void parse_options(struct options *options, int argc, char **argv);
 
-/* Refuses each option in `unwanted` that was given, as having no use with `what`, a format string.
- */
+/* Refuses any option in `unwanted`, as having no use with `what`, which is a printf format. */
 void refuse_options(const struct options *options, option_set unwanted, const char *what, ...)
     TLD_PRINTF(3, 4);
 

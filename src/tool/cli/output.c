@@ -4,9 +4,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/atomic_file.h"
 #include "cli/diagnostics.h"
@@ -38,18 +37,11 @@ static void discard_and_die(int number)
     (void)raise(number);
 }
 
-static bool is_same_file(const struct stat *a, const char *path)
-{
-    struct stat b;
-    const int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(path, &b);
-    return found == 0 && a->st_dev == b.st_dev && a->st_ino == b.st_ino;
-}
-
 bool output_is_at(const char *path)
 {
     struct stat target;
     const int found = output.path ? stat(output.path, &target) : fstat(STDOUT_FILENO, &target);
-    return found == 0 && S_ISREG(target.st_mode) && is_same_file(&target, path);
+    return found == 0 && S_ISREG(target.st_mode) && is_file_at(&target, path);
 }
 
 void refuse_to_replace(const char *input)
@@ -70,10 +62,9 @@ static void refuse_to_replace_inputs(const struct options *options)
             refuse_to_replace(use->value);
 }
 
-static void open_file(const struct options *options)
+static void open_file(void)
 {
     static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    refuse_to_replace_inputs(options);
     if (atexit(discard) != 0 || !atomic_file_open(&output.file, output.path))
         fail();
     output.fd = output.file.fd;
@@ -122,8 +113,10 @@ tld_writer *output_open(const struct options *options)
     const char *path = option_value(options, OPTION_OUTPUT);
     output.path = names_stdout(path) ? NULL : path;
     output.fd = options->given & TAKES(QUIET) ? -1 : STDOUT_FILENO;
+    if (output.path || output.fd >= 0)
+        refuse_to_replace_inputs(options);
     if (output.path)
-        open_file(options);
+        open_file();
     output.color = wants_color(options);
     tld_writer_init(&output.writer, write_output, NULL);
     return &output.writer;

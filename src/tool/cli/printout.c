@@ -2,6 +2,7 @@
 
 #include "cli/diagnostics.h"
 #include "cli/output.h"
+#include "table/view.h"
 
 static struct name_list table_names(const struct command *command)
 {
@@ -98,6 +99,12 @@ static void select_tables(struct selection *selection, const struct options *opt
     if (format->traits & FORMAT_ONE_TABLE && selection->count != 1)
         die("%s holds one table; choose it with -t from %s", format->name,
             table_names(options->command).text);
+    if (format->has_table)
+        refuse_options(options, TAKES(COLUMNS), "-f %s", format->name);
+    for (const struct selected_table *at = selection->tables; format->has_table && at->table; at++)
+        if (!format->has_table(at->table))
+            die("-f %s has no %s table; choose another format", format->name,
+                at->table->schema.name);
     if (selection->shaped)
         shape_rows(main_table(selection, options->command), options);
 
@@ -124,6 +131,16 @@ void printout_start(struct printout *printout, const struct options *options)
     selection->flags |= output_has_color() ? TLD_PRINT_COLOR : 0;
     selection->width = output_width();
     selection->on_terminal = output_is_terminal();
+}
+
+unsigned printout_needs(const struct printout *printout)
+{
+    unsigned needs = printout->format->needs;
+    for (const struct selected_table *at = printout->selection.tables; at->table; at++) {
+        const uint32_t printed = printout->format->has_table ? 0 : tld_view_printed(at->view);
+        needs |= table_needs(at->table, printed | tld_view_tested(at->view));
+    }
+    return needs;
 }
 
 void printout_fill(struct printout *printout)

@@ -16,6 +16,9 @@ struct printout {
 /* Checks the table options and opens the output, so that a mistake shows before input is read. */
 void printout_start(struct printout *printout, const struct options *options);
 
+/* What the loader must provide. */
+unsigned printout_needs(const struct printout *printout);
+
 /* Lists the tables' rows from the results. The command can then hide tables, or write a lead. */
 void printout_fill(struct printout *printout);
 

@@ -57,7 +57,7 @@ static void read_plan(struct plan *plan, tld_arena *names, const struct options 
     if (script) {
         tld_bytes text;
         struct error error;
-        tld_status status = text_read_file(script, &text, &error);
+        tld_status status = text_read_file(script, "a script", &text, &error);
         if (status == TLD_OK)
             status = script_parse(&plan->script, (const char *)text.at, script, &error);
         free(text.at);
@@ -66,7 +66,9 @@ static void read_plan(struct plan *plan, tld_arena *names, const struct options 
     plan->selects = (!script || options->given & (TAKES(COUNTERS) | TAKES(PERIOD))) &&
                     !tld_same_text(option_value(options, OPTION_COUNTERS), "none");
     for (struct items item = {0}; next_item(options, OPTION_COUNTERS, &item);)
-        must_succeed(TLD_APPEND(plan->counters, must_have(tld_arena_string(names, item.text))));
+        must(TLD_APPEND(plan->counters, must_have(tld_arena_string(names, item.text)))
+                 ? TLD_OK
+                 : TLD_E_MEMORY);
 
     const uint64_t period_us =
         option_duration(options, OPTION_PERIOD, "us", SHORTEST_PERIOD_US * UINT64_C(1000)) / 1000;

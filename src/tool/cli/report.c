@@ -26,8 +26,7 @@ static int run(const struct options *options)
 {
     struct printout printout;
     printout_start(&printout, options);
-    const struct request request =
-        request_from(options, options->format->needs | selection_needs(&printout.selection));
+    const struct request request = request_from(options, printout_needs(&printout));
 
     struct capture capture;
     const int status = read_capture(&capture, options->operands[0], &request);

@@ -3,17 +3,6 @@
 #include "cli/printout.h"
 #include "cli/reading.h"
 
-/* Arm's layout has fixed tables and columns. It prints no names, but can be filtered by them. */
-static unsigned needs_of_armnn_layout(const struct selection *selection,
-                                      const struct options *options)
-{
-    refuse_options(options, TAKES(COLUMNS), "-f armnn");
-    for (const struct selected_table *at = selection->tables; at->table; at++)
-        if (!armnn_has_table(at->table))
-            die("-f armnn has no %s table; choose another format", at->table->schema.name);
-    return selection_needs(selection) & (selection->shaped ? ~0U : ~(unsigned)NEED_NAMES);
-}
-
 static void print(struct printout *printout, const struct run *run)
 {
     const unsigned messages = TLD_RECORD_TIMELINE & ~TLD_RECORD_DECLARATION;
@@ -33,9 +22,7 @@ static int run(const struct options *options)
     struct printout printout;
     printout_start(&printout, options);
     struct selection *selection = &printout.selection;
-    struct request request = request_from(options, options->format->write == write_armnn
-                                                       ? needs_of_armnn_layout(selection, options)
-                                                       : selection_needs(selection));
+    struct request request = request_from(options, printout_needs(&printout));
     request.all_streams = selection->count == 1 && selection_find(selection, &streams_table);
 
     struct capture capture;

@@ -2,9 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/name_map.h"
-#include "base/order.h"
-#include "compare/match_layers.h"
+#include "base/map.h"
+#include "compare/match.h"
 
 /* More changed networks than this are paired in order, since the search is cubic. */
 enum {

@@ -39,4 +39,20 @@ typedef tld_status change_fn(void *user, const struct change *change);
 /* Errors: TLD_E_MEMORY; what `fn` returned. */
 tld_status list_changes(const struct match *match, change_fn *fn, void *user);
 
+/* What tells one layer from another, as hashes that both sides share. */
+struct traits {
+    uint64_t name;   /* of a region, with those above it */
+    uint64_t inputs; /* the names of its neighbours, in any order */
+    uint64_t outputs;
+    uint64_t upstream; /* the shape of the whole graph on either side of it */
+    uint64_t downstream;
+};
+
+/* One for each layer. NULL without memory. */
+struct traits *layer_traits(const tld_profile *profile, uint64_t seed, tld_arena *scratch);
+
+/* Error: TLD_E_MEMORY. */
+tld_status match_layers(struct match *match, struct traits *const traits[SIDES],
+                        tld_id base_network);
+
 #endif

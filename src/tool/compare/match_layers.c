@@ -3,13 +3,12 @@
  * name and place in the graph. What is left is aligned in execution order, like lines in a text
  * diff.
  */
-#include "compare/match_layers.h"
+#include "compare/match.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/name_map.h"
-#include "base/order.h"
+#include "base/map.h"
 #include "base/text.h"
 
 enum {

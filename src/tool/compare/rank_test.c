@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/order.h"
+#include "base/compiler.h"
 
 void times_sort(time_list *times)
 {

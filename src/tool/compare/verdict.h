@@ -27,7 +27,7 @@ struct diff {
     /* Set by the caller. */
     struct runs sides[SIDES];
     unsigned gates; /* the set that can fail it */
-    bool damaged;   /* some input is */
+    bool damaged;   /* an input is damaged */
 
     struct comparison comparison;
     TLD_ARRAY(struct change) changes;

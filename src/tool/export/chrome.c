@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/order.h"
 #include "common/chrome_events.h"
 #include "export/chrome_slices.h"
 #include "export/exports.h"
@@ -110,9 +109,9 @@ static bool is_over(const tld_profile *profile, const tld_span *open, const tld_
 static void put_async(struct trace *trace, tld_chrome_track track, struct slice slice)
 {
     const uint64_t id = ++trace->async_count;
-    tld_chrome_async_begin(trace->out, track, slice.span->start, id);
+    tld_chrome_async(trace->out, track, slice.span->start, id, false);
     describe_slice(trace->out, &trace->texts, slice);
-    tld_chrome_async_end(trace->out, track, end_of(slice.span), id);
+    tld_chrome_async(trace->out, track, end_of(slice.span), id, true);
     describe_slice(trace->out, &trace->texts, slice);
 }
 
@@ -127,12 +126,10 @@ static tld_status put_slice(struct trace *trace, struct slice slice)
         put_async(trace, lane->track, slice);
         return trace->out->status;
     }
-    if (slice.inference && !slice.inference->finished)
-        tld_chrome_instant(trace->out, lane->track, span->start);
-    else if (TLD_APPEND(lane->open, span))
-        tld_chrome_begin(trace->out, lane->track, span->start);
-    else
+    const bool is_instant = slice.inference && !slice.inference->finished;
+    if (!is_instant && !TLD_APPEND(lane->open, span))
         return TLD_E_MEMORY;
+    tld_chrome_begin(trace->out, lane->track, span->start, is_instant);
     describe_slice(trace->out, &trace->texts, slice);
     return trace->out->status;
 }

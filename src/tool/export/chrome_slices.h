@@ -10,8 +10,7 @@ struct slice {
     const tld_inference *inference; /* NULL unless the span is an inference's own */
 };
 
-/* Each layer's name and arguments as JSON. Rendering them once saves a fifth of an export's time.
- */
+/* Each layer's name and arguments as JSON, rendered once: that saves a fifth of the time. */
 struct slice_texts {
     const tld_profile *profile;
     tld_bytes bytes;

@@ -177,7 +177,7 @@ static tld_status dump_sample(void *user, const tld_sample *sample)
 
 tld_status dump_attach(void *dump, struct run *run)
 {
-    (void)dump;
+    (void)dump; /* the callbacks reach it through the run */
     tld_parser *parser = run->stream.parser;
     TLD_TRY(tld_parser_on_packet(parser, dump_packet, run));
     TLD_TRY(tld_parser_on_message(parser, dump_message, run));

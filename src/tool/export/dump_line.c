@@ -1,4 +1,5 @@
-#include "export/dump_line.h"
+/* One entry of a dump, as `key=value` text or as a line of JSON. Its fields are given only once. */
+#include "export/dump.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -17,4 +17,11 @@ write_fn write_sqlite; /* exists only with HAVE_SQLITE */
 
 bool armnn_has_table(const struct table *table);
 
+enum {
+    MOST_FINDINGS_SHOWN = 12
+};
+
+/* The verdict in a few lines, to go ahead of the tables of a selection that is for people. */
+void write_diff_headline(tld_writer *out, const struct diff *diff, const struct selection *style);
+
 #endif

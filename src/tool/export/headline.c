@@ -1,5 +1,6 @@
-#include "export/headline.h"
-
+/* The few lines that give people the answer, ahead of a command's tables. */
+#include "compare/verdict.h"
+#include "export/exports.h"
 #include "table/display.h"
 
 static void put_verdict(tld_writer *out, const struct diff *diff, const struct selection *style)

@@ -4,13 +4,11 @@ libengines_a_SOURCES += \
 	%D%/chrome_slices.c %D%/chrome_slices.h \
 	%D%/dot.c \
 	%D%/dump.c %D%/dump.h \
-	%D%/dump_line.c %D%/dump_line.h \
+	%D%/dump_line.c \
 	%D%/exports.h \
-	%D%/headline.c %D%/headline.h \
-	%D%/junit.c %D%/junit.h \
-	%D%/junit_cases.c \
-	%D%/markup.c %D%/markup.h \
-	%D%/raw.c %D%/raw.h
+	%D%/headline.c \
+	%D%/junit.c \
+	%D%/markup.c %D%/markup.h
 if HAVE_SQLITE
 libengines_a_SOURCES += %D%/sqlite.c
 endif

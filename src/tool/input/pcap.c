@@ -14,18 +14,16 @@ struct reader {
     pcap_t *pcap;
 };
 
-tld_status pcap_probe(struct source *source, const tld_problem_sink *problems)
+bool pcap_probe(struct source *source)
 {
     /* Microseconds, nanoseconds, the variant with longer record headers, and pcapng. */
     static const uint32_t magics[] = {0xA1B2C3D4, 0xA1B23C4D, 0xA1B2CD34, 0x0A0D0D0A};
-    (void)problems;
-    if (source_peek(source, sizeof magics[0]) < sizeof magics[0])
-        return TLD_E_FORMAT;
+    const size_t size = source_peek(source, sizeof magics[0]);
     const uint8_t *head = source->peeked.at;
-    for (size_t i = 0; i < TLD_COUNT(magics); i++)
+    for (size_t i = 0; size >= sizeof magics[0] && i < TLD_COUNT(magics); i++)
         if (tld_load32(head, false) == magics[i] || tld_load32(head, true) == magics[i])
-            return TLD_OK;
-    return TLD_E_FORMAT;
+            return true;
+    return false;
 }
 
 static ssize_t read_source(void *source, char *buffer, size_t size)

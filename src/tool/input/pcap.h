@@ -6,7 +6,7 @@
 #include "input/source.h"
 
 /* As for a struct input_reader, in load/readers.h. */
-tld_status pcap_probe(struct source *source, const tld_problem_sink *problems);
+bool pcap_probe(struct source *source);
 tld_status pcap_read_connections(struct source *source, const struct receiver *receiver);
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/compiler.h"
-#include "base/order.h"
 
 enum {
     PIECE_COST = 80,        /* the bytes that holding a piece takes besides its data */

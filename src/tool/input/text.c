@@ -68,7 +68,7 @@ tld_status text_decode(tld_bytes *text)
     return TLD_OK;
 }
 
-tld_status text_read_file(const char *path, tld_bytes *text, struct error *error)
+tld_status text_read_file(const char *path, const char *what, tld_bytes *text, struct error *error)
 {
     struct file file;
     *text = (tld_bytes){0};
@@ -86,8 +86,8 @@ tld_status text_read_file(const char *path, tld_bytes *text, struct error *error
     TLD_TRY(text_decode(text));
     if (strlen((const char *)text->at) < text->count)
         return error_set(error,
-                         "%s: has NUL bytes, so it is not text, or is UTF-16 with no byte order "
-                         "mark; save it as UTF-8",
-                         path);
+                         "%s: is not %s: it has NUL bytes, so it is not text, or is UTF-16 with no "
+                         "byte order mark",
+                         path, what);
     return TLD_OK;
 }

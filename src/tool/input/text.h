@@ -17,9 +17,9 @@ tld_status text_peek(struct source *source, size_t limit);
 tld_status text_decode(tld_bytes *text);
 
 /*
- * Reads and decodes a file that a user wrote; "-" is standard input. The text has no NUL but the
- * one after it. The caller frees it in any case. Errors: TLD_E_MEMORY; E_REFUSED.
+ * Reads and decodes a file that should be `what`; "-" is standard input. The text has no NUL but
+ * the one after it. The caller frees it in any case. Errors: TLD_E_MEMORY; E_REFUSED.
  */
-tld_status text_read_file(const char *path, tld_bytes *text, struct error *error);
+tld_status text_read_file(const char *path, const char *what, tld_bytes *text, struct error *error);
 
 #endif

@@ -1,5 +1,4 @@
 libengines_a_SOURCES += \
-	%D%/capture.h \
 	%D%/loader.c %D%/loader.h \
 	%D%/problem_log.c %D%/problem_log.h \
 	%D%/readers.c %D%/readers.h \

@@ -3,6 +3,11 @@
 #include "import/armnn_json/log.h"
 #include "input/compressed.h"
 #include "input/pcap.h"
+#include "input/text.h"
+
+enum {
+    LONGEST_TEXT = 256 << 20
+};
 
 static tld_status read_bare_stream(struct source *source, const struct receiver *receiver)
 {
@@ -16,25 +21,40 @@ static tld_status read_bare_stream(struct source *source, const struct receiver 
 
 /* They are tried in this order. A damaged stream can start with anything, so it comes last. */
 static const struct input_reader readers[] = {
-    {"a pcap", pcap_probe, pcap_read_connections,
+    {"a pcap", "a timeline capture", pcap_probe, pcap_read_connections,
      .no_stream = "no TCP connection that was searched in it carries an Arm NN stream; if its "
                   "snap length is short, the payloads were lost: capture with tcpdump -s 0"},
-    {"a JSON profile", armnn_json_probe, .import = armnn_json_import},
-    {"a bare stream", NULL, read_bare_stream},
+    {"a JSON profile", "a JSON profile", armnn_json_probe, .import = armnn_json_import,
+     .takes_text = true},
+    {"a bare stream", "a timeline capture", NULL, read_bare_stream},
 };
+
+static tld_status recognise(struct source *source, const tld_problem_sink *problems,
+                            const struct input_reader **reader)
+{
+    for (*reader = readers; !(*reader)->takes_text; ++*reader)
+        if ((*reader)->probe(source))
+            return TLD_OK;
+    const tld_status status = text_peek(source, LONGEST_TEXT);
+    if (status == TLD_E_LIMIT)
+        return refuse_input(problems, TLD_RULE_LIMIT,
+                            "is text past the limit of %d MiB for a log with a JSON profile",
+                            LONGEST_TEXT >> 20);
+    const bool is_text = status != TLD_E_FORMAT;
+    if (is_text)
+        TLD_TRY(status == TLD_OK ? text_decode(&source->peeked) : status);
+    while ((*reader)->probe && !(is_text && (*reader)->probe(source)))
+        ++*reader;
+    return TLD_OK;
+}
 
 static tld_status read_unpacked(struct source *source, const struct receiver *receiver,
                                 tld_profile *profile, const struct input_reader **found)
 {
     if (source_peek(source, 1) == 0)
         return TLD_OK;
-    const struct input_reader *reader = readers;
-    tld_status status = TLD_OK;
-    while (reader->probe && (status = reader->probe(source, &receiver->problems)) == TLD_E_FORMAT)
-        reader++;
-    *found = reader;
-    if (reader->probe && status != TLD_OK)
-        return status;
+    TLD_TRY(recognise(source, &receiver->problems, found));
+    const struct input_reader *reader = *found;
     if (reader->read)
         return reader->read(source, receiver);
     return profile ? reader->import(source, profile, &receiver->problems) : TLD_OK;

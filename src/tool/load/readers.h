@@ -13,11 +13,13 @@
  */
 struct input_reader {
     const char *name;
-    /* May peek at the source. TLD_OK if it is of this kind, and TLD_E_FORMAT if not. */
-    tld_status (*probe)(struct source *source, const tld_problem_sink *problems);
+    const char *family; /* runs of one family name their layers alike, and so can be compared */
+    /* Whether the source is of this kind. It may peek. */
+    bool (*probe)(struct source *source);
     tld_status (*read)(struct source *source, const struct receiver *receiver);
     tld_status (*import)(struct source *source, tld_profile *profile,
                          const tld_problem_sink *problems);
+    bool takes_text; /* all of it, in `source->peeked` as UTF-8. These rows come after the others */
     const char *no_stream; /* what to say if an input holds none */
 };
 

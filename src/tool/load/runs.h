@@ -2,7 +2,7 @@
 #ifndef TLD_LOAD_RUNS_H
 #define TLD_LOAD_RUNS_H
 
-#include "load/capture.h"
+#include "load/loader.h"
 
 /* A receiver that parses into `capture`. The caller adds the filter and the sink for problems. */
 struct receiver runs_receiver(struct capture *capture);

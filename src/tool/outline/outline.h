@@ -7,6 +7,7 @@
 
 #include <tldecode/profile.h>
 
+#include "base/error.h"
 #include "base/writer.h"
 
 #define OUTLINE_SIGNATURE "tldecode outline"
@@ -15,19 +16,11 @@ enum {
     OUTLINE_VERSION = 1
 };
 
-struct outline_error {
-    size_t line;       /* from 1 */
-    const char *cause; /* in static storage */
-};
-
 /* Errors: TLD_E_MEMORY; `out->status`. */
 tld_status write_outline(tld_writer *out, const tld_profile *profile);
 
-/*
- * Fills an empty profile and finishes it. The text is as text_read_file() returns it.
- * Errors: TLD_E_MEMORY; TLD_E_FORMAT, with `*error` set.
- */
-tld_status read_outline(const char *text, size_t size, tld_profile *profile,
-                        struct outline_error *error);
+/* Fills and finishes an empty profile from `path`'s text. Errors: TLD_E_MEMORY; E_REFUSED. */
+tld_status read_outline(const char *path, const char *text, tld_profile *profile,
+                        struct error *error);
 
 #endif

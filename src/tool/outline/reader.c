@@ -27,7 +27,7 @@ struct reader {
 static tld_status refuse(struct reader *reader, const char *cause)
 {
     reader->cause = cause;
-    return TLD_E_FORMAT;
+    return E_REFUSED;
 }
 
 static bool take(struct reader *reader, const char *text)
@@ -202,13 +202,14 @@ static tld_status read_all(struct reader *reader)
     return refuse(reader, "unexpected text at the end of the line");
 }
 
-tld_status read_outline(const char *text, size_t size, tld_profile *profile,
-                        struct outline_error *error)
+tld_status read_outline(const char *path, const char *text, tld_profile *profile,
+                        struct error *error)
 {
     struct reader reader = {.at = text, .line = 1, .profile = profile, .network = TLD_NONE};
-    reader.names = malloc(size + 1);
+    reader.names = malloc(strlen(text) + 1);
     const tld_status status = reader.names ? read_all(&reader) : TLD_E_MEMORY;
-    *error = (struct outline_error){reader.line, reader.cause};
+    if (status == E_REFUSED)
+        (void)error_set(error, "%s:%zu: %s", path, reader.line, reader.cause);
     tld_map_free(&reader.layers);
     free(reader.inputs.at);
     free(reader.names);

@@ -1,27 +1,14 @@
 #include "record/destinations.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "base/files.h"
 
 #define NAME_SIZE (PATH_MAX + sizeof ".4294967295")
-#define DESCRIPTORS_CHECKED 256
-
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-static bool is_at(const struct stat *file, const char *path)
-{
-    struct stat other;
-    return path && stat(path, &other) == 0 && is_same_file(file, &other);
-}
 
 /* Whether `program`, which has no slash, names the file in some folder of $PATH. */
 static bool is_on_path(const struct stat *file, const char *program)
@@ -31,7 +18,7 @@ static bool is_on_path(const struct stat *file, const char *program)
         char path[PATH_MAX];
         const int length = (int)strcspn(folder, ":");
         (void)snprintf(path, sizeof path, "%.*s%s%s", length, folder, length ? "/" : "", program);
-        if (is_at(file, path))
+        if (is_file_at(file, path))
             return true;
         folder += length;
         if (!*folder)
@@ -43,19 +30,17 @@ static bool is_on_path(const struct stat *file, const char *program)
 static const char *why_protected(const struct destinations *files, const struct stat *file)
 {
     char *const *command = files->command;
-    if (is_at(file, files->settings.input))
+    if (is_file_at(file, files->settings.input) || is_file_open_as(file, STDIN_FILENO))
         return "is the input";
-    for (size_t i = 0; command && command[i]; i++)
-        if (is_at(file, command[i]) ||
+    for (size_t i = 0; command && command[i]; i++) {
+        const char *equals = strchr(command[i], '='); /* as in --model=FILE */
+        if (is_file_at(file, command[i]) || (equals && is_file_at(file, equals + 1)) ||
             (i == 0 && !strchr(*command, '/') && is_on_path(file, *command)))
             return "is part of the command";
-    /* /dev/stderr and /dev/fd/N lead to the files that the shell has opened for us. */
-    struct stat other;
-    for (int fd = 0; fd < DESCRIPTORS_CHECKED; fd++)
-        if (fstat(fd, &other) == 0 && is_same_file(file, &other) &&
-            (fd == STDIN_FILENO || fd == STDERR_FILENO || fcntl(fd, F_GETFL) & O_APPEND))
-            return fd == STDIN_FILENO ? "is the input" : "is open as a log";
-    return NULL;
+    }
+    const int fd = descriptor_for(file, O_APPEND);
+    return fd > STDOUT_FILENO || (fd >= 0 && fcntl(fd, F_GETFL) & O_APPEND) ? "is open as a log"
+                                                                            : NULL;
 }
 
 /* run.bin is number 1, and run.2.bin number 2. */
@@ -105,11 +90,14 @@ tld_status destinations_open(struct destinations *files, const struct output_set
     }
     struct stat status;
     const bool exists = stat(path, &status) == 0;
-    files->is_stream = exists && !S_ISREG(status.st_mode);
+    /* As with -o /dev/fd/3 3>>FILE, where the recording is added to what is there. */
+    const bool appends = exists && descriptor_for(&status, O_APPEND) > STDERR_FILENO;
+    files->is_stream = appends || (exists && !S_ISREG(status.st_mode));
     if (!files->is_stream)
         TLD_TRY(refuse_to_replace(files, error));
     /* It is emptied only when there is something to put in its place. */
-    files->first_fd = open(path, O_WRONLY | O_CLOEXEC | (exists ? 0 : O_CREAT | O_EXCL), 0666);
+    files->first_fd =
+        open(path, O_WRONLY | O_APPEND | O_CLOEXEC | (exists ? 0 : O_CREAT | O_EXCL), 0666);
     if (files->first_fd < 0)
         return error_set(error, "cannot write %s: %s", path, strerror(errno));
     files->made_first = !exists;
@@ -136,7 +124,7 @@ static int open_next(struct destinations *files, char name[NAME_SIZE])
         struct stat status;
         const bool replace = files->settings.force && stat(name, &status) == 0 &&
                              S_ISREG(status.st_mode) && !why_protected(files, &status) &&
-                             !is_at(&status, files->settings.path);
+                             !is_file_at(&status, files->settings.path);
         fd = open(name, O_WRONLY | O_CLOEXEC | O_CREAT | (replace ? O_TRUNC : O_EXCL), 0666);
     } while (fd < 0 && errno == EEXIST);
     return fd;

@@ -33,8 +33,8 @@ struct destinations {
 };
 
 /*
- * No file of `command`, which may be NULL, is ever replaced. Call destinations_free() in any case.
- * Error: E_REFUSED, if the first file may not be replaced or cannot be written.
+ * No file that `command`, which may be NULL, names is replaced. Call destinations_free() in any
+ * case. Error: E_REFUSED, if the first file may not be replaced or cannot be written.
  */
 tld_status destinations_open(struct destinations *files, const struct output_settings *settings,
                              char *const *command, struct notice_sink notices, struct error *error);

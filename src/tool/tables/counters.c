@@ -1,6 +1,6 @@
 /* Counters: as declared, as sampled, and summed up. */
 #include "profile/store.h"
-#include "tables/list.h"
+#include "tables/table.h"
 
 #define COUNTER_COLUMNS(X)                                                                         \
     X(COUNTER_UID, "uid", NUMBER, 0, "what samples call the counter")                              \

@@ -1,6 +1,6 @@
 /* What diff has found: for each network, for each layer, and in the structure. */
 #include "compare/verdict.h"
-#include "tables/list.h"
+#include "tables/table.h"
 
 static const struct diff *diff_of(const void *source)
 {

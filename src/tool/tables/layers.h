@@ -2,7 +2,7 @@
 #ifndef TLD_TABLES_LAYERS_H
 #define TLD_TABLES_LAYERS_H
 
-#include "tables/list.h"
+#include "tables/table.h"
 
 #define LAYER_COLUMNS(X)                                                                           \
     X(LAYER_NETWORK, "network", NUMBER, 0, "its network's number")                                 \

@@ -2,7 +2,6 @@ libengines_a_SOURCES += \
 	%D%/counters.c \
 	%D%/diff.c \
 	%D%/layers.c %D%/layers.h \
-	%D%/list.h \
 	%D%/problems.c \
 	%D%/selection.c %D%/selection.h \
 	%D%/spans.c \

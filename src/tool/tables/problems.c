@@ -1,6 +1,6 @@
 /* What check has found. */
 #include "check/findings.h"
-#include "tables/list.h"
+#include "tables/table.h"
 
 #define PROBLEM_COLUMNS(X)                                                                         \
     X(PROBLEM_FILE, "file", TEXT, 0, "the input that has the problem")                             \

@@ -1,7 +1,6 @@
 #include "tables/selection.h"
 
 #include "base/text.h"
-#include "table/view.h"
 
 #define X(name) &name##_table,
 static const struct table *const all_tables[] = {TABLES(X) NULL};
@@ -33,14 +32,6 @@ tld_status selection_add(struct selection *selection, const struct table *table,
     tld_view_limit(view, limit);
     selection->tables[selection->count++] = (struct selected_table){table, view};
     return TLD_OK;
-}
-
-unsigned selection_needs(const struct selection *selection)
-{
-    unsigned needs = 0;
-    for (const struct selected_table *at = selection->tables; at->table; at++)
-        needs |= table_needs(at->table, tld_view_tested(at->view) | tld_view_printed(at->view));
-    return needs;
 }
 
 bool selection_is_for_people(const struct selection *selection)

@@ -3,7 +3,7 @@
 #define TLD_TABLES_SELECTION_H
 
 #include "base/writer.h"
-#include "tables/list.h"
+#include "tables/table.h"
 
 enum {
     MOST_TABLES = 32
@@ -34,9 +34,6 @@ const struct table *next_table(const char *command, size_t *at);
 /* Does nothing if it is there already. Error: TLD_E_MEMORY. */
 tld_status selection_add(struct selection *selection, const struct table *table, size_t limit);
 struct selected_table *selection_find(struct selection *selection, const struct table *table);
-
-/* What the loader must provide for the columns that are printed or tested. */
-unsigned selection_needs(const struct selection *selection);
 
 /* Whether it has tables, in a format that people read. */
 bool selection_is_for_people(const struct selection *selection);

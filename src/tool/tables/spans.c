@@ -1,6 +1,6 @@
 /* Each inference, and each run of a layer, that counts in the statistics. */
 #include "profile/store.h"
-#include "tables/list.h"
+#include "tables/table.h"
 
 static tld_cell thread_cell(const tld_profile *profile, tld_id thread)
 {

@@ -1,5 +1,5 @@
 /* An input's streams, and the packets of one. */
-#include "tables/list.h"
+#include "tables/table.h"
 
 #define STREAM_COLUMNS(X)                                                                          \
     X(STREAM_NUMBER, "stream", NUMBER, 0, "its number, for --stream")                              \

@@ -1,6 +1,6 @@
 /* A row for each network. */
 #include "profile/store.h"
-#include "tables/list.h"
+#include "tables/table.h"
 
 #define SUMMARY_COLUMNS(X)                                                                         \
     X(NETWORK, "network", NUMBER, 0, "its number, in order of appearance")                         \

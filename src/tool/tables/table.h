@@ -1,12 +1,12 @@
 /*
  * What describes a table. Help, completion, every format, the HTML page and SQLite all work from
- * this, so a new table is one descriptor and one row in tables/list.h.
+ * this, so a new table is one descriptor and one name in TABLES.
  */
 #ifndef TLD_TABLES_TABLE_H
 #define TLD_TABLES_TABLE_H
 
 #include "base/map.h"
-#include "load/capture.h"
+#include "load/loader.h"
 #include "table/cell.h"
 
 /* What a command has found, for tables and documents to be made of. It sets those that it has. */
@@ -69,6 +69,21 @@ enum {
     {name, COLUMN_SPECS(LIST), TLD_COUNT(COLUMN_SPECS(LIST)), title},                              \
     (const char *const[]){LIST(COLUMN_HELP)}, command
 /* clang-format on */
+
+/* Every table, in the order in which they are printed. X(name) stands for `name_table`. */
+/* clang-format off */
+#define TABLES(X)                                                                                  \
+    X(directory) X(labels) X(entities) X(event_classes) X(events) X(relationships)                 \
+    X(streams) X(packets) X(counters) X(samples)                                                   \
+    X(summary) X(layers) X(counter_totals) X(backends) X(kernels) X(inferences) X(spans)           \
+    X(connections)                                                                                 \
+    X(problems)                                                                                    \
+    X(diff_summary) X(diff_layers) X(diff_changes)
+/* clang-format on */
+
+#define X(name) extern const struct table name##_table;
+TABLES(X)
+#undef X
 
 /* What the loader must provide for a set of the table's columns. */
 unsigned table_needs(const struct table *table, uint32_t columns);

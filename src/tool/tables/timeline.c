@@ -1,5 +1,5 @@
 /* The timeline's directory and its five kinds of message, a row for each as it was sent. */
-#include "tables/list.h"
+#include "tables/table.h"
 
 #define DIRECTORY_COLUMNS(X)                                                                       \
     X(DECL_ID, "decl_id", NUMBER, 0, "the number that starts a message of this kind")              \

@@ -2,7 +2,7 @@
 #ifndef TLD_TABLES_TOTALS_H
 #define TLD_TABLES_TOTALS_H
 
-#include "tables/list.h"
+#include "tables/table.h"
 
 #define TOTAL_COLUMNS(X, what)                                                                     \
     X(TOTAL_NAME, what, TEXT, 0, "its name")                                                       \

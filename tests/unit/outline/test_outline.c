@@ -3,14 +3,16 @@
 #include "outline/outline.h"
 #include "suites.h"
 
+#include <stdlib.h>
+
 #define HEADER "tldecode outline 1\n"
 #define NETWORK "\nnetwork\n"
 
 static tld_profile *parse(const char *text)
 {
     tld_profile *profile = tld_profile_new();
-    struct outline_error error;
-    ASSERT_OK(read_outline(text, strlen(text), profile, &error));
+    struct error error;
+    ASSERT_OK(read_outline("f", text, profile, &error));
     return profile;
 }
 
@@ -125,11 +127,11 @@ static const struct {
 START_TEST(a_refusal_gives_its_line_and_cause)
 {
     tld_profile *profile = tld_profile_new();
-    struct outline_error error;
+    struct error error;
     const char *text = refusals[_i].text;
-    ck_assert_int_eq(read_outline(text, strlen(text), profile, &error), TLD_E_FORMAT);
-    ck_assert_uint_eq(error.line, refusals[_i].line);
-    ck_assert_msg(strstr(error.cause, refusals[_i].cause), "the cause is: %s", error.cause);
+    ck_assert_int_eq(read_outline("f", text, profile, &error), E_REFUSED);
+    ck_assert_uint_eq(strtoul(error.message + strlen("f:"), NULL, 10), refusals[_i].line);
+    ck_assert_msg(strstr(error.message, refusals[_i].cause), "the cause is: %s", error.message);
     tld_profile_free(profile);
 }
 END_TEST

@@ -72,6 +72,7 @@ static const struct {
     {{"f.2", true}, {"./link"}, "f.2 is part of the command"},
     {{"f.2", true}, {"sh", "f.2"}, "f.2 is part of the command"},
     {{"f.2", true}, {"program"}, "f.2 is part of the command"},
+    {{"f.2", true}, {"app", "--model=f.2"}, "f.2 is part of the command"},
     {{"dangling", true}, {NULL}, "cannot write dangling"},
 };
 
@@ -89,12 +90,16 @@ START_TEST(a_refusal_changes_nothing)
     ck_assert(unlink("dangling") == 0 && unlink("bin/program") == 0);
 }
 
-START_TEST(a_file_open_for_appending_is_refused)
+START_TEST(a_file_open_for_appending_is_added_to)
 {
     put_file("log", "old");
     const int fd = open("log", O_WRONLY | O_APPEND);
-    ck_assert_int_eq(open_files((struct output_settings){"log", true}, NULL), E_REFUSED);
+    ASSERT_OK(open_files((struct output_settings){"log", true}, NULL));
+    assert_next("log");
+    while (!destinations_update(&files, true))
+        continue;
     destinations_free(&files);
+    assert_file("log", "oldnew", 6);
     ck_assert(close(fd) == 0);
 }
 
@@ -127,7 +132,7 @@ SUITE(destinations)
     tcase_add_test(tests, without_force_an_existing_name_is_passed_over);
     tcase_add_test(tests, force_replaces_only_regular_files_that_are_no_input);
     ADD_CASES(tests, a_refusal_changes_nothing, refusals);
-    tcase_add_test(tests, a_file_open_for_appending_is_refused);
+    tcase_add_test(tests, a_file_open_for_appending_is_added_to);
     tcase_add_test(tests, with_nothing_recorded_nothing_changes);
     tcase_add_test(tests, a_device_takes_one_application_at_a_time);
 }

@@ -3,12 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "input/text.h"
-
-enum {
-    LONGEST_LOG = 256 << 20
-};
-
 /* Where the next document opens, or NULL. */
 static const char *find_document(const char *text, const char *end)
 {
@@ -26,17 +20,10 @@ static const char *find_document(const char *text, const char *end)
     return NULL;
 }
 
-tld_status armnn_json_probe(struct source *source, const tld_problem_sink *problems)
+bool armnn_json_probe(struct source *source)
 {
-    const tld_status status = text_peek(source, LONGEST_LOG);
-    if (status == TLD_E_LIMIT)
-        return refuse_input(problems, TLD_RULE_LIMIT,
-                            "is text past the limit of %d MiB for a log with a JSON profile",
-                            LONGEST_LOG >> 20);
-    TLD_TRY(status);
-    TLD_TRY(text_decode(&source->peeked));
     const char *text = (const char *)source->peeked.at;
-    return find_document(text, text + source->peeked.count) ? TLD_OK : TLD_E_FORMAT;
+    return find_document(text, text + source->peeked.count) != NULL;
 }
 
 #ifndef HAVE_JSON_C
@@ -52,7 +39,6 @@ tld_status armnn_json_import(struct source *source, tld_profile *profile,
 
 #else
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"

@@ -9,7 +9,7 @@
 /* As for a struct input_reader, in load/readers.h. Each network of the text becomes one of the
  * profile.
  */
-tld_status armnn_json_probe(struct source *source, const tld_problem_sink *problems);
+bool armnn_json_probe(struct source *source);
 tld_status armnn_json_import(struct source *source, tld_profile *profile,
                              const tld_problem_sink *problems);
 

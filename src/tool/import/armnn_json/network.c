@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/name_map.h"
+#include "base/map.h"
 #include "import/armnn_json/names.h"
 #include "import/armnn_json/parse.h"
 #include "profile/store.h"
