@@ -1,6 +1,4 @@
-/*
- * Buffered output. After a failed write the rest is discarded, so callers check once, at the end.
- */
+/* Buffered output. After a failed write the rest is discarded, so callers check only the last. */
 #ifndef TLD_BASE_WRITER_H
 #define TLD_BASE_WRITER_H
 

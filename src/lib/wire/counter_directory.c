@@ -1,6 +1,4 @@
 /* Decodes the counter directory, whose two layouts differ in what their offsets count from. */
-#include "wire/counter_directory.h"
-
 #include "wire/header.h"
 #include "wire/payload.h"
 

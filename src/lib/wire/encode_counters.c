@@ -3,8 +3,8 @@
  */
 #include <string.h>
 
-#include "wire/counter_directory.h"
 #include "wire/emitter.h"
+#include "wire/payload.h"
 
 /* An offset still to be filled in: where its word is, and what it counts from. */
 struct pointer {

@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
 	%D%/callbacks.h \
-	%D%/counter_directory.c %D%/counter_directory.h \
+	%D%/counter_directory.c \
 	%D%/cursor.h \
 	%D%/decoder.c %D%/decoder.h \
 	%D%/emitter.c %D%/emitter.h \

@@ -23,4 +23,13 @@ tld_status tld_decode_counter_directory(tld_cursor in, tld_arena *scratch,
 tld_status tld_decode_selection(tld_cursor in, tld_arena *scratch, tld_selection *selection);
 tld_status tld_decode_sample(tld_cursor in, tld_arena *scratch, tld_sample *sample);
 
+/* The sizes, in bytes, of the fixed part of each record in a counter directory. */
+enum {
+    TLD_NAMED_RECORD = 8, /* a device or a counter set */
+    TLD_CATEGORY_RECORD = 12,
+    TLD_OLD_CATEGORY_RECORD = 16,
+    TLD_COUNTER_RECORD = 32,
+    TLD_TABLE_ENTRY = 4,
+};
+
 #endif

@@ -3,8 +3,6 @@
 #define TLD_CLI_DIAGNOSTICS_H
 
 #include <stdbool.h>
-#include <stddef.h>
-#include <tldecode/status.h>
 
 #include "base/error.h"
 

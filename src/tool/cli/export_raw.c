@@ -78,9 +78,8 @@ int run_raw_export(const struct options *options)
     if (status != STATUS_TROUBLE) {
         release_preamble(&raw);
         output_close();
-    } else {
-        must(tld_writer_flush(raw.out));
     }
+    must(tld_writer_flush(raw.out));
     free(raw.preamble.at);
     capture_free(&capture);
     return status;

@@ -88,7 +88,7 @@ void put_help(tld_writer *out, const struct command *const *commands, const stru
 {
     bool explained = false;
     for (struct items item = {0}; next_item(options, OPTION_TABLE, &item);)
-        explained |= put_columns(out, command ? command : commands[0], item.text);
+        explained |= put_columns(out, command ? command : &show_command, item.text);
     if (explained)
         return;
     if (command) {
@@ -100,7 +100,7 @@ void put_help(tld_writer *out, const struct command *const *commands, const stru
                  "\nCommands (the first is the default):\n");
     for (size_t i = 0; commands[i]; i++)
         tld_putf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
-    put_options(out, commands[0]->options);
+    put_options(out, show_command.options);
     tld_put(out, "\n'tldecode COMMAND --help' lists a command's options, formats and tables.\n"
                  "Exit status: 0 fine; 1 the input is damaged or failed a check; 2 wrong usage,\n"
                  "an input that is no capture, or output that could not be written.\n");

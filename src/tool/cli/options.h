@@ -101,9 +101,7 @@ const char *option_value(const struct options *options, enum option_id id);
 uint64_t option_number(const struct options *options, enum option_id id, uint64_t least,
                        uint64_t most, uint64_t otherwise);
 
-/*
- * A time in nanoseconds, where a bare number is in `unit`; or `otherwise` if the option is absent.
- */
+/* A time in nanoseconds, or `otherwise` if the option is absent. A bare number is in `unit`. */
 uint64_t option_duration(const struct options *options, enum option_id id, const char *unit,
                          uint64_t otherwise);
 

@@ -13,15 +13,11 @@ enum {
 struct line {
     tld_writer *out;
     bool json;
-    bool open;                   /* fields can still be added */
-    bool first;                  /* the next field or item needs no comma */
-    const struct stream *stream; /* of the message being printed */
-    /*
-     * Declared names repeat in every message, so their printed form is cached by address. Once a
-     * stream is over another can get the same addresses, so the stream is part of the key.
-     */
+    bool open;  /* fields can still be added */
+    bool first; /* the next field or item needs no comma */
+    /* Names repeat, so they are cached by address. Another stream can reuse the addresses. */
+    const struct stream *stream;
     struct known_name {
-        const struct stream *stream;
         const char *name;
         size_t length;
         char text[32];

@@ -154,7 +154,6 @@ static void put_new_name(struct line *line, struct known_name *known, const char
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     const size_t length = strlen(name);
     if (length + sizeof "\"\"" <= sizeof known->text && strspn(name, plain) == length) {
-        known->stream = line->stream;
         known->name = name;
         known->length =
             (size_t)snprintf(known->text, sizeof known->text, line->json ? "\"%s\"" : "%s", name);
@@ -169,15 +168,10 @@ TLD_INLINE struct known_name *known_slot(struct line *line, const char *name)
     return &line->known[(uintptr_t)name % KNOWN_NAMES];
 }
 
-TLD_INLINE bool is_known(const struct line *line, const struct known_name *known, const char *name)
-{
-    return known->name == name && known->stream == line->stream;
-}
-
 TLD_INLINE void put_name(struct line *line, const char *name)
 {
     struct known_name *known = known_slot(line, name);
-    if (!is_known(line, known, name)) {
+    if (known->name != name) {
         put_new_name(line, known, name);
         return;
     }
@@ -211,8 +205,7 @@ TLD_INLINE bool put_plain_argument(struct line *line, const tld_argument *argume
 {
     const struct known_name *known = known_slot(line, argument->name);
     const char type = argument->type;
-    if (!is_known(line, known, argument->name) || type == 's' || type == 'i' || type == 'l' ||
-        type == 'F')
+    if (known->name != argument->name || type == 's' || type == 'i' || type == 'l' || type == 'F')
         return false;
     const bool json = line->json;
     const bool quoted = json && type == 'p';
@@ -232,6 +225,8 @@ void line_message(struct line *line, const struct stream *stream, const tld_mess
 {
     tld_writer *out = line->out;
     const bool json = line->json;
+    if (line->stream != stream)
+        memset(line->known, 0, sizeof line->known);
     line->stream = stream;
     start(line, stream->number, tld_parser_offset(stream->parser));
     if (json)

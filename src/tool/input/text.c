@@ -7,11 +7,7 @@
 
 #include "input/file.h"
 
-enum {
-    LARGEST_TEXT_FILE = 256 << 20
-};
-
-tld_status text_peek(struct source *source, size_t limit)
+tld_status text_peek(struct source *source)
 {
     /* Every packet has three zeros in a row near its start, and not even UTF-16 text has. */
     static const char binary_sign[3];
@@ -20,7 +16,7 @@ tld_status text_peek(struct source *source, size_t limit)
         if (memmem(source->peeked.at + from, source->peeked.count - from, binary_sign,
                    sizeof binary_sign))
             return TLD_E_FORMAT;
-        if (source->peeked.count > limit)
+        if (source->peeked.count > LONGEST_TEXT)
             return TLD_E_LIMIT;
     }
     return source->status == TLD_E_MEMORY ? TLD_E_MEMORY : TLD_OK;
@@ -74,15 +70,15 @@ tld_status text_read_file(const char *path, const char *what, tld_bytes *text, s
     *text = (tld_bytes){0};
     if (!file_open(&file, path))
         return error_set(error, "%s: %s", path, strerror(errno));
-    (void)source_peek(&file.source, LARGEST_TEXT_FILE + 1);
+    (void)source_peek(&file.source, LONGEST_TEXT + 1);
     *text = source_take_peeked(&file.source);
     source_close(&file.source);
     if (file.source.status == TLD_E_FORMAT)
         return error_set(error, "%s: %s", path, file.source.cause);
     TLD_TRY(file.source.status);
-    if (text->count > LARGEST_TEXT_FILE)
+    if (text->count > LONGEST_TEXT)
         return error_set(error, "%s: is too large: the limit for such a file is %d MiB", path,
-                         LARGEST_TEXT_FILE >> 20);
+                         LONGEST_TEXT >> 20);
     TLD_TRY(text_decode(text));
     if (strlen((const char *)text->at) < text->count)
         return error_set(error,

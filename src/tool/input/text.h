@@ -4,11 +4,15 @@
 
 #include "input/source.h"
 
+enum {
+    LONGEST_TEXT = 256 << 20
+};
+
 /*
  * Peeks up to the end, or to the first sign of binary data, which a capture gives within its first
- * bytes. Errors: TLD_E_FORMAT for binary data; TLD_E_LIMIT past `limit` bytes; TLD_E_MEMORY.
+ * bytes. Errors: TLD_E_FORMAT for binary data; TLD_E_LIMIT past LONGEST_TEXT; TLD_E_MEMORY.
  */
-tld_status text_peek(struct source *source, size_t limit);
+tld_status text_peek(struct source *source);
 
 /*
  * Replaces a file's bytes with UTF-8 that has no byte order mark. A NUL follows the text, and is

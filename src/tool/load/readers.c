@@ -5,10 +5,6 @@
 #include "input/pcap.h"
 #include "input/text.h"
 
-enum {
-    LONGEST_TEXT = 256 << 20
-};
-
 static tld_status read_bare_stream(struct source *source, const struct receiver *receiver)
 {
     uint8_t block[SOURCE_BLOCK];
@@ -35,7 +31,7 @@ static tld_status recognise(struct source *source, const tld_problem_sink *probl
     for (*reader = readers; !(*reader)->takes_text; ++*reader)
         if ((*reader)->probe(source))
             return TLD_OK;
-    const tld_status status = text_peek(source, LONGEST_TEXT);
+    const tld_status status = text_peek(source);
     if (status == TLD_E_LIMIT)
         return refuse_input(problems, TLD_RULE_LIMIT,
                             "is text past the limit of %d MiB for a log with a JSON profile",

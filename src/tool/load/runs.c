@@ -28,8 +28,11 @@ static tld_status log_profile_problems(struct run *run)
     return report_unacknowledged(&run->stream, &sink);
 }
 
-static tld_status complete(struct run *run)
+/* Also the callback for the end of a stream. */
+static tld_status complete(void *user, const tld_stream_info *info)
 {
+    struct run *run = user;
+    (void)info;
     const struct request *request = run->capture->request;
     run->ended = true;
     if (run->profile)
@@ -44,12 +47,6 @@ static tld_status complete(struct run *run)
     tld_profile_free(run->profile);
     run->profile = NULL;
     return status;
-}
-
-static tld_status take_end(void *run, const tld_stream_info *info)
-{
-    (void)info;
-    return complete(run);
 }
 
 static tld_status attach_needs(struct run *run, unsigned needs, tld_parser *parser)
@@ -67,7 +64,7 @@ static tld_status attach_needs(struct run *run, unsigned needs, tld_parser *pars
     if (needs & NEED_AUDIT)
         TLD_TRY((run->audit = audit_new(run_problem_sink(run))) ? audit_attach(run->audit, parser)
                                                                 : TLD_E_MEMORY);
-    return tld_parser_on_end(parser, take_end, run);
+    return tld_parser_on_end(parser, complete, run);
 }
 
 static bool is_wanted(const struct run *run)
@@ -196,7 +193,7 @@ tld_status runs_add_imported(struct capture *capture, tld_profile **profile)
         return TLD_E_MEMORY;
     *run = (struct run){capture, .profile = *profile};
     *profile = NULL;
-    return complete(run);
+    return complete(run, NULL);
 }
 
 tld_status runs_finish(struct capture *capture)
