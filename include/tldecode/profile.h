@@ -64,7 +64,7 @@ typedef struct tld_network {
     size_t connection_count;
     const tld_id *inferences; /* all of them, by number */
     size_t inference_count;
-    tld_stats latency;   /* of the inferences that are finished and not skipped */
+    tld_stats latency;   /* of the inferences whose time is known, less those skipped */
     uint64_t unfinished; /* inferences */
     uint64_t unfinished_spans;
     uint64_t overhead;               /* the total of inference time outside any workload */
@@ -72,7 +72,9 @@ typedef struct tld_network {
     const char *unattributed_reason; /* NULL if there is none */
     uint64_t load_time;              /* this and the next are 0 if unknown */
     uint64_t optimize_time;
-    bool by_kernel_time; /* its GPU layers only queue work, so kernel time ranks them */
+    bool by_kernel_time;   /* its GPU layers only queue work, so kernel time ranks them */
+    uint64_t failed;       /* inferences */
+    uint64_t asynchronous; /* inferences */
 } tld_network;
 
 /* A layer, or a region: all the named spans that share a name and a parent. */
@@ -88,6 +90,7 @@ typedef struct tld_layer {
     uint64_t self_time;    /* the total, less that of the regions under it */
     tld_stats kernel_time; /* over the spans that have kernels */
     double share;          /* a percentage of its network's workload or kernel time */
+    const char *op_type;   /* Arm NN's name for the kind of layer, or NULL if unknown */
 } tld_layer;
 
 typedef struct tld_inference {
@@ -96,6 +99,8 @@ typedef struct tld_inference {
     bool finished;
     bool skipped; /* as warm-up, and its spans with it */
     uint64_t overhead;
+    bool failed;       /* it ended, but one of its workloads did not; so it is not `finished` */
+    bool asynchronous; /* it is `finished`, but ended before its work began: its duration is 0 */
 } tld_inference;
 
 typedef struct tld_thread {

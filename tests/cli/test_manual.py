@@ -139,7 +139,7 @@ class Manual(unittest.TestCase):
 
     def test_it_lists_every_rule_with_its_severity(self):
         header = (ROOT / "src/lib/base/problem.h").read_text()
-        rules = re.findall(r'X\(\w+, "([^"]+)", TLD_(\w+)\)', header)
+        rules = re.findall(r'X\(\w+, "([^"]+)", TLD_(\w+), \w+\)', header)
         self.assertIn(("cut-packet", "ERROR"), rules)
         self.assertCountEqual(
             find(r"^\.It Cm (\S+) Pq (\w+)$", section("RULES")),

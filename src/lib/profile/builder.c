@@ -65,6 +65,19 @@ tld_status tld_profile_add_layer(tld_profile *profile, tld_id network, const cha
         (tld_layer){.network = network, .parent = TLD_NONE, .name = name, .backend = backend}, id);
 }
 
+tld_status tld_set_operator(tld_profile *profile, tld_id layer, const char *op_type)
+{
+    profile->layers.at[layer].op_type = tld_arena_string(&profile->storage, op_type);
+    return copied(profile);
+}
+
+tld_status tld_add_former_layer(tld_profile *profile, tld_former_layer former)
+{
+    former.name = tld_arena_string(&profile->storage, former.name);
+    former.backend = tld_arena_string(&profile->storage, former.backend);
+    return TLD_APPEND(profile->former_layers, former) ? copied(profile) : TLD_E_MEMORY;
+}
+
 tld_status tld_profile_add_region(tld_profile *profile, tld_id network, tld_id parent,
                                   const char *name, tld_id *id)
 {

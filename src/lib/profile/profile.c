@@ -38,6 +38,7 @@ void tld_profile_free(tld_profile *profile)
     free(profile->points.at);
     free_totals(&profile->backends);
     free_totals(&profile->kernels);
+    free(profile->former_layers.at);
     free(profile->problems.at);
     free(profile->advice.at);
     tld_map_free(&profile->region_by_key);

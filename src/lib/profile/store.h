@@ -28,6 +28,14 @@ typedef struct tld_profile_source {
     void (*release)(void *user);
 } tld_profile_source;
 
+/* A layer of a JSON profile as the first release read it, for budgets and outlines of that time. */
+typedef struct tld_former_layer {
+    tld_id network;
+    tld_id layer; /* what it is now, or TLD_NONE */
+    const char *name;
+    const char *backend;
+} tld_former_layer;
+
 struct tld_profile {
     TLD_ARRAY(tld_network) networks;
     TLD_ARRAY(tld_layer) layers;
@@ -38,6 +46,7 @@ struct tld_profile {
     TLD_ARRAY(tld_kernel_run) kernel_runs;
     TLD_ARRAY(tld_series) series;
     TLD_ARRAY(tld_point_list) points; /* one list for each series */
+    TLD_ARRAY(tld_former_layer) former_layers;
     tld_totals backends;
     tld_totals kernels;
     tld_problem_list problems;
@@ -55,7 +64,7 @@ struct tld_profile {
 /* Whether an inference counts in its network's latency. */
 static inline bool tld_inference_counts(const tld_inference *inference)
 {
-    return inference->finished && !inference->skipped;
+    return inference->finished && !inference->asynchronous && !inference->skipped;
 }
 
 /* Whether a span counts in the statistics, which it does unless its inference is skipped. */
@@ -86,6 +95,10 @@ static inline uint64_t tld_layer_weight(const tld_profile *profile, const tld_la
  * The caller frees the result, which is NULL without memory.
  */
 tld_id *tld_rank_layers(const tld_profile *profile);
+
+/* These two copy the text. Error: TLD_E_MEMORY. */
+tld_status tld_set_operator(tld_profile *profile, tld_id layer, const char *op_type);
+tld_status tld_add_former_layer(tld_profile *profile, tld_former_layer former);
 
 /* Finds or makes the total of that name. Error: TLD_E_MEMORY. */
 tld_status tld_find_total(tld_profile *profile, tld_totals *totals, const char *name, tld_id *id);

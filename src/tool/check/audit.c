@@ -23,6 +23,7 @@ struct reference {
  */
 struct audit {
     tld_problem_sink sink;
+    const tld_profile *profile;
     const tld_parser *parser;
     tld_symbols symbols;
     struct guid_table guids;
@@ -35,7 +36,7 @@ struct audit {
     tld_guid last_retained;   /* the tail of the latest retention */
 };
 
-struct audit *audit_new(tld_problem_sink sink)
+struct audit *audit_new(tld_problem_sink sink, const tld_profile *profile)
 {
     struct audit *audit = calloc(1, sizeof *audit);
     if (!audit || tld_symbols_init(&audit->symbols) != TLD_OK) {
@@ -43,6 +44,7 @@ struct audit *audit_new(tld_problem_sink sink)
         return NULL;
     }
     audit->sink = sink;
+    audit->profile = profile;
     audit->last_entity = audit->last_event = UINT64_MAX;
     return audit;
 }
@@ -265,4 +267,9 @@ tld_status audit_attach(struct audit *audit, tld_parser *parser)
     TLD_TRY(tld_parser_on_relationship(parser, take_relationship, audit));
     TLD_TRY(tld_parser_on_directory(parser, take_directory, audit));
     return tld_parser_on_end_audit(parser, take_end, audit);
+}
+
+const struct loss *audit_loss(const struct audit *audit, size_t index)
+{
+    return index < audit->gaps.losses.count ? &audit->gaps.losses.at[index] : NULL;
 }

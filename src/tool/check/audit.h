@@ -5,14 +5,21 @@
 #ifndef TLD_CHECK_AUDIT_H
 #define TLD_CHECK_AUDIT_H
 
-#include <tldecode/parser.h>
+#include <tldecode/profile.h>
 
 #include "base/problem.h"
 
 struct audit;
 
-/* Returns NULL without memory. */
-struct audit *audit_new(tld_problem_sink sink);
+/* The GUIDs from `first` up to `end` were lost, just ahead of the packet at `offset`. */
+struct loss {
+    tld_guid first;
+    tld_guid end;
+    uint64_t offset;
+};
+
+/* `profile` is attached to the same stream, or NULL. Returns NULL without memory. */
+struct audit *audit_new(tld_problem_sink sink, const tld_profile *profile);
 void audit_free(struct audit *audit);
 
 /*
@@ -20,5 +27,8 @@ void audit_free(struct audit *audit);
  * and before any callback of tld_parser_on_end(). Error: TLD_E_LIMIT.
  */
 tld_status audit_attach(struct audit *audit, tld_parser *parser);
+
+/* Once the stream has ended: the losses that were reported, in order; NULL past the last. */
+const struct loss *audit_loss(const struct audit *audit, size_t index);
 
 #endif

@@ -59,12 +59,15 @@ tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *gui
     size_t cursor = 0;
     for (size_t i = 0; i < gaps->jumps.count; i++) {
         const struct guid_range *jump = &gaps->jumps.at[i];
-        if (holds_loss(gaps, guids, jump, &cursor))
-            TLD_TRY(tld_report(
-                sink, TLD_RULE_LOST_PACKETS, jump->offset,
-                "packets were lost before this one: the GUIDs jump from %" PRIu64 " to %" PRIu64
-                "; the recorder probably read too slowly, so record again on a quieter machine",
-                jump->first - 1, jump->end));
+        if (!holds_loss(gaps, guids, jump, &cursor))
+            continue;
+        if (!TLD_APPEND(gaps->losses, (struct loss){jump->first, jump->end, jump->offset}))
+            return TLD_E_MEMORY;
+        TLD_TRY(tld_report(
+            sink, TLD_RULE_LOST_PACKETS, jump->offset,
+            "packets were lost before this one: the GUIDs jump from %" PRIu64 " to %" PRIu64
+            "; the recorder probably read too slowly, so record again on a quieter machine",
+            jump->first - 1, jump->end));
     }
     return TLD_OK;
 }
@@ -73,4 +76,5 @@ void guid_gaps_free(struct guid_gaps *gaps)
 {
     free(gaps->jumps.at);
     free(gaps->allowed.at);
+    free(gaps->losses.at);
 }

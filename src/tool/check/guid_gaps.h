@@ -8,6 +8,7 @@
 #include <tldecode/parser.h>
 
 #include "base/problem.h"
+#include "check/audit.h"
 #include "check/guid_table.h"
 
 /* Shorter gaps are left by threads that race with an activation or the end of the capture. */
@@ -27,6 +28,7 @@ struct guid_gaps {
     bool resuming; /* a directory has just come, so the timeline may have been off until now */
     TLD_ARRAY(struct guid_range) jumps;   /* possible losses: other threads may yet fill them */
     TLD_ARRAY(struct guid_range) allowed; /* where a gap is normal */
+    TLD_ARRAY(struct loss) losses;        /* once they are reported */
 };
 
 /* Notes a declared GUID. False without memory. */

@@ -62,8 +62,9 @@ static tld_status attach_needs(struct run *run, unsigned needs, tld_parser *pars
         TLD_TRY((run->profile = tld_profile_new()) ? tld_profile_attach(run->profile, parser)
                                                    : TLD_E_MEMORY);
     if (needs & NEED_AUDIT)
-        TLD_TRY((run->audit = audit_new(run_problem_sink(run))) ? audit_attach(run->audit, parser)
-                                                                : TLD_E_MEMORY);
+        TLD_TRY((run->audit = audit_new(run_problem_sink(run), run->profile))
+                    ? audit_attach(run->audit, parser)
+                    : TLD_E_MEMORY);
     return tld_parser_on_end(parser, complete, run);
 }
 

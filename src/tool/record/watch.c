@@ -43,7 +43,7 @@ tld_status watch_attach(struct watch *watch, tld_parser *parser)
     static const tld_facts facts = {.property = take_property, .life = take_life};
     TLD_TRY(tld_resolver_init(&watch->resolver, &facts, watch));
     TLD_TRY(tld_resolver_attach(&watch->resolver, parser));
-    watch->audit = audit_new((tld_problem_sink){take_problem, watch});
+    watch->audit = audit_new((tld_problem_sink){take_problem, watch}, NULL);
     TLD_TRY(watch->audit ? audit_attach(watch->audit, parser) : TLD_E_MEMORY);
     return tld_parser_on_problem(parser, take_problem, watch);
 }

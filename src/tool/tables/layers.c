@@ -36,6 +36,7 @@ static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell
     cells[LAYER_PARENT] = tld_ordinal_cell(parent ? parent->index : 0);
     cells[LAYER_SELF] = tld_optional_cell(shows_self, layer->self_time);
     cells[LAYER_KERNEL] = statistic_cell(&layer->kernel_time, layer->kernel_time.total);
+    cells[LAYER_OPERATOR] = tld_text_cell(layer->op_type);
 }
 
 const struct table layers_table = {

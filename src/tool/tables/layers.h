@@ -20,7 +20,8 @@
     X(LAYER_STDDEV, "stddev_ns", DURATION, DETAIL, "the standard deviation of the runs")           \
     X(LAYER_PARENT, "parent", NUMBER, 0, "the index of what a region is under")                    \
     X(LAYER_SELF, "self_ns", DURATION, 0, "the total, less that of the regions under it")          \
-    X(LAYER_KERNEL, "kernel_ns", DURATION, 0, "the total of its kernels")
+    X(LAYER_KERNEL, "kernel_ns", DURATION, 0, "the total of its kernels")                          \
+    X(LAYER_OPERATOR, "operator", TEXT, LESSER, "what kind of layer it is, if that is known")
 COLUMN_IDS(LAYER_COLUMNS);
 
 #endif

@@ -14,7 +14,7 @@ static void assert_rules(bytes stream, const char *expected)
 {
     bytes rules = {0};
     tld_parser *parser = tld_parser_new();
-    struct audit *audit = audit_new((tld_problem_sink){note_rule, &rules});
+    struct audit *audit = audit_new((tld_problem_sink){note_rule, &rules}, NULL);
     ASSERT_OK(audit_attach(audit, parser));
     consume(parser, stream);
     ck_assert_str_eq(bytes_text(&rules), expected);

@@ -51,7 +51,7 @@ static const char *const orders[] = {"aenp", "eanp", "epna", "npae", "pean", "ne
 
 START_TEST(callers_end_comes_last_in_any_order)
 {
-    struct audit *audit = audit_new((tld_problem_sink){note_problem, &calls});
+    struct audit *audit = audit_new((tld_problem_sink){note_problem, &calls}, NULL);
     for (const char *next = orders[_i]; *next; next++)
         ASSERT_OK(*next == 'a'   ? audit_attach(audit, parser)
                   : *next == 'e' ? tld_parser_on_end(parser, note_end, &calls)

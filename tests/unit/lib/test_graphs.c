@@ -213,7 +213,7 @@ static tld_profile *analyse(uint64_t seed, bool with_others)
     tld_parser *parser = tld_parser_new();
     tld_profile *profile = tld_profile_new();
     tld_names *names = tld_names_new();
-    struct audit *audit = audit_new((tld_problem_sink){take_problem, &text});
+    struct audit *audit = audit_new((tld_problem_sink){take_problem, &text}, NULL);
     if (with_others) {
         ASSERT_OK(audit_attach(audit, parser));
         ASSERT_OK(tld_names_attach(names, parser));

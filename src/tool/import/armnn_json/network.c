@@ -9,32 +9,6 @@
 #include "import/armnn_json/parse.h"
 #include "profile/store.h"
 
-#define NO_TIME UINT64_MAX
-
-/* Three years: with this bound no sum of a start and a duration wraps. */
-#define LONGEST_TIME 1e17
-
-struct values {
-    json_object *raw;
-    size_t count;
-    double nanoseconds; /* in its unit; NaN if that is no time */
-};
-
-static struct values values_of(json_object *measurement)
-{
-    json_object *raw = json_object_object_get(measurement, "raw");
-    json_object *unit = json_object_object_get(measurement, "unit");
-    const char *name =
-        json_object_is_type(unit, json_type_string) ? json_object_get_string(unit) : "us";
-    struct values values = {
-        raw, json_object_is_type(raw, json_type_array) ? json_object_array_length(raw) : 0, NAN};
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    for (size_t i = 0; i < TLD_COUNT(units); i++)
-        if (strcmp(name, units[i]) == 0)
-            values.nanoseconds = pow(1000, (double)i);
-    return values;
-}
-
 static struct values find_values(json_object *event, const char *label)
 {
     struct json_member member;
@@ -52,15 +26,6 @@ static struct values durations_of(json_object *event)
 static struct values starts_of(json_object *event)
 {
     return find_values(event, "Wall clock time (Start)");
-}
-
-static uint64_t time_at(struct values values, size_t index)
-{
-    json_object *value = index < values.count ? json_object_array_get_idx(values.raw, index) : NULL;
-    const bool is_number =
-        json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
-    const double time = is_number ? json_object_get_double(value) * values.nanoseconds : NAN;
-    return time >= 0 && time < LONGEST_TIME ? (uint64_t)llround(time) : NO_TIME;
 }
 
 uint64_t json_first_wall_time(json_object *event)

@@ -1,6 +1,7 @@
 #include "import/armnn_json/parse.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,4 +137,28 @@ unsigned long json_label_id(const char *key)
 bool json_is_labelled(const char *key, const char *label)
 {
     return json_label_length(key) == strlen(label) && strncmp(key, label, strlen(label)) == 0;
+}
+
+struct values values_of(json_object *measurement)
+{
+    json_object *raw = json_object_object_get(measurement, "raw");
+    json_object *unit = json_object_object_get(measurement, "unit");
+    const char *name =
+        json_object_is_type(unit, json_type_string) ? json_object_get_string(unit) : "us";
+    struct values values = {
+        raw, json_object_is_type(raw, json_type_array) ? json_object_array_length(raw) : 0, NAN};
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    for (size_t i = 0; i < TLD_COUNT(units); i++)
+        if (strcmp(name, units[i]) == 0)
+            values.nanoseconds = pow(1000, (double)i);
+    return values;
+}
+
+uint64_t time_at(struct values values, size_t index)
+{
+    json_object *value = index < values.count ? json_object_array_get_idx(values.raw, index) : NULL;
+    const bool is_number =
+        json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
+    const double time = is_number ? json_object_get_double(value) * values.nanoseconds : NAN;
+    return time >= 0 && time < LONGEST_TIME ? (uint64_t)llround(time) : NO_TIME;
 }

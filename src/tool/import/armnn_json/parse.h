@@ -4,6 +4,7 @@
 
 #include <json.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 struct json_failure {
     size_t lines; /* after the document's first */
@@ -32,5 +33,22 @@ bool json_next_member(struct json_member *member);
 size_t json_label_length(const char *key);
 unsigned long json_label_id(const char *key); /* 0 if it has none */
 bool json_is_labelled(const char *key, const char *label);
+
+#define NO_TIME UINT64_MAX
+
+/* Three years: with this bound no sum of a start and a duration wraps. */
+#define LONGEST_TIME 1e17
+
+struct values {
+    json_object *raw;
+    size_t count;
+    double nanoseconds; /* in its unit; NaN if that is no time */
+};
+
+/* A measurement's `raw` array: a value for each inference. */
+struct values values_of(json_object *measurement);
+
+/* In nanoseconds; NO_TIME past the end, and for a value that is no time. */
+uint64_t time_at(struct values values, size_t index);
 
 #endif
