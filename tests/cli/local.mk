@@ -13,6 +13,7 @@ cli_tests = \
 	tests/cli/test_html.py \
 	tests/cli/test_json.py \
 	tests/cli/test_manual.py \
+	tests/cli/test_notes.py \
 	tests/cli/test_optional.py \
 	tests/cli/test_outline.py \
 	tests/cli/test_output.py \

@@ -61,12 +61,16 @@ class CheckTest(ToolTest):
 
 
 class Recordings(CheckTest):
-    @for_each_capture("[ar]*/**/*.bin")
+    @for_each_capture("armnn-*/*.bin")
     def strict_passes_exactly_those_with_an_inference(self, capture):
         if any(capture.parts[-2:] == idle.parts[-2:] for idle in WITHOUT_INFERENCES):
             self.assertTrue(self.problems(capture, "--strict", status=1))
         else:
             self.assert_passes(capture)
+
+    @for_each_capture("repeats/*/*.bin")
+    def repeats_pass(self, capture):
+        self.assert_passes(capture)
 
     @for_each_capture("damaged/*.bin")
     def damage_is_named(self, capture):

@@ -1,10 +1,19 @@
 /* Points out what could mislead a reader, even though the run has no errors. */
 #include "base/number.h"
 #include "base/text.h"
+#include "profile/stats.h"
 #include "profile/store.h"
 
 /* Above 2, since a machine's own speed can vary by that factor. */
 #define FAR_SLOWER 2.5
+
+/* In nanoseconds: more than any board spends between two workloads. */
+#define LONGEST_GAP 50000
+
+bool tld_is_reference(const char *backend)
+{
+    return tld_same_text(backend, "CpuRef");
+}
 
 struct adviser {
     const tld_profile *profile;
@@ -22,7 +31,8 @@ static tld_status advise_on_warm_up(const struct adviser *adviser)
     /* The median of two inferences includes half of the first, so compare with the other. */
     const uint64_t usual =
         network->latency.count == 2 ? network->latency.min : network->latency.median;
-    if (first->skipped || usual == 0 || (double)first->span.duration < FAR_SLOWER * (double)usual)
+    if (!tld_inference_counts(first) || usual == 0 ||
+        (double)first->span.duration < FAR_SLOWER * (double)usual)
         return TLD_OK;
     return tld_report(&adviser->sink, TLD_RULE_SLOW_FIRST_INFERENCE, TLD_NO_OFFSET,
                       "network %u: the first inference took %s, far slower than the usual %s; "
@@ -31,36 +41,41 @@ static tld_status advise_on_warm_up(const struct adviser *adviser)
                       tld_duration_text(usual).text);
 }
 
-static tld_status advise_on_backends(const struct adviser *adviser)
+static tld_status advise_on_untimed_work(const struct adviser *adviser)
 {
     const tld_network *network = adviser->network;
-    const tld_layer *heaviest = NULL;
-    const char *faster = NULL;
-    bool on_gpu = false;
-    size_t fallen = 0;
-    double share = 0;
-    for (size_t i = 0; i < network->layer_count; i++) {
-        const tld_layer *layer = &adviser->profile->layers.at[network->layers[i]];
-        on_gpu |= tld_is_gpu(layer->backend);
-        if (!tld_same_text(layer->backend, "CpuRef")) {
-            faster = faster ? faster : layer->backend;
-            continue;
-        }
-        fallen++;
-        share += layer->share;
-        heaviest = heaviest && heaviest->time.total >= layer->time.total ? heaviest : layer;
+    const uint64_t gaps = network->layer_count - network->region_count + 1;
+    uint64_t affected = 0;
+    for (size_t i = 0; i < network->inference_count; i++) {
+        const tld_inference *inference = &adviser->profile->inferences.at[network->inferences[i]];
+        affected += tld_inference_counts(inference) &&
+                    inference->overhead > inference->span.duration / 2 &&
+                    inference->overhead > gaps * LONGEST_GAP;
     }
-    if (heaviest && faster)
-        TLD_TRY(tld_report(
-            &adviser->sink, TLD_RULE_FALLBACK, TLD_NO_OFFSET,
-            "network %u: %zu layer%s fell back from %.40s to CpuRef, the slow reference backend, "
-            "for %.0f%% of the time; the heaviest is %.100s",
-            adviser->number, fallen, tld_plural(fallen), faster, share, heaviest->label));
+    /* A busy machine delays some inferences between workloads, but untimed work is in all. */
+    if (affected == 0 || affected * 10 < network->latency.count * 9)
+        return TLD_OK;
+    return tld_report(
+        &adviser->sink, TLD_RULE_UNTIMED_WORK, TLD_NO_OFFSET,
+        "network %u: %.0f%% of the inference time, %s an inference, is in no workload, "
+        "so the layers' times and shares describe only the rest; a backend that times "
+        "no workloads (TosaRef, GpuFsa, an NPU) does this, and so does setting up in a first "
+        "inference",
+        adviser->number, tld_percentage(network->overhead, network->latency.total),
+        tld_duration_text(network->overhead / network->latency.count).text);
+}
+
+static tld_status advise_on_gpu(const struct adviser *adviser)
+{
+    const tld_network *network = adviser->network;
+    bool on_gpu = false;
+    for (size_t i = 0; i < network->layer_count; i++)
+        on_gpu |= tld_is_gpu(adviser->profile->layers.at[network->layers[i]].backend);
     if (!on_gpu)
         return TLD_OK;
     return tld_report(&adviser->sink, TLD_RULE_GPU_HOST_TIME, TLD_NO_OFFSET,
-                      "network %u: GPU spans are host time to queue the work, and the last copy "
-                      "waits for it all; %s",
+                      "network %u: GPU spans are host time to queue the work, and the next copy "
+                      "off the GPU waits for it all; %s",
                       adviser->number,
                       network->by_kernel_time ? "layers are ranked by kernel time instead"
                                               : "they do not show the GPU's own time");
@@ -75,8 +90,10 @@ static tld_status advise_on_network(const struct adviser *adviser)
                            tld_duration_text(network->unattributed).text,
                            network->unattributed_reason ? network->unattributed_reason
                                                         : "its spans name no layer"));
+    TLD_TRY(advise_on_untimed_work(adviser));
     TLD_TRY(advise_on_warm_up(adviser));
-    return advise_on_backends(adviser);
+    TLD_TRY(tld_advise_on_fallback(adviser->profile, network, &adviser->sink));
+    return advise_on_gpu(adviser);
 }
 
 static tld_status advise_on_kernels(tld_profile *profile)
@@ -94,6 +111,16 @@ static tld_status advise_on_kernels(tld_profile *profile)
                                   "for a GPU, set m_EnableGpuProfiling in the runtime's options");
 }
 
+static tld_status advise_on_backends(tld_profile *profile)
+{
+    if (profile->backends.items.count != 1 || !tld_is_reference(profile->backends.items.at[0].name))
+        return TLD_OK;
+    const tld_problem_sink sink = tld_advice_sink_of(profile);
+    return tld_report(
+        &sink, TLD_RULE_ALL_CPUREF, TLD_NO_OFFSET,
+        "every layer ran on CpuRef, the slow reference backend; on Arm, ask for CpuAcc or GpuAcc");
+}
+
 tld_status tld_advise(tld_profile *profile)
 {
     TLD_TRY(advise_on_kernels(profile));
@@ -102,5 +129,5 @@ tld_status tld_advise(tld_profile *profile)
         TLD_TRY(advise_on_network(
             &(struct adviser){profile, network, network->number, tld_advice_sink_of(profile)}));
     }
-    return TLD_OK;
+    return advise_on_backends(profile);
 }

@@ -2,7 +2,9 @@ libcore_la_SOURCES += \
 	%D%/advice.c \
 	%D%/arrange.c \
 	%D%/builder.c \
+	%D%/fallback.c \
 	%D%/measure.c \
+	%D%/operators.c \
 	%D%/overhead.c \
 	%D%/profile.c \
 	%D%/stats.c %D%/stats.h \

@@ -76,6 +76,12 @@ static inline bool tld_span_counts(const tld_profile *profile, const tld_span *s
 /* Whether spans on this backend, which may be NULL, are the host's time to queue work. */
 bool tld_is_gpu(const char *backend);
 
+/* Whether a backend, which may be NULL, is the one that is written to be right and not fast. */
+bool tld_is_reference(const char *backend);
+
+/* Whether it is a copy or a conversion, and so none of the model's own layers. */
+bool tld_is_inserted(const tld_layer *layer);
+
 /* Whether kernel time ranks a layer. One with no backend is a copy, which waits for the GPU. */
 static inline bool tld_goes_by_kernels(const tld_network *network, const tld_layer *layer)
 {
@@ -111,6 +117,11 @@ tld_problem_sink tld_advice_sink_of(tld_profile *profile);
 tld_status tld_arrange(tld_profile *profile, uint64_t skip); /* makes the lists and labels */
 tld_status tld_measure_overhead(tld_profile *profile);
 tld_status tld_measure(tld_profile *profile);
+void tld_name_operators(tld_profile *profile);
 tld_status tld_advise(tld_profile *profile);
+
+/* The part of tld_advise() that is about layers on CpuRef beside a faster backend. */
+tld_status tld_advise_on_fallback(const tld_profile *profile, const tld_network *network,
+                                  const tld_problem_sink *sink);
 
 #endif

@@ -112,28 +112,6 @@ TLD_INLINE void put_line(tld_writer *out, tld_grid *grid, enum line line, const 
     out->at = at;
 }
 
-/* Indented, and broken at spaces to fit the screen. */
-static void put_paragraph(tld_writer *out, const char *text, size_t screen)
-{
-    enum {
-        INDENT = 4
-    };
-    size_t used = 0;
-    while (*(text += strspn(text, " "))) {
-        const size_t length = strcspn(text, " ");
-        if (used > 0 && used + 1 + length > screen) {
-            tld_put_char(out, '\n');
-            used = 0;
-        }
-        const size_t gap = used ? 1 : INDENT;
-        tld_put_repeated(out, ' ', gap);
-        tld_put_visible(out, text, length);
-        used += gap + length;
-        text += length;
-    }
-    tld_put(out, used ? "\n" : "");
-}
-
 static void set_style(tld_printer *printer, const char *escape)
 {
     if (printer->flags & TLD_PRINT_COLOR && printer->format == TLD_FORMAT_TABLE)
@@ -172,6 +150,6 @@ void tld_print_aligned(tld_printer *printer, const tld_listing *listing)
         tld_fetch_listed(listing, i, grid.wanted, cells);
         put_line(out, &grid, CELLS, cells);
         if (grid.has_prose && cells[grid.prose].present)
-            put_paragraph(out, cells[grid.prose].text, printer->width);
+            tld_put_paragraph(out, cells[grid.prose].text, 0, printer->width);
     }
 }

@@ -148,3 +148,23 @@ char *tld_format_cell(char *out, tld_column_type type, const tld_cell *cell)
         end--;
     return end;
 }
+
+void tld_put_paragraph(tld_writer *out, const char *text, size_t used, size_t screen)
+{
+    enum {
+        INDENT = 4
+    };
+    while (*(text += strspn(text, " "))) {
+        const size_t length = strcspn(text, " ");
+        if (used > 0 && used + 1 + length > screen) {
+            tld_put_char(out, '\n');
+            used = 0;
+        }
+        const size_t gap = used ? 1 : INDENT;
+        tld_put_repeated(out, ' ', gap);
+        tld_put_visible(out, text, length);
+        used += gap + length;
+        text += length;
+    }
+    tld_put(out, used ? "\n" : "");
+}

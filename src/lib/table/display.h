@@ -21,6 +21,9 @@ tld_display tld_display_text(char *out, const char *text, size_t limit, bool mar
 /* The same text whole, for a sentence outside any table. */
 void tld_put_prose(tld_writer *out, const char *text, bool markdown);
 
+/* Ends a line that has `used` columns with this text, on further indented lines if need be. */
+void tld_put_paragraph(tld_writer *out, const char *text, size_t used, size_t screen);
+
 /* A present cell that is not text. */
 tld_display tld_display_number(char *out, tld_column_type type, const tld_cell *cell);
 

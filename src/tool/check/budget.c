@@ -74,34 +74,86 @@ static bool is_over(struct budget *budget, const tld_stats *stats, uint64_t *val
     return budget->inclusive ? *value > budget->limit : *value >= budget->limit;
 }
 
-static tld_status apply_to_network(struct budget *budget, const tld_network *network,
-                                   const tld_problem_sink *sink)
+/* A figure that is not known cannot be shown to be within the budget. */
+static tld_status report_unknown(struct budget *budget, const tld_network *network,
+                                 const char *what, const char *why, const tld_problem_sink *sink)
 {
-    uint64_t value;
-    if (!is_over(budget, &network->latency, &value))
-        return TLD_OK;
-    return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
-                      "network %u: the %s inference time is %s, over the budget '%.70s'",
-                      network->number, budget->statistic->name, tld_duration_text(value).text,
-                      budget->text);
+    budget->matched = true;
+    return tld_report(
+        sink, TLD_RULE_UNMATCHED_BUDGET, TLD_NO_OFFSET,
+        "network %u: the time of %.80s is unknown, so the budget '%.70s' cannot pass: %s",
+        network->number, what, budget->text, why);
 }
 
-static tld_status apply_to_layer(struct budget *budget, const tld_network *network,
+/* Why a network lacks times that it should have, or NULL. */
+static const char *why_untimed(const tld_profile *profile, const tld_network *network)
+{
+    if (network->asynchronous > 0)
+        return "the asynchronous API does not report it";
+    if (network->latency.count == 0 && network->inference_count > 0)
+        return "no inference finished, or --skip left out all that did";
+    if (network->unattributed > 0)
+        return "some workload time has no layer";
+    const tld_problem *problem;
+    for (size_t i = 0; (problem = tld_profile_problem(profile, i)); i++)
+        if (tld_rule_of(problem) == TLD_RULE_IMPOSSIBLE_TIME)
+            return "times that cannot be right were left out";
+    return NULL;
+}
+
+static tld_status apply_to_network(struct budget *budget, const tld_profile *profile,
+                                   const tld_network *network, const tld_problem_sink *sink)
+{
+    uint64_t value;
+    if (is_over(budget, &network->latency, &value))
+        return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
+                          "network %u: the %s inference time is %s, over the budget '%.70s'",
+                          network->number, budget->statistic->name, tld_duration_text(value).text,
+                          budget->text);
+    if (network->asynchronous == 0 && (network->latency.count > 0 || network->inference_count == 0))
+        return TLD_OK;
+    return report_unknown(budget, network, "an inference", why_untimed(profile, network), sink);
+}
+
+static tld_status apply_to_layer(struct budget *budget, const tld_profile *profile,
                                  const tld_layer *layer, const tld_problem_sink *sink)
 {
+    const tld_network *network = tld_profile_network(profile, layer->network);
     const bool by_kernels = tld_goes_by_kernels(network, layer);
     uint64_t value;
-    if (!tld_glob(budget->glob, layer->name) ||
-        !is_over(budget, by_kernels ? &layer->kernel_time : &layer->time, &value))
-        return TLD_OK;
-    char where[TLD_NUMBER_SIZE] = "";
-    if (network->number)
-        (void)snprintf(where, sizeof where, "network %u: ", network->number);
-    return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
-                      "%sthe %s %s of %s %.80s is %s, over the budget '%.70s'", where,
-                      budget->statistic->name, by_kernels ? "kernel time" : "time",
-                      layer->is_region ? "region" : "layer", layer->label,
-                      tld_duration_text(value).text, budget->text);
+    if (is_over(budget, by_kernels ? &layer->kernel_time : &layer->time, &value)) {
+        char where[TLD_NUMBER_SIZE] = "";
+        if (network->number)
+            (void)snprintf(where, sizeof where, "network %u: ", network->number);
+        return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
+                          "%sthe %s %s of %s %.80s is %s, over the budget '%.70s'", where,
+                          budget->statistic->name, by_kernels ? "kernel time" : "time",
+                          layer->is_region ? "region" : "layer", layer->label,
+                          tld_duration_text(value).text, budget->text);
+    }
+    const char *why =
+        layer->time.count == 0 && !layer->is_region ? why_untimed(profile, network) : NULL;
+    if (layer->time.count > 0 && !by_kernels && tld_is_gpu(layer->backend))
+        why = "on a GPU this input has only the host's time to queue the work; a JSON profile with "
+              "kernel times has the GPU's own";
+    return why ? report_unknown(budget, network, layer->label, why, sink) : TLD_OK;
+}
+
+/* A layer answers to its name, and to the one that the first release gave it. */
+static tld_status apply_to_layers(struct budget *budget, const tld_profile *profile,
+                                  const tld_problem_sink *sink)
+{
+    const tld_layer *layer;
+    for (size_t i = 0; (layer = tld_profile_layer(profile, i)); i++)
+        if (tld_glob(budget->glob, layer->name))
+            TLD_TRY(apply_to_layer(budget, profile, layer, sink));
+    for (size_t i = 0; i < profile->former_layers.count; i++) {
+        const tld_former_layer *former = &profile->former_layers.at[i];
+        layer = tld_profile_layer(profile, former->layer);
+        if (layer && tld_glob(budget->glob, former->name) && !tld_glob(budget->glob, layer->name))
+            TLD_TRY(apply_to_layer(budget, profile, layer, sink));
+    }
+    return TLD_OK;
 }
 
 static bool is_on_inferences(const struct budget *budget)
@@ -112,12 +164,10 @@ static bool is_on_inferences(const struct budget *budget)
 tld_status budget_apply(struct budget *budget, const tld_profile *profile,
                         const tld_problem_sink *sink)
 {
-    const tld_network *networks = profile->networks.at;
-    for (size_t i = 0; is_on_inferences(budget) && i < profile->networks.count; i++)
-        TLD_TRY(apply_to_network(budget, &networks[i], sink));
-    const tld_layer *layer;
-    for (size_t i = 0; !is_on_inferences(budget) && (layer = tld_profile_layer(profile, i)); i++)
-        TLD_TRY(apply_to_layer(budget, &networks[layer->network], layer, sink));
+    if (!is_on_inferences(budget))
+        return apply_to_layers(budget, profile, sink);
+    for (size_t i = 0; i < profile->networks.count; i++)
+        TLD_TRY(apply_to_network(budget, profile, &profile->networks.at[i], sink));
     return TLD_OK;
 }
 
@@ -130,6 +180,6 @@ tld_status budget_conclude(struct budget *budget, const tld_problem_sink *sink)
     return tld_report(sink, TLD_RULE_UNMATCHED_BUDGET, TLD_NO_OFFSET,
                       "the budget '%.70s' matches %s", budget->text,
                       is_on_inferences(budget)
-                          ? "nothing: no inference finished, or --skip left out all that did"
+                          ? "nothing: no inference ran"
                           : "no layer that was timed; 'tldecode report' lists the layers");
 }

@@ -25,9 +25,6 @@ tld_status expectations_apply(struct expectations *expectations, const tld_profi
 tld_status expectations_conclude(struct expectations *expectations, const tld_problem_sink *sink);
 
 /* Those that --skip leaves out count too. */
-static inline uint64_t finished_inferences(const tld_network *network)
-{
-    return network->inference_count - network->unfinished;
-}
+uint64_t finished_inferences(const tld_profile *profile, const tld_network *network);
 
 #endif

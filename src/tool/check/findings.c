@@ -2,43 +2,47 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-tld_status check_run(struct checked_file *file, const tld_profile *profile,
-                     const struct stream *stream, const tld_problem_sink *sink)
+tld_status report_if_empty(const tld_profile *profile, const struct stream *stream,
+                           const tld_problem_sink *sink)
 {
-    /* Healthy runs have unattributed time, so here it must not fail --strict. */
-    const tld_problem *advice;
-    for (size_t i = 0; (advice = tld_profile_advice(profile, i)); i++)
-        if (strcmp(advice->rule, tld_rule_name(TLD_RULE_UNATTRIBUTED)) == 0)
-            TLD_TRY(sink->fn(sink->user, &(tld_problem){TLD_NOTE, advice->rule, advice->offset,
-                                                        advice->message}));
+    const tld_inference *inference;
+    for (size_t i = 0; (inference = tld_profile_inference(profile, i)); i++)
+        if (inference->finished)
+            return TLD_OK;
+    if (tld_profile_span(profile, 0))
+        return TLD_OK;
+    const char *why = why_no_messages(stream);
+    return tld_report(
+        sink, TLD_RULE_NO_SPANS, TLD_NO_OFFSET, "%s: %s",
+        why ? "nothing was timed, as there are no timeline messages" : "nothing was timed",
+        why ? why
+            : "no span has both a start and an end; run an inference before the capture ends");
+}
 
-    bool timed = tld_profile_span(profile, 0) != NULL;
+void count_work(struct checked_file *file, const tld_profile *profile)
+{
     const tld_network *network;
     for (size_t i = 0; (network = tld_profile_network(profile, i)); i++) {
         file->networks += network->number != 0;
         file->regions += network->region_count;
-        file->inferences += finished_inferences(network);
-        timed |= finished_inferences(network) > 0;
+        file->inferences += finished_inferences(profile, network);
     }
-    const char *why = why_no_messages(stream);
-    return timed ? TLD_OK
-                 : tld_report(sink, TLD_RULE_NO_SPANS, TLD_NO_OFFSET, "nothing was timed: %s",
-                              why ? why
-                                  : "no span has both a start and an end; run an inference before "
-                                    "the capture ends");
 }
 
 tld_status findings_add(struct findings *findings, unsigned stream, const tld_problem *problem)
 {
-    for (tld_rule rule = 0; rule < TLD_RULE_COUNT; rule++)
-        if (findings->ignored[rule] && strcmp(problem->rule, tld_rule_name(rule)) == 0)
-            return TLD_OK;
+    const tld_rule rule = tld_rule_of(problem);
+    if (tld_rule_topic(rule) == TLD_ABOUT_ADVICE ||
+        (rule < TLD_RULE_COUNT && findings->ignored[rule]))
+        return TLD_OK;
     struct finding finding = {findings->files.count - 1, stream, *problem};
+    /* Healthy runs can have unattributed time, so here it must not fail --strict. */
+    if (rule == TLD_RULE_UNATTRIBUTED)
+        finding.problem.severity = TLD_NOTE;
     struct checked_file *file = &findings->files.at[finding.file];
-    file->counts[problem->severity]++;
-    if (problem->severity >= findings->failing && file->verdict == FILE_OK)
+    file->counts[finding.problem.severity]++;
+    if (finding.problem.severity >= findings->failing && file->verdict == FILE_OK)
         file->verdict = FILE_FAILED;
     finding.problem.message = tld_arena_string(&findings->text, problem->message);
     return finding.problem.message && TLD_APPEND(findings->items, finding) ? TLD_OK : TLD_E_MEMORY;

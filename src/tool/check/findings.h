@@ -37,11 +37,13 @@ struct findings {
     tld_arena text;
 };
 
-/* Counts a run's work into `file`. Reports it if nothing was timed, or time has no layer. */
-tld_status check_run(struct checked_file *file, const tld_profile *profile,
-                     const struct stream *stream, const tld_problem_sink *sink);
+/* Reports it, with the cause if the stream shows one, if nothing at all was timed. */
+tld_status report_if_empty(const tld_profile *profile, const struct stream *stream,
+                           const tld_problem_sink *sink);
 
-/* Keeps a problem of the last file, unless its rule is ignored. Error: TLD_E_MEMORY. */
+void count_work(struct checked_file *file, const tld_profile *profile);
+
+/* Keeps a problem of the last file, unless it is advice or ignored. Error: TLD_E_MEMORY. */
 tld_status findings_add(struct findings *findings, unsigned stream, const tld_problem *problem);
 
 enum file_verdict worst_verdict(const struct findings *findings);

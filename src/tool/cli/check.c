@@ -5,7 +5,6 @@
 #include "cli/diagnostics.h"
 #include "cli/printout.h"
 #include "cli/reading.h"
-#include "load/runs.h"
 
 struct checker {
     struct expectations expectations;
@@ -46,8 +45,7 @@ static tld_status keep_unmet(void *user, const tld_problem *problem)
 static tld_status take_run(void *user, struct run *run)
 {
     struct checker *checker = user;
-    const tld_problem_sink sink = run_problem_sink(run);
-    TLD_TRY(check_run(&checker->file, run->profile, &run->stream, &sink));
+    count_work(&checker->file, run->profile);
     return expectations_apply(&checker->expectations, run->profile,
                               &(tld_problem_sink){keep_unmet, run});
 }
@@ -95,7 +93,7 @@ static int run(const struct options *options)
     const struct findings *findings = &checker.findings;
     printout_start(&printout, options);
     read_options(&checker, options);
-    struct request request = request_from(options, NEED_PROFILE | NEED_AUDIT);
+    struct request request = request_from(options, NEED_PROFILE);
     request.all_streams = true;
     request.take_run = take_run;
     request.on_problem = NULL;

@@ -1,4 +1,6 @@
 /* tldecode diff: what changed between two runs, or two folders of them. */
+#include <stdio.h>
+
 #include "cli/diagnostics.h"
 #include "cli/output.h"
 #include "cli/printout.h"
@@ -8,6 +10,7 @@
 struct side_reader {
     struct request request;
     uint64_t skip;
+    struct problem_log *notes;
     struct runs *runs;
     const char *family; /* of the first run */
     int status;         /* the worst so far */
@@ -45,6 +48,22 @@ static bool is_earlier_output(const char *path)
     return true;
 }
 
+/* Whatever bears on the verdict goes into the output, with the name of its file. */
+static void keep_notes(struct problem_log *notes, const struct capture *capture)
+{
+    for (size_t i = 0; i < capture->problems.items.count; i++) {
+        tld_problem note = capture->problems.items.at[i].problem;
+        char message[2 * TLD_MESSAGE_SIZE];
+        const tld_rule rule = tld_rule_of(&note);
+        (void)snprintf(message, sizeof message, "%.200s: %s", capture->name, note.message);
+        note.message = message;
+        if (note.severity > TLD_NOTE &&
+            (tld_rule_topic(rule) != TLD_ABOUT_ADVICE ||
+             (rule == TLD_RULE_GPU_HOST_TIME && notes->counts[rule] == 0)))
+            must(problem_log_add(notes, NULL, &note));
+    }
+}
+
 static int add_run(struct side_reader *reader, const struct capture *capture)
 {
     const char *family = capture->reader->family;
@@ -56,6 +75,7 @@ static int add_run(struct side_reader *reader, const struct capture *capture)
                   order < 0 ? reader->family : family);
         return STATUS_TROUBLE;
     }
+    keep_notes(reader->notes, capture);
     const bool was_even = !reader->runs->uneven;
     must(runs_add(reader->runs, capture->runs.at[0]->profile, reader->skip));
     capture->runs.at[0]->profile = NULL;
@@ -80,10 +100,10 @@ static tld_status read_run(void *user, const char *path)
 }
 
 /* Returns the exit status so far. */
-static int read_sides(struct diff *diff, const struct options *options)
+static int read_sides(struct diff *diff, struct problem_log *notes, const struct options *options)
 {
-    struct side_reader reader = {request_from(options, NEED_PROFILE | NEED_AUDIT),
-                                 option_number(options, OPTION_SKIP, 0, UINT64_MAX, 1)};
+    struct side_reader reader = {request_from(options, NEED_PROFILE),
+                                 option_number(options, OPTION_SKIP, 0, UINT64_MAX, 1), notes};
     reader.request.skip = 0;
     for (int side = 0; side < SIDES; side++) {
         struct error error;
@@ -92,6 +112,7 @@ static int read_sides(struct diff *diff, const struct options *options)
         if (reader.runs->count == 0 && reader.status != STATUS_TROUBLE)
             die("%s: is a folder with no captures in it", options->operands[side]);
     }
+    must(problem_log_sum_up(notes));
     return reader.status;
 }
 
@@ -118,6 +139,7 @@ static void print(struct printout *printout, const struct diff *diff)
     printout_fill(printout);
     if (leads)
         lead_with_verdict(printout, diff);
+    (void)printout_notes(printout, &diff_notes_table);
     printout_write(printout);
     /* The exit status needs a reason, and tables alone may not give it. */
     const bool needs_reason = !leads && printout->format->traits & FORMAT_TABLES;
@@ -135,14 +157,17 @@ static int run(const struct options *options)
     struct printout printout;
     printout_start(&printout, options);
 
-    int status = read_sides(&diff, options);
+    struct problem_log notes = {0};
+    printout.results.notes = &notes;
+    int status = read_sides(&diff, &notes, options);
     if (status != STATUS_TROUBLE) {
-        diff.damaged = status == STATUS_FAILED;
+        diff.damaged = notes.has_error;
         must(diff_conclude(&diff, threshold));
         print(&printout, &diff);
         status = failed_gates(&diff) ? STATUS_FAILED : STATUS_FINE;
     }
     printout_free(&printout);
+    problem_log_free(&notes);
     diff_free(&diff);
     return status;
 }

@@ -12,9 +12,14 @@ static tld_status write_tables(tld_writer *out, const struct results *results)
     return selection_print(results->selection, out);
 }
 
+/* An outline that may lack layers says so in a comment. Other notes would vary between reruns. */
 static tld_status write_structure(tld_writer *out, const struct results *results)
 {
-    return write_outline(out, results->run->profile);
+    const uint64_t *counts = results->notes->counts;
+    TLD_TRY(write_outline(out, results->run->profile));
+    if (counts[TLD_RULE_HALF_DECLARED] || counts[TLD_RULE_NO_NETWORK])
+        tld_put(out, "\n# Incomplete: the capture does not describe all of its networks.\n");
+    return out->status;
 }
 
 #define WITH_TABLES "show", "report", "check", "diff"

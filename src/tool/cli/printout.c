@@ -148,6 +148,23 @@ void printout_fill(struct printout *printout)
     must(selection_open(&printout->selection, &printout->results));
 }
 
+bool printout_notes(struct printout *printout, const struct table *table)
+{
+    struct selection *selection = &printout->selection;
+    struct selected_table *selected = selection_find(selection, table);
+    const bool for_people = selection_is_for_people(selection);
+    if (selected && !selection->named)
+        selected->hidden = for_people || worst_severity(printout->results.notes) == TLD_NOTE;
+    if (selected && !selected->hidden)
+        return true;
+    /* Plain tables that were named, or have no header, are likely to go on to awk. */
+    const bool in_prose = selection->format == TLD_FORMAT_MARKDOWN || !selection->named;
+    if (!for_people || !in_prose || selection->flags & TLD_PRINT_NO_HEADER)
+        return false;
+    write_notes(printout->out, &printout->results, selection->named ? TLD_WARNING : TLD_NOTE);
+    return !selection->named;
+}
+
 void printout_write(struct printout *printout)
 {
     must_accept(printout->format->write(printout->out, &printout->results), &printout->error);

@@ -22,6 +22,12 @@ unsigned printout_needs(const struct printout *printout);
 /* Lists the tables' rows from the results. The command can then hide tables, or write a lead. */
 void printout_fill(struct printout *printout);
 
+/*
+ * Puts the notes where the reader will see them: for people, as sentences ahead of the tables, and
+ * for programs as `table`, if there is more than advice to give. Returns whether it did so.
+ */
+bool printout_notes(struct printout *printout, const struct table *table);
+
 /* Writes the results in the chosen format, and closes the output. */
 void printout_write(struct printout *printout);
 void printout_free(struct printout *printout);

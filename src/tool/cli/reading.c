@@ -61,7 +61,7 @@ void print_problem(void *user, const struct capture *capture, const struct logge
     const struct stream *stream = item->stream;
     const tld_problem *problem = &item->problem;
     (void)user;
-    if (strcmp(problem->rule, tld_rule_name(TLD_RULE_UNREADABLE)) == 0) {
+    if (tld_rule_of(problem) == TLD_RULE_UNREADABLE) {
         say_error("%s: %s", capture->name, problem->message);
         if (capture->needs_choice)
             list_streams(capture);
@@ -74,7 +74,7 @@ void print_problem(void *user, const struct capture *capture, const struct logge
                        stream->from_recorder ? " (recorder)" : "");
     if (problem->offset != TLD_NO_OFFSET)
         (void)snprintf(where, sizeof where, "offset %" PRIu64 ": ", problem->offset);
-    if (problem->severity != TLD_NOTE)
+    if (problem->severity != TLD_NOTE && tld_rule_topic(tld_rule_of(problem)) != TLD_ABOUT_ADVICE)
         (problem->severity == TLD_ERROR ? say_error : say)(
             "%s: %s%s%s: %s", capture->name, which, where, tld_severity_name(problem->severity),
             problem->message);
@@ -108,7 +108,7 @@ int read_capture(struct capture *capture, const char *path, const struct request
     if (status == E_REFUSED)
         return STATUS_TROUBLE;
     must(status);
-    return capture->problems.has_error ? STATUS_FAILED : STATUS_FINE;
+    return capture->problems.damaged ? STATUS_FAILED : STATUS_FINE;
 }
 
 void explain_no_messages(const struct run *run)

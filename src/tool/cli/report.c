@@ -3,40 +3,43 @@
 #include "cli/printout.h"
 #include "cli/reading.h"
 
-enum {
-    MOST_WARNINGS = 20 /* of each kind */
-};
-
-/* What is wrong with the run, and what could mislead. */
-static void warn(const struct run *run)
+/* Standard error repeats them, unless they have just been printed on the same screen. */
+static void say_notes(const struct capture *capture, bool on_screen)
 {
-    const char *name = run->capture->name;
-    const tld_problem *problem;
-    for (size_t i = 0; i < MOST_WARNINGS && (problem = tld_profile_problem(run->profile, i)); i++)
-        say("%s: warning: %s", name, problem->message);
-    for (size_t i = 0; i < MOST_WARNINGS && (problem = tld_profile_advice(run->profile, i)); i++)
-        say("%s: %s: %s", name, tld_severity_name(problem->severity), problem->message);
-    if (tld_profile_problem(run->profile, MOST_WARNINGS) ||
-        tld_profile_advice(run->profile, MOST_WARNINGS))
-        say("%s: further warnings are not shown", name);
-    explain_no_messages(run);
+    for (size_t i = 0; i < capture->problems.items.count && !on_screen; i++) {
+        const struct logged_problem *item = &capture->problems.items.at[i];
+        const tld_rule rule = tld_rule_of(&item->problem);
+        if (tld_rule_topic(rule) == TLD_ABOUT_INPUT)
+            print_problem(NULL, capture, item);
+        else if (item->problem.severity > TLD_NOTE || rule == TLD_RULE_SLOW_FIRST_INFERENCE)
+            say("%s: %s: %s", capture->name,
+                tld_severity_name(TLD_MIN(item->problem.severity, TLD_WARNING)),
+                item->problem.message);
+    }
+}
+
+/* Returns whether the notes are on the screen. */
+static bool print(struct printout *printout, const struct capture *capture)
+{
+    printout->results.run = capture->runs.at[0];
+    printout->results.notes = &capture->problems;
+    printout_fill(printout);
+    selection_hide_empty(&printout->selection);
+    const bool shown = printout_notes(printout, &notes_table);
+    printout_write(printout);
+    return shown && printout->selection.on_terminal;
 }
 
 static int run(const struct options *options)
 {
     struct printout printout;
     printout_start(&printout, options);
-    const struct request request = request_from(options, printout_needs(&printout));
+    struct request request = request_from(options, printout_needs(&printout));
+    request.on_problem = NULL;
 
     struct capture capture;
     const int status = read_capture(&capture, options->operands[0], &request);
-    if (status != STATUS_TROUBLE) {
-        printout.results.run = capture.runs.at[0];
-        printout_fill(&printout);
-        selection_hide_empty(&printout.selection);
-        printout_write(&printout);
-        warn(capture.runs.at[0]);
-    }
+    say_notes(&capture, status != STATUS_TROUBLE && print(&printout, &capture));
     printout_free(&printout);
     capture_free(&capture);
     return status;

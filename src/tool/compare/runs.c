@@ -40,7 +40,8 @@ static bool is_warm_up(uint64_t number, uint64_t count, uint64_t skip)
 static bool inference_counts(const tld_profile *profile, const tld_inference *inference,
                              uint64_t skip)
 {
-    return !is_warm_up(inference->number,
+    return inference->finished &&
+           !is_warm_up(inference->number,
                        profile->networks.at[inference->span.network].inference_count, skip);
 }
 
@@ -52,7 +53,7 @@ static tld_status add_columns(const struct timings *timings, const tld_profile *
     for (size_t row = 0; row < network->inference_count; row++) {
         const tld_inference *inference = &profile->inferences.at[network->inferences[row]];
         TLD_TRY(add_time(&timings->networks[id],
-                         inference->finished && inference_counts(profile, inference, skip)
+                         !inference->asynchronous && inference_counts(profile, inference, skip)
                              ? (double)inference->span.duration
                              : NAN));
     }

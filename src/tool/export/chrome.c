@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "common/chrome_events.h"
 #include "export/chrome_slices.h"
 #include "export/exports.h"
@@ -126,7 +127,8 @@ static tld_status put_slice(struct trace *trace, struct slice slice)
         put_async(trace, lane->track, slice);
         return trace->out->status;
     }
-    const bool is_instant = slice.inference && !slice.inference->finished;
+    const bool is_instant =
+        slice.inference && (!slice.inference->finished || slice.inference->asynchronous);
     if (!is_instant && !TLD_APPEND(lane->open, span))
         return TLD_E_MEMORY;
     tld_chrome_begin(trace->out, lane->track, span->start, is_instant);
@@ -155,6 +157,24 @@ static tld_status put_slices(struct trace *trace)
     return TLD_OK;
 }
 
+/* Viewers list `otherData` among a trace's metadata. */
+static void put_footer(tld_writer *out, const struct problem_log *notes)
+{
+    if (worst_severity(notes) == TLD_NOTE) {
+        tld_chrome_footer(out);
+        return;
+    }
+    struct note_cursor cursor = {0};
+    const char *opening = "\n],\"otherData\":{\"notes\":[";
+    for (const struct logged_problem *note; (note = next_note(notes, &cursor)); opening = ",") {
+        tld_putf(out, "%s\n{\"severity\":\"%s\",\"rule\":\"%s\",\"message\":", opening,
+                 tld_severity_name(note->problem.severity), note->problem.rule);
+        tld_put_json_text(out, note->problem.message);
+        tld_put_char(out, '}');
+    }
+    tld_put(out, "\n]}}\n");
+}
+
 static tld_status put_trace(struct trace *trace, const struct run *run)
 {
     const tld_profile *profile = trace->profile;
@@ -171,7 +191,7 @@ static tld_status put_trace(struct trace *trace, const struct run *run)
             tld_chrome_counter(trace->out, trace->pid, series->points[i].timestamp, series->name,
                                series->units, series->points[i].value);
     }
-    tld_chrome_footer(trace->out);
+    put_footer(trace->out, &run->capture->problems);
     return trace->out->status;
 }
 

@@ -107,6 +107,10 @@ void describe_slice(tld_writer *out, const struct slice_texts *texts, struct sli
         tld_put_number(out, slice.inference->number);
         if (!slice.inference->finished)
             tld_put(out, ",\"finished\":false");
+        if (slice.inference->failed)
+            tld_put(out, ",\"failed\":true");
+        if (slice.inference->asynchronous)
+            tld_put(out, ",\"asynchronous\":true");
     } else if (profile->kernel_runs.count > 0) {
         put_kernel_runs(out, profile, (tld_id)(slice.span - profile->spans.at));
     }

@@ -5,6 +5,7 @@
 
 enum {
     GLYPHS_IN_LINE = 48,
+    GLYPHS_IN_NOTE = 120,
     SHADES = 9,          /* in the colour scheme, from 1 */
     FIRST_DARK_SHADE = 7 /* from here on, black text is hard to read */
 };
@@ -20,11 +21,11 @@ static void put_label_byte(tld_writer *out, char byte)
 }
 
 /* Each line of a long text is a string of its own, since Graphviz limits their length. */
-static void put_label_text(tld_writer *out, const char *text)
+static void put_label_text(tld_writer *out, const char *text, size_t line)
 {
     const char *end = text + strlen(text);
     for (size_t count = 0; text < end; count++) {
-        if (count > 0 && count % GLYPHS_IN_LINE == 0)
+        if (count > 0 && count % line == 0)
             tld_put(out, "\\n\" + \"");
         const tld_glyph glyph = tld_next_glyph(&text, end);
         for (unsigned i = 0; i < glyph.size; i++)
@@ -55,12 +56,12 @@ static void put_layer(tld_writer *out, const tld_profile *profile, tld_id id, do
     const tld_layer *layer = &profile->layers.at[id];
     const unsigned shade = shade_of(layer->share, largest_share);
     tld_putf(out, "    n%lu [label=\"", (unsigned long)id);
-    put_label_text(out, layer->label);
+    put_label_text(out, layer->label, GLYPHS_IN_LINE);
     tld_put(out, "\\n");
     put_cost(out, &profile->networks.at[layer->network], layer);
     if (layer->backend) {
         tld_put(out, " on ");
-        put_label_text(out, layer->backend);
+        put_label_text(out, layer->backend, GLYPHS_IN_LINE);
     }
     tld_putf(out, "\", fillcolor=%u%s];\n", shade,
              shade >= FIRST_DARK_SHADE ? ", fontcolor=\"#ffffff\"" : "");
@@ -111,6 +112,22 @@ static void put_network(tld_writer *out, const tld_profile *profile, const tld_n
     tld_put(out, "  }\n");
 }
 
+/* Above the whole graph. */
+static void put_warnings(tld_writer *out, const struct problem_log *notes)
+{
+    if (worst_severity(notes) == TLD_NOTE)
+        return;
+    struct note_cursor cursor = {0};
+    tld_put(out, "  labelloc=t;\n  label=\"");
+    for (const struct logged_problem *note;
+         (note = next_note(notes, &cursor)) && note->problem.severity > TLD_NOTE;) {
+        tld_putf(out, "%s: ", tld_severity_name(note->problem.severity));
+        put_label_text(out, note->problem.message, GLYPHS_IN_NOTE);
+        tld_put(out, "\\n\" + \"");
+    }
+    tld_put(out, "\";\n");
+}
+
 tld_status write_dot(tld_writer *out, const struct results *results)
 {
     const tld_profile *profile = results->run->profile;
@@ -120,6 +137,7 @@ tld_status write_dot(tld_writer *out, const struct results *results)
                  "        colorscheme=orrd9];\n");
     for (size_t i = 0; i < profile->networks.count; i++)
         put_network(out, profile, &profile->networks.at[i]);
+    put_warnings(out, &results->run->capture->problems);
     tld_put(out, "}\n");
     return out->status;
 }

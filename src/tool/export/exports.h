@@ -21,6 +21,9 @@ enum {
     MOST_FINDINGS_SHOWN = 12
 };
 
+/* The notes of at least that severity, to go ahead of tables that are for people. */
+void write_notes(tld_writer *out, const struct results *results, tld_severity least);
+
 /* The verdict in a few lines, to go ahead of the tables of a selection that is for people. */
 void write_diff_headline(tld_writer *out, const struct diff *diff, const struct selection *style);
 

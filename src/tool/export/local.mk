@@ -8,7 +8,8 @@ libengines_a_SOURCES += \
 	%D%/exports.h \
 	%D%/headline.c \
 	%D%/junit.c \
-	%D%/markup.c %D%/markup.h
+	%D%/markup.c %D%/markup.h \
+	%D%/notes.c
 if HAVE_SQLITE
 libengines_a_SOURCES += %D%/sqlite.c
 endif

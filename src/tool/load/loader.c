@@ -86,8 +86,9 @@ static tld_status read_file(struct capture *capture, struct file *file, tld_prof
 
     const tld_status status = read_input(&file->source, &receiver, *imported, &capture->reader);
     runs_close_connections(capture);
+    const tld_status result = status == TLD_STOP ? TLD_OK : conclude(capture, status, imported);
     TLD_TRY(problem_log_sum_up(&capture->problems));
-    return status == TLD_STOP ? TLD_OK : conclude(capture, status, imported);
+    return result;
 }
 
 tld_status capture_load(struct capture *capture, const char *path, const struct request *request)

@@ -11,8 +11,8 @@
 /* What to make of a run, as bits beside those of enum tld_record_kind, which ask for a model. */
 enum need {
     NEED_NAMES = 1 << 16,
-    NEED_PROFILE = 1 << 17,
-    NEED_AUDIT = 1 << 18, /* look for lost data, and count the profile's problems as damage */
+    NEED_PROFILE = 1 << 17,      /* with an audit; its problems and advice join the capture's */
+    NEED_AUDIT = 1 << 18,        /* implied by NEED_PROFILE */
     NEED_RECORDER_SIDE = 1 << 19 /* of a TCP connection, as a further run to attach to */
 };
 

@@ -15,6 +15,7 @@ struct logged_problem {
 struct problem_log {
     TLD_ARRAY(struct logged_problem) items;
     bool has_error;
+    bool damaged; /* one of the errors is about the input itself, not the run */
     void (*listener)(void *user, const struct logged_problem *item); /* told of each, if set */
     void *user;
 
@@ -31,6 +32,16 @@ tld_status problem_log_keep(struct problem_log *log, const struct stream *stream
                             const tld_problem *problem);
 /* Adds an item for each rule that had problems which were not kept. */
 tld_status problem_log_sum_up(struct problem_log *log);
+
+/* Steps through the items, the gravest first and then in order. All zero is the start. */
+struct note_cursor {
+    size_t step;
+};
+
+const struct logged_problem *next_note(const struct problem_log *log, struct note_cursor *cursor);
+
+/* The gravest severity; TLD_NOTE if the log is empty. */
+tld_severity worst_severity(const struct problem_log *log);
 
 void problem_log_free(struct problem_log *log);
 

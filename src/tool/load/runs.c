@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "check/audit.h"
+#include "check/findings.h"
 
 struct connection {
     struct run *runs[2]; /* by direction; the recorder's is NULL if it is not wanted */
@@ -25,7 +26,10 @@ static tld_status log_profile_problems(struct run *run)
     const tld_problem *problem;
     for (size_t i = 0; (problem = tld_profile_problem(run->profile, i)); i++)
         TLD_TRY(take_problem(run, problem));
-    return report_unacknowledged(&run->stream, &sink);
+    for (size_t i = 0; (problem = tld_profile_advice(run->profile, i)); i++)
+        TLD_TRY(take_problem(run, problem));
+    TLD_TRY(report_unacknowledged(&run->stream, &sink));
+    return report_if_empty(run->profile, &run->stream, &sink);
 }
 
 /* Also the callback for the end of a stream. */
@@ -35,17 +39,17 @@ static tld_status complete(void *user, const tld_stream_info *info)
     (void)info;
     const struct request *request = run->capture->request;
     run->ended = true;
-    if (run->profile)
+    if (run->profile) {
         TLD_TRY(tld_profile_finish(run->profile, request->skip));
-    if (request->needs & NEED_AUDIT)
         TLD_TRY(log_profile_problems(run));
-    audit_free(run->audit);
-    run->audit = NULL;
+    }
     if (!request->take_run)
         return TLD_OK;
     const tld_status status = request->take_run(request->user, run);
     tld_profile_free(run->profile);
+    audit_free(run->audit);
     run->profile = NULL;
+    run->audit = NULL;
     return status;
 }
 
@@ -61,7 +65,7 @@ static tld_status attach_needs(struct run *run, unsigned needs, tld_parser *pars
     if (needs & NEED_PROFILE)
         TLD_TRY((run->profile = tld_profile_new()) ? tld_profile_attach(run->profile, parser)
                                                    : TLD_E_MEMORY);
-    if (needs & NEED_AUDIT)
+    if (needs & NEED_PROFILE)
         TLD_TRY((run->audit = audit_new(run_problem_sink(run), run->profile))
                     ? audit_attach(run->audit, parser)
                     : TLD_E_MEMORY);
@@ -200,8 +204,8 @@ tld_status runs_add_imported(struct capture *capture, tld_profile **profile)
 tld_status runs_finish(struct capture *capture)
 {
     for (size_t i = 0; i < capture->runs.count; i++)
-        if (!capture->runs.at[i]->ended && capture->runs.at[i]->profile)
-            TLD_TRY(tld_profile_finish(capture->runs.at[i]->profile, capture->request->skip));
+        if (!capture->runs.at[i]->ended)
+            TLD_TRY(complete(capture->runs.at[i], NULL));
     return TLD_OK;
 }
 

@@ -13,7 +13,7 @@ void runs_close_connections(struct capture *capture);
 /* Takes `*profile`, and leaves NULL. */
 tld_status runs_add_imported(struct capture *capture, tld_profile **profile);
 
-/* Finishes the profile of each stream that was given up on, and so never came to its end. */
+/* Completes the run of each stream that was given up on, and so never came to its end. */
 tld_status runs_finish(struct capture *capture);
 
 void runs_release(struct capture *capture);

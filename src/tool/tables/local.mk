@@ -2,6 +2,7 @@ libengines_a_SOURCES += \
 	%D%/counters.c \
 	%D%/diff.c \
 	%D%/layers.c %D%/layers.h \
+	%D%/notes.c \
 	%D%/problems.c \
 	%D%/selection.c %D%/selection.h \
 	%D%/spans.c \

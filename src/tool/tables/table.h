@@ -12,6 +12,7 @@
 /* What a command has found, for tables and documents to be made of. It sets those that it has. */
 struct results {
     const struct run *run;
+    const struct problem_log *notes;
     const struct findings *findings;
     const struct diff *diff;
     const struct selection *selection; /* for a format that prints tables */
@@ -76,9 +77,9 @@ enum {
     X(directory) X(labels) X(entities) X(event_classes) X(events) X(relationships)                 \
     X(streams) X(packets) X(counters) X(samples)                                                   \
     X(summary) X(layers) X(counter_totals) X(backends) X(kernels) X(inferences) X(spans)           \
-    X(connections)                                                                                 \
+    X(notes) X(connections)                                                                                \
     X(problems)                                                                                    \
-    X(diff_summary) X(diff_layers) X(diff_changes)
+    X(diff_summary) X(diff_layers) X(diff_changes) X(diff_notes)
 /* clang-format on */
 
 #define X(name) extern const struct table name##_table;

@@ -5,21 +5,21 @@
 
 #include <string.h>
 
-static const struct request profiles = {NEED_PROFILE | NEED_AUDIT, .all_streams = true};
+static const struct request profiles = {NEED_PROFILE, .all_streams = true};
 
 static const struct {
     const char *path;
     size_t runs;
     uint64_t inferences; /* of the first, or 0 if they are not known */
-    const char *rule;    /* of the first problem, or NULL if there is none */
+    const char *rule;    /* of the first problem */
 } readable[] = {
-    {CAPTURES "/armnn-20.08/convnet.bin", 1, 20},
-    {CAPTURES "/pcap/two-clients.pcap", 2},
+    {CAPTURES "/armnn-20.08/convnet.bin", 1, 20, "all-cpuref"},
+    {CAPTURES "/pcap/two-clients.pcap", 2, 0, "all-cpuref"},
     {CAPTURES "/damaged/killed.bin", 1, 8, "unfinished-inference"},
     {CAPTURES "/damaged/cut-mid-packet.bin", 1, 0, "cut-packet"},
     {CAPTURES "/damaged/never-acknowledged.bin", 1, 0, "never-acknowledged"},
 #ifdef HAVE_JSON_C
-    {CAPTURES "/json/convnet.json", 1, 20},
+    {CAPTURES "/json/convnet.json", 1, 20, "all-cpuref"},
 #endif
 };
 
@@ -31,10 +31,10 @@ START_TEST(a_profile_comes_with_its_problems)
     if (readable[_i].inferences)
         ck_assert_uint_eq(tld_profile_network(capture.runs.at[0]->profile, 0)->latency.count,
                           readable[_i].inferences);
-    ck_assert_pstr_eq(capture.problems.items.count ? capture.problems.items.at[0].problem.rule
-                                                   : NULL,
+    ck_assert_pstr_eq(next_note(&capture.problems, &(struct note_cursor){0})->problem.rule,
                       readable[_i].rule);
-    ck_assert(capture.problems.has_error == (readable[_i].rule != NULL));
+    ck_assert(capture.problems.has_error == (strcmp(readable[_i].rule, "all-cpuref") != 0));
+    ck_assert(capture.problems.damaged == (strcmp(readable[_i].rule, "cut-packet") == 0));
     capture_free(&capture);
 }
 END_TEST

@@ -1,9 +1,12 @@
 #include "export/html/charts.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "check/audit.h"
 #include "export/html/plot.h"
 #include "export/markup.h"
+#include "profile/stats.h"
 
 enum {
     WIDTH = 420,
@@ -11,6 +14,7 @@ enum {
     COLUMN_WIDTH = 2,
     COLUMNS = WIDTH / COLUMN_WIDTH + 1,
     BINS_PER_STEP = 10,
+    PAUSE_PERIODS = 5, /* a wait of this many usual inferences is a pause */
     MOST_BINS = AXIS_MOST_STEPS * BINS_PER_STEP
 };
 
@@ -20,6 +24,8 @@ struct column {
     uint64_t min;
     uint64_t max;
     double sum;
+    bool has_hole;
+    bool has_pause;
 };
 
 struct curve {
@@ -64,18 +70,90 @@ static void put_extremes(const struct curve *curve)
     tld_put(plot->out, "\"/>\n");
 }
 
+/* A line across the chart for each column with a hole, or with a pause. Returns whether any. */
+static bool put_breaks(const struct curve *curve, bool holes)
+{
+    bool any = false;
+    for (int i = 0; i < COLUMNS; i++) {
+        if (holes ? !curve->columns[i].has_hole : !curve->columns[i].has_pause)
+            continue;
+        tld_putf(curve->plot.out, "<path class=%s d=\"M%d 0v%d\"><title>%s</title></path>\n",
+                 holes ? "hole" : "pause", i * COLUMN_WIDTH, HEIGHT,
+                 holes ? "Data was lost here" : "A pause");
+        any = true;
+    }
+    return any;
+}
+
 static void put_curve(const struct curve *curve)
 {
     plot_open(&curve->plot);
+    const bool has_pauses = put_breaks(curve, false);
+    const bool has_holes = put_breaks(curve, true);
     put_extremes(curve);
     put_means(curve);
     plot_close(&curve->plot);
+    if (has_holes)
+        tld_put(curve->plot.out, "<p class=aside>A red line marks a hole: data was lost there, and "
+                                 "only the inferences that arrived are numbered.</p>\n");
+    if (has_pauses)
+        tld_put(curve->plot.out, "<p class=aside>A dotted line marks a pause: the application was "
+                                 "idle, or its timeline was off.</p>\n");
     if (curve->merged)
         tld_put(curve->plot.out, "<p class=aside>Close points are merged: the line is their mean, "
                                  "and the band their range.</p>\n");
 }
 
-void html_latency(const struct html_section *section)
+static const tld_span *inference_at(const struct html_section *section, size_t index)
+{
+    return &section->profile->inferences.at[section->network->inferences[index]].span;
+}
+
+/* The column between the inference at `index` and the one before it. */
+static struct column *column_before(struct curve *curve, size_t index)
+{
+    return &curve->columns[plot_x(&curve->plot, (double)index + 0.5) / COLUMN_WIDTH];
+}
+
+/* GUIDs count up through a run, so they say between which inferences each loss lies. */
+static void mark_holes(const struct html_section *section, struct curve *curve)
+{
+    const struct loss *loss;
+    for (size_t i = 0, next = 0; section->audit && (loss = audit_loss(section->audit, i)); i++) {
+        while (next < section->network->inference_count &&
+               inference_at(section, next)->guid < loss->first)
+            next++;
+        column_before(curve, next)->has_hole = true;
+    }
+}
+
+static uint64_t period_before(const struct html_section *section, size_t index)
+{
+    return tld_subtract_capped(inference_at(section, index)->start,
+                               inference_at(section, index - 1)->start);
+}
+
+static tld_status mark_pauses(const struct html_section *section, struct curve *curve)
+{
+    const size_t count = section->network->inference_count;
+    uint64_t *periods = calloc(count, sizeof *periods);
+    if (!periods)
+        return TLD_E_MEMORY;
+    for (size_t i = 1; i < count; i++)
+        periods[i - 1] = period_before(section, i);
+    const uint64_t usual =
+        TLD_MAX(tld_summarise(periods, count - 1).median, section->network->latency.median);
+    free(periods);
+    for (size_t i = 1; i < count; i++) {
+        const uint64_t idle =
+            tld_subtract_capped(period_before(section, i), inference_at(section, i - 1)->duration);
+        struct column *column = column_before(curve, i);
+        column->has_pause |= idle / PAUSE_PERIODS > usual && !column->has_hole;
+    }
+    return TLD_OK;
+}
+
+tld_status html_latency(const struct html_section *section)
 {
     const tld_network *network = section->network;
     struct curve curve = {.plot = {section->out, WIDTH, HEIGHT,
@@ -86,9 +164,12 @@ void html_latency(const struct html_section *section)
         if (inference)
             add_point(&curve, inference->number, inference->span.duration);
     }
+    mark_holes(section, &curve);
+    TLD_TRY(mark_pauses(section, &curve));
     tld_put(section->out, "<figure><figcaption>Latency over the run</figcaption>\n");
     put_curve(&curve);
     tld_put(section->out, "</figure>\n");
+    return TLD_OK;
 }
 
 /* Returns the count in the fullest bin. */

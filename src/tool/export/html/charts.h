@@ -5,7 +5,7 @@
 #include "export/html/section.h"
 
 /* These two need a network with at least one measured inference. */
-void html_latency(const struct html_section *section);
+tld_status html_latency(const struct html_section *section); /* error: TLD_E_MEMORY */
 void html_distribution(const struct html_section *section);
 void html_counter(tld_writer *out, const tld_series *series);
 

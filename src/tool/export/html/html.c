@@ -47,21 +47,25 @@ static void put_header(tld_writer *out, const struct run *run)
         tld_putf(out, "<span>PID <b>%" PRIu32 "</b></span> ", metadata->pid);
     put_fact(out, "Software", metadata->software);
     tld_put(out, "</p></header>\n");
-    if (run->capture->problems.has_error)
+    if (run->capture->problems.damaged)
         tld_put(out, "<p class=\"note banner\" role=alert><b>This capture is damaged.</b> The page "
-                     "shows only what could be read; <code>tldecode check</code> says what was "
-                     "lost.</p>\n");
+                     "shows only what could be read; the notes below say what was lost.</p>\n");
 }
 
-static void put_notes(tld_writer *out, const tld_problem_list *notes, const char *kind)
+static void put_notes(tld_writer *out, const struct problem_log *notes)
 {
-    const size_t shown = TLD_MIN(notes->count, HTML_MAX_NOTES);
+    struct note_cursor cursor = {0};
+    const size_t shown = TLD_MIN(notes->items.count, HTML_MAX_NOTES);
     for (size_t i = 0; i < shown; i++) {
-        tld_putf(out, "<p class=\"note %s\"><b>%s</b> ", kind, notes->at[i].rule);
-        html_text(out, notes->at[i].message, HTML_LINE_BYTES);
+        const tld_problem *note = &next_note(notes, &cursor)->problem;
+        const bool is_advice =
+            note->severity == TLD_NOTE || tld_rule_topic(tld_rule_of(note)) == TLD_ABOUT_ADVICE;
+        tld_putf(out, "<p class=\"note %s\"><b>%s</b> ", is_advice ? "advice" : "problem",
+                 note->rule);
+        html_text(out, note->message, HTML_NOTE_BYTES);
         tld_put(out, "</p>\n");
     }
-    html_left_out(out, shown, notes->count, "notes of this kind");
+    html_left_out(out, shown, notes->items.count, "notes");
 }
 
 static void put_time_tile(tld_writer *out, const char *name, uint64_t time)
@@ -95,6 +99,8 @@ static void put_summary(tld_writer *out, const tld_network *network)
     put_count_tile(out, "Inferences", network->latency.count);
     put_count_tile(out, "Layers", network->layer_count - network->region_count);
     put_count_tile(out, "Regions", network->region_count);
+    put_count_tile(out, "Asynchronous inferences", network->asynchronous);
+    put_count_tile(out, "Failed inferences", network->failed);
     put_count_tile(out, "Unfinished inferences", network->unfinished);
     put_count_tile(out, "Unfinished spans", network->unfinished_spans);
     tld_put(out, "</dl>\n");
@@ -119,7 +125,7 @@ static void explain_summary(const struct html_section *section)
     tld_put(section->out, "</p>\n");
 }
 
-static void put_section(const struct html_section *section)
+static tld_status put_section(const struct html_section *section)
 {
     tld_writer *out = section->out;
     const tld_network *network = section->network;
@@ -133,12 +139,13 @@ static void put_section(const struct html_section *section)
         html_layers(section);
     if (network->latency.count > 0) {
         tld_put(out, "<div class=pair>\n");
-        html_latency(section);
+        TLD_TRY(html_latency(section));
         html_distribution(section);
         tld_put(out, "</div>\n");
         html_timelines(section);
     }
     tld_put(out, "</section>\n");
+    return TLD_OK;
 }
 
 static tld_status put_networks(tld_writer *out, const struct results *results)
@@ -153,17 +160,19 @@ static tld_status put_networks(tld_writer *out, const struct results *results)
     TLD_TRY(rows_open(&layers, &layers_table, results));
     struct html_section section = {.out = out,
                                    .profile = profile,
+                                   .audit = results->run->audit,
                                    .layers = &layers,
                                    .ranked = layers.ids,
                                    .max_rows = HTML_MAX_ROWS / shown,
                                    .max_slices = HTML_MAX_SLICES / (2 * shown)};
-    for (size_t i = 0; i < shown; i++) {
+    tld_status status = TLD_OK;
+    for (size_t i = 0; i < shown && status == TLD_OK; i++) {
         section.network = &profile->networks.at[i];
-        put_section(&section);
+        status = put_section(&section);
         section.ranked += section.network->layer_count;
     }
     html_left_out(out, shown, profile->networks.count, "networks");
-    return rows_close(&layers);
+    return rows_close(&layers) == TLD_OK ? status : TLD_E_MEMORY;
 }
 
 static void put_counters(tld_writer *out, const tld_profile *profile)
@@ -189,8 +198,7 @@ tld_status write_html(tld_writer *out, const struct results *results)
     put_head(out, results->run->capture->name);
     tld_put(out, "<body>\n");
     put_header(out, results->run);
-    put_notes(out, &profile->problems, "problem");
-    put_notes(out, &profile->advice, "advice");
+    put_notes(out, &results->run->capture->problems);
     TLD_TRY(put_networks(out, results));
     TLD_TRY(html_kernels(out, results));
     put_counters(out, profile);

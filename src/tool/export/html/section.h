@@ -13,11 +13,12 @@ enum {
     HTML_MAX_SLICES = 1200, /* shared among the timelines */
     HTML_MAX_KERNELS = 50,
     HTML_MAX_COUNTERS = 12,
-    HTML_MAX_NOTES = 20, /* of each kind */
+    HTML_MAX_NOTES = 40,
     HTML_MAX_DEPTH = 5,
-    HTML_WORD_BYTES = 40, /* these three count bytes of markup, after escaping */
+    HTML_WORD_BYTES = 40, /* these four count bytes of markup, after escaping */
     HTML_NAME_BYTES = 140,
-    HTML_LINE_BYTES = 600
+    HTML_LINE_BYTES = 600,
+    HTML_NOTE_BYTES = 1200
 };
 
 /* How many layers get a colour of their own, as classes c1 and up in report.css. */
@@ -29,6 +30,7 @@ enum {
 struct html_section {
     tld_writer *out;
     const tld_profile *profile;
+    const struct audit *audit; /* NULL if the profile was imported */
     const tld_network *network;
     const struct rows *layers; /* of every network */
     const tld_id *ranked;      /* where this one's start among their ids */
