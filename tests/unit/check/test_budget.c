@@ -114,6 +114,41 @@ START_TEST(each_file_must_match_a_budget_anew)
 }
 END_TEST
 
+static const struct {
+    const char *backend;
+    bool finished;
+    uint64_t skip;
+    const char *budget, *cause;
+} unknowns[] = {
+    {"CpuAcc", false, 0, "@inference:max<1s", "no inference finished"},
+    {"CpuAcc", true, 1, "@inference:max<1s", "--skip left out all"},
+    {"CpuAcc", true, 1, "conv:max<1s", "--skip left out all"},
+    {"GpuAcc", true, 0, "conv:max<1s", "only the host's time to queue"},
+};
+
+START_TEST(a_budget_on_an_unknown_time_fails)
+{
+    tld_profile *profile = tld_profile_new();
+    tld_span span = {.duration = 1000, .guid = TLD_NO_GUID, .thread = TLD_NONE};
+    ASSERT_OK(tld_profile_add_network(profile, &span.network));
+    ASSERT_OK(tld_profile_add_layer(profile, 0, "conv", unknowns[_i].backend, &span.layer));
+    ASSERT_OK(tld_profile_add_inference(profile, &span, unknowns[_i].finished, &span.inference));
+    ASSERT_OK(tld_profile_add_span(profile, &span));
+    ASSERT_OK(tld_profile_finish(profile, unknowns[_i].skip));
+
+    struct expectations expectations = {0};
+    struct error error;
+    bytes said = {0};
+    ASSERT_OK(expect_budget(&expectations, unknowns[_i].budget, &error));
+    ASSERT_OK(expectations_apply(&expectations, profile, &(tld_problem_sink){note_problem, &said}));
+    ck_assert_ptr_nonnull(strstr(bytes_text(&said), "unmatched-budget: network 1: the time of"));
+    ck_assert_ptr_nonnull(strstr(bytes_text(&said), unknowns[_i].cause));
+    bytes_free(&said);
+    tld_profile_free(profile);
+    expectations_free(&expectations);
+}
+END_TEST
+
 START_TEST(inferences_are_counted)
 {
     assert_reports(&(struct expectations){.least_inferences = 3}, NULL);
@@ -137,6 +172,7 @@ SUITE(budget)
     ADD_CASES(tests, a_budget_limits_one_statistic, budgets);
     ADD_CASES(tests, a_mistake_is_refused_with_its_cause, mistakes);
     tcase_add_test(tests, each_file_must_match_a_budget_anew);
+    ADD_CASES(tests, a_budget_on_an_unknown_time_fails, unknowns);
     tcase_add_test(tests, inferences_are_counted);
     tcase_add_test(tests, a_file_that_is_no_outline_is_named);
 }

@@ -1,4 +1,5 @@
 tests_unit_unit_SOURCES += \
+	%D%/test_advice.c \
 	%D%/test_attach.c \
 	%D%/test_damage.c \
 	%D%/test_encoder.c \
