@@ -119,11 +119,21 @@ armnn::NetworkId load(armnn::IRuntime &runtime, const armnn::INetwork &network)
     return id;
 }
 
+// Later releases refuse an input that is not marked as constant. The mark came with 21.08.
+armnn::TensorInfo input_info(armnn::IRuntime &runtime, armnn::NetworkId id)
+{
+    armnn::TensorInfo info = runtime.GetInputTensorInfo(id, binding);
+#if ARMNN_MAJOR_VERSION >= 26
+    info.SetConstant();
+#endif
+    return info;
+}
+
 void infer(armnn::IRuntime &runtime, armnn::NetworkId id)
 {
     const Values input{-1, 2, -3, 4};
     Values output{};
-    runtime.EnqueueWorkload(id, {{binding, {runtime.GetInputTensorInfo(id, binding), &input}}},
+    runtime.EnqueueWorkload(id, {{binding, {input_info(runtime, id), &input}}},
                             {{binding, {runtime.GetOutputTensorInfo(id, binding), &output}}});
     if (output != Values{0, 2, 0, 4})
         throw std::runtime_error("an inference gave the wrong answer");
