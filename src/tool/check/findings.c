@@ -30,6 +30,14 @@ void count_work(struct checked_file *file, const tld_profile *profile)
     }
 }
 
+/* Healthy runs can have unattributed time, so here it must not fail --strict. */
+tld_severity severity_in_check(const tld_problem *problem)
+{
+    const tld_rule rule = tld_rule_of(problem);
+    const bool harmless = tld_rule_topic(rule) == TLD_ABOUT_ADVICE || rule == TLD_RULE_UNATTRIBUTED;
+    return harmless ? TLD_NOTE : problem->severity;
+}
+
 tld_status findings_add(struct findings *findings, unsigned stream, const tld_problem *problem)
 {
     const tld_rule rule = tld_rule_of(problem);
@@ -37,9 +45,7 @@ tld_status findings_add(struct findings *findings, unsigned stream, const tld_pr
         (rule < TLD_RULE_COUNT && findings->ignored[rule]))
         return TLD_OK;
     struct finding finding = {findings->files.count - 1, stream, *problem};
-    /* Healthy runs can have unattributed time, so here it must not fail --strict. */
-    if (rule == TLD_RULE_UNATTRIBUTED)
-        finding.problem.severity = TLD_NOTE;
+    finding.problem.severity = severity_in_check(problem);
     struct checked_file *file = &findings->files.at[finding.file];
     file->counts[finding.problem.severity]++;
     if (finding.problem.severity >= findings->failing && file->verdict == FILE_OK)

@@ -43,6 +43,9 @@ tld_status report_if_empty(const tld_profile *profile, const struct stream *stre
 
 void count_work(struct checked_file *file, const tld_profile *profile);
 
+/* How much a problem counts against a file: advice is at most a note. */
+tld_severity severity_in_check(const tld_problem *problem);
+
 /* Keeps a problem of the last file, unless it is advice or ignored. Error: TLD_E_MEMORY. */
 tld_status findings_add(struct findings *findings, unsigned stream, const tld_problem *problem);
 

@@ -12,8 +12,7 @@
 enum need {
     NEED_NAMES = 1 << 16,
     NEED_PROFILE = 1 << 17,      /* with an audit; its problems and advice join the capture's */
-    NEED_AUDIT = 1 << 18,        /* implied by NEED_PROFILE */
-    NEED_RECORDER_SIDE = 1 << 19 /* of a TCP connection, as a further run to attach to */
+    NEED_RECORDER_SIDE = 1 << 18 /* of a TCP connection, as a further run to attach to */
 };
 
 /* What one application did: a stream, or an imported profile. What was not needed is NULL. */
