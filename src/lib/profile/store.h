@@ -79,6 +79,15 @@ bool tld_is_gpu(const char *backend);
 /* Whether a backend, which may be NULL, is the one that is written to be right and not fast. */
 bool tld_is_reference(const char *backend);
 
+/* Arm NN's name for the longest operator that `text` starts with, and its length there; or NULL. */
+const char *tld_operator_at(const char *text, size_t *length);
+
+/* Arm NN's name for what a backend calls an operator, such as "FloorFloat32"; NULL if unknown. */
+const char *tld_operator_named(const char *spelling);
+
+/* Whether an operator, which may be NULL, only hands a tensor over. */
+bool tld_is_copy(const char *op_type);
+
 /* Whether it is a copy or a conversion, and so none of the model's own layers. */
 bool tld_is_inserted(const tld_layer *layer);
 
