@@ -129,6 +129,18 @@ def zstd(data):
     return subprocess.run(["zstd", "--check"], input=data, capture_output=True, check=True).stdout
 
 
+@contextlib.contextmanager
+def standing_still(process):
+    """Stop a child process for the block and half a second more."""
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
+    try:
+        yield
+        time.sleep(0.5)
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
 def wait_until(condition, what="the condition", pause=0.005):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not condition():

@@ -8,7 +8,7 @@ import threading
 import unittest
 from pathlib import Path
 
-from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, TOOL, ToolTest, wait_until
+from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, TOOL, ToolTest, standing_still, wait_until
 
 CHAIN = os.environ.get("TLD_CHAIN")
 ISOLATED = ROOT / "tests/armnn/isolated.sh"
@@ -64,11 +64,12 @@ class ArmNN(ToolTest):
     def reach(self, recorder, point):
         self.assertEqual(recorder.stdout.readline(), f"{point}\n")
 
-    def finish(self, recorder, applications=1):
+    def finish(self, recorder, applications=1, status=0):
         """Let the applications run to their end, which they must reach unharmed."""
         output, errors = recorder.communicate()
         self.assertEqual(output.count("finished\n"), applications, errors)
-        self.assertEqual(recorder.returncode, 0, errors)
+        self.assertEqual(recorder.returncode, status, errors)
+        return errors
 
     def wait_until_saved(self, text, *command):
         """Wait until a command finds `text` in the growing capture."""
@@ -97,7 +98,7 @@ class ArmNN(ToolTest):
 
     def test_one_application(self):
         with self.recording(*chain(7, 20)) as recorder:
-            self.finish(recorder)
+            self.assertIn("passes the checks", self.finish(recorder))
         self.assert_holds(self.capture, 7, 20)
 
     def test_two_applications_at_once_get_a_file_each(self):
@@ -134,3 +135,23 @@ class ArmNN(ToolTest):
             wait_until(lambda: not has_open(recorder, self.capture), "the file to be closed")
             self.finish(recorder)
         self.assert_holds(self.capture, 5, 10)
+
+    def stall_from_halfway(self, inferences, status):
+        """What the recorder says, having stood still until the application ended."""
+        with self.recording(*chain(5, inferences, "--step")) as recorder:
+            self.reach(recorder, "started")
+            print(file=recorder.stdin, flush=True)
+            self.reach(recorder, "halfway")
+            with standing_still(recorder):
+                print(file=recorder.stdin, flush=True)
+                self.reach(recorder, "finished")
+            return self.finish(recorder, applications=0, status=status)
+
+    def test_a_stall_that_loses_the_end_is_noticed(self):
+        self.assertIn("probably lost", self.stall_from_halfway(200, status=1).splitlines()[-1])
+        [summary] = self.rows("summary", "report", self.capture)
+        self.assertLess(summary["inferences"], 200)
+
+    def test_a_stall_that_loses_nothing_raises_no_alarm(self):
+        self.stall_from_halfway(20, status=0)
+        self.assert_holds(self.capture, 5, 20)

@@ -17,12 +17,14 @@ from support import (
     CONVNET,
     CUT,
     ENVIRONMENT,
+    KILLED,
     PATIENCE_SECONDS,
     TINY,
     TOOL,
     ToolTest,
     packet_spans,
     packets,
+    standing_still,
     wait_until,
 )
 
@@ -32,16 +34,18 @@ NOBODY = 65534
 ACKNOWLEDGE, LIST, ACTIVATE, DEACTIVATE = (struct.pack("<II", n << 16, 0) for n in (1, 3, 6, 7))
 SELECTION = struct.pack("<I", 4 << 16)
 
-# Connects once, with no retry, as Arm NN does; sends a capture; and exits with a given status.
+# Connects once, with no retry, as Arm NN does; sends a capture; and exits with a given status, or
+# if that is negative, by that signal.
 ONE_SHOT = f"""
-import socket, sys
+import os, resource, socket, sys
 name, capture, status = sys.argv[1:]
 print("from the application")
 with socket.socket(socket.AF_UNIX) as link:
     link.connect(("\\0" + name).ljust({SUN_PATH_BYTES}, "\\0"))
     link.sendall(open(capture, "rb").read())
     link.recv(8)
-sys.exit(int(status))
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+sys.exit(int(status)) if int(status) >= 0 else os.kill(os.getpid(), -int(status))
 """
 
 
@@ -50,6 +54,8 @@ def selection(period_us, *uids):
 
 
 EVERY_COUNTER = selection(10_000, 0, 1, 2, 3, 4)
+SAMPLES = [p for p in packets(CONVNET.read_bytes()) if p.startswith(b"\0\0\0\x0c")]
+ALL_CLEAR = "passes the checks"
 
 
 def padded(name):
@@ -101,10 +107,19 @@ class Application:
 
     def flood(self):
         """Send far more than a socket and a pipe hold, which ends only if the recorder reads."""
-        samples = b"".join(p for p in packets(CONVNET.read_bytes()) if p.startswith(b"\0\0\0\x0c"))
-        data = samples * 500
+        data = b"".join(SAMPLES) * 500
         self.send(data)
         return data
+
+    def offer(self, pieces):
+        """Write each piece without waiting, as Arm NN does, and return those that fitted."""
+        self.link.setblocking(False)
+        sent = []
+        for piece in pieces:
+            with contextlib.suppress(BlockingIOError):
+                sent.append(piece[: self.link.send(piece)])
+        self.link.settimeout(PATIENCE_SECONDS)
+        return sent
 
     def leave(self):
         """End the stream, and return every command that came."""
@@ -219,6 +234,70 @@ class Saving(RecordTest):
     def test_loss_is_saved_as_it_came_and_exits_1(self):
         self.run_tool(*self.arguments(*self.one_shot(CUT)), status=1)
         self.assertEqual(self.output.read_bytes(), CUT.read_bytes())
+
+
+class Verdict(RecordTest):
+    def said_of(self, capture, ends_with=0, status=0):
+        arguments = self.arguments("--force", *self.one_shot(capture, ends_with))
+        return self.run_tool(*arguments, status=status).stderr
+
+    def test_a_whole_run_is_told_what_was_checked(self):
+        self.assert_mentions(self.said_of(CONVNET).splitlines()[-1], ALL_CLEAR, "socket")
+
+    def test_it_names_what_check_does_and_only_loss_exits_1(self):
+        for capture, status in (
+            (CAPTURES / "damaged/packets-lost.bin", 1),
+            (KILLED, 0),
+            (CAPTURES / "armnn-23.08/aarch64/inferences-failed.bin", 0),
+            (CAPTURES / "armnn-23.08/x86-64/async-partial.bin", 0),
+        ):
+            with self.subTest(capture.name):
+                said = self.said_of(capture, status=status)
+                self.assertNotIn(ALL_CLEAR, said)
+                for row in self.jsonl("check", "--strict", capture, status=1):
+                    if row["severity"] != "note":
+                        self.assertIn(f"{row['rule']}: {row['message']}", said)
+
+    def test_a_command_that_fails_may_have_left_the_end_unsent(self):
+        for ending, status in ((-signal.SIGSEGV, 139), (-signal.SIGKILL, 137), (3, 3)):
+            with self.subTest(ending):
+                said = self.said_of(TINY, ending, status)
+                self.assertIn("may lack its end", said.splitlines()[-1])
+                self.assertNotIn("BufferExhaustion", said)
+
+    def test_an_abort_points_to_buffer_exhaustion_even_through_a_shell(self):
+        for ending in (-signal.SIGABRT, 134):
+            with self.subTest(ending):
+                said = self.said_of(TINY, ending, status=134)
+                self.assert_mentions(said, "may lack its end", "BufferExhaustion", "pause")
+                self.assertNotIn(ALL_CLEAR, said)
+
+    def stall(self, pieces):
+        """Offer `pieces` to a stopped recorder: how many fitted, its status and what it said."""
+        with self.recording() as recorder:
+            application = self.connect(recorder)
+            application.play(TINY)
+            wait_for_content(self.output, TINY.read_bytes())
+            with standing_still(recorder):
+                sent = application.offer(pieces)
+            application.leave()
+            recorder.send_signal(signal.SIGINT)
+            said = recorder.stderr.read().decode()
+            self.assertEqual(self.output.read_bytes(), TINY.read_bytes() + b"".join(sent))
+            return len(sent), recorder.wait(), said
+
+    def test_a_stall_that_fills_the_socket_is_a_loss_that_the_file_cannot_show(self):
+        fitted, status, said = self.stall(SAMPLES[:1] * 100_000)
+        self.assertLess(fitted, 100_000)
+        self.assertEqual(status, 1, said)
+        self.assertIn("did not read", said)
+        self.assertIn("probably lost", said.splitlines()[-1])
+        self.run_tool("check", "--strict", self.output)
+
+    def test_a_stall_that_leaves_room_is_no_loss(self):
+        fitted, status, said = self.stall(SAMPLES[:1] * 100)
+        self.assertEqual((fitted, status), (100, 0), said)
+        self.assertIn(ALL_CLEAR, said)
 
 
 class Inputs(RecordTest):
@@ -372,7 +451,8 @@ class Pipe(RecordTest):
             second.flood()
             second.leave()
             first.leave()
-            self.assertIn("discard", self.interrupt(recorder))
+            said = self.interrupt(recorder, status=1)
+            self.assert_mentions(said.splitlines()[-1], "lost", "1 application", "discarded")
             self.assertEqual(recorder.stdout.read(), TINY.read_bytes())
 
     def test_a_closed_pipe_does_not_harm_the_application(self):

@@ -1,5 +1,6 @@
 /* tldecode record: takes the place of Arm's gatord, and saves what applications send. */
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 #include "cli/command.h"
 #include "cli/diagnostics.h"
 #include "input/text.h"
+#include "record/child.h"
 #include "record/recorder.h"
 
 enum {
@@ -32,6 +34,53 @@ static void explain_silence(const struct record_settings *settings, unsigned oth
                   settings->address);
 }
 
+/* Arm NN sends what it still holds when its runtime is destroyed, and the stream has no end mark.
+ */
+static void explain_failure(int status)
+{
+    const int signal_number = status - SIGNALLED;
+    if (signal_number > 0 && signal_number < NSIG)
+        say_error("the command was ended by signal %d (%s), so the capture may lack its end",
+                  signal_number, strsignal(signal_number));
+    else
+        say_error("the command failed with status %d, so the capture may lack its end", status);
+    if (signal_number == SIGABRT)
+        say_error("a likely cause of an abort is BufferExhaustion, which Arm NN throws when its "
+                  "own sending thread falls behind; if the command's output names it, pause "
+                  "between inferences, or leave that thread a free core");
+}
+
+/* Says what is missing, or else what was checked. Returns whether anything counts as lost. */
+static bool sum_up(const struct record_settings *settings, const struct record_result *result)
+{
+    const struct totals *totals = &result->totals;
+    if (result->child_status != 0)
+        explain_failure(result->child_status);
+    if (result->other_users > 0)
+        say("not recorded: %u application%s of other users", result->other_users,
+            tld_plural(result->other_users));
+    if (totals->discarded > 0)
+        say_error("data was lost: %" PRIu64 " application%s had to be discarded; with -o FILE, "
+                  "each gets a file of its own",
+                  totals->discarded, tld_plural(totals->discarded));
+    if (totals->lost)
+        say_error("data was lost, as said above");
+    else if (totals->probably_lost)
+        say_error("packets were probably lost, even if 'tldecode check' finds no gap: a capture "
+                  "cannot show a loss at its end");
+    if (totals->lost || totals->probably_lost || totals->discarded > 0 || result->interrupts >= 2)
+        return true;
+    if (result->output_broken || result->child_status != 0)
+        return false;
+    if (totals->problems > 0 || totals->in_doubt)
+        say("all that arrived is written, but see above");
+    else
+        say("all that arrived is written and passes the checks%s",
+            settings->tcp ? "; a loss at its very end would not show"
+                          : ", and the socket was never found full");
+    return false;
+}
+
 /* Returns the exit status. */
 static int conclude(const struct record_settings *settings, const struct record_result *result)
 {
@@ -39,16 +88,14 @@ static int conclude(const struct record_settings *settings, const struct record_
         say_error("cannot run %s: %s", settings->command[0], strerror(result->spawn_error));
         return result->spawn_error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
     }
-    const bool whole = result->interrupts < 2 && !result->totals.lost;
-    if (result->totals.recorded > 0 && whole && !result->output_broken)
-        say("all written, nothing lost");
+    const bool lost = result->totals.recorded > 0 && sum_up(settings, result);
     if (result->totals.recorded == 0 && !result->output_failed)
         explain_silence(settings, result->other_users);
     if (result->child_status != 0)
         return result->child_status;
     if (result->output_failed || result->totals.recorded == 0)
         return STATUS_TROUBLE;
-    return whole ? STATUS_FINE : STATUS_FAILED;
+    return lost ? STATUS_FAILED : STATUS_FINE;
 }
 
 static void read_plan(struct plan *plan, tld_arena *names, const struct options *options)

@@ -5,8 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SIGNALLED 128
-
 int child_start(pid_t *child, char *const *arguments, bool stdout_to_stderr)
 {
     sigset_t none;

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* A shell adds this to the number of the signal that ended a command. */
+#define SIGNALLED 128
+
 /* Starts it with no signal blocked, and SIGPIPE and SIGXFSZ as usual. Returns 0 or an errno. */
 int child_start(pid_t *child, char *const *arguments, bool stdout_to_stderr);
 

@@ -1,7 +1,9 @@
 libengines_a_SOURCES += \
+	%D%/backlog.c %D%/backlog.h \
 	%D%/child.c %D%/child.h \
 	%D%/control.c %D%/control.h \
 	%D%/destinations.c %D%/destinations.h \
+	%D%/inspection.c %D%/inspection.h \
 	%D%/listener.c %D%/listener.h \
 	%D%/notice.h \
 	%D%/recorder.c %D%/recorder.h \

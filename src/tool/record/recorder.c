@@ -30,6 +30,7 @@ struct recorder {
     int listener;
     int signals;
     struct destinations files;
+    struct tariff tariff;
     pid_t child; /* the command, while it runs */
     bool stopping;
     uint64_t deadline_ns;
@@ -85,6 +86,8 @@ static bool accept_one(struct recorder *recorder)
         .files = &recorder->files,
         .totals = &recorder->result->totals,
         .wanted = !recorder->stopping && is_trusted(recorder, uid),
+        .backlog = {&recorder->tariff},
+        .relayed = recorder->settings->tcp,
     };
     recorder->sessions.at[recorder->sessions.count++] = session;
     return true;
@@ -103,18 +106,13 @@ static void wait_until(struct recorder *recorder, uint64_t due, uint64_t now)
     (void)ppoll(waits, WAIT_SESSIONS + recorder->sessions.count, &timeout, NULL);
 }
 
-static void take_events(struct recorder *recorder)
+/* Each socket was last read, or seen empty, at `since`, or later. */
+static void take_events(struct recorder *recorder, uint64_t since)
 {
     const struct pollfd *waits = recorder->waits.at;
-    size_t kept = 0;
-    for (size_t i = 0; i < recorder->sessions.count; i++) {
-        struct session *session = recorder->sessions.at[i];
-        if (!waits[WAIT_SESSIONS + i].revents || session_read(session))
-            recorder->sessions.at[kept++] = session;
-        else
-            session_free(session);
-    }
-    recorder->sessions.count = kept;
+    for (size_t i = 0; i < recorder->sessions.count; i++)
+        if (waits[WAIT_SESSIONS + i].revents)
+            session_read(recorder->sessions.at[i], since);
     if (waits[WAIT_SIGNALS].revents)
         take_signals(recorder);
     /* A command that has just ended may have connected first. */
@@ -123,12 +121,20 @@ static void take_events(struct recorder *recorder)
             continue;
 }
 
+static bool has_applications(const struct recorder *recorder)
+{
+    for (size_t i = 0; i < recorder->sessions.count; i++)
+        if (session_is_connected(recorder->sessions.at[i]))
+            return true;
+    return false;
+}
+
 static void stop_if_due(struct recorder *recorder, uint64_t now)
 {
     const struct notice_sink *notices = &recorder->settings->notices;
     const unsigned interrupts = recorder->result->interrupts;
     const bool command_over =
-        recorder->settings->command && !recorder->child && recorder->sessions.count == 0;
+        recorder->settings->command && !recorder->child && !has_applications(recorder);
     const bool due =
         command_over || interrupts || recorder->files.broken || now >= recorder->deadline_ns;
     if (recorder->stopping || !due)
@@ -136,7 +142,7 @@ static void stop_if_due(struct recorder *recorder, uint64_t now)
     recorder->stopping = true;
     for (size_t i = 0; i < recorder->sessions.count; i++)
         session_stop(recorder->sessions.at[i], now);
-    if (recorder->sessions.count > 0)
+    if (has_applications(recorder))
         notices->news("recording is off; staying until the application leaves, since it would "
                       "abort without us (%s to leave now)",
                       interrupts ? "Ctrl-C again" : "Ctrl-C twice");
@@ -145,14 +151,21 @@ static void stop_if_due(struct recorder *recorder, uint64_t now)
                       recorder->child ? " and waiting for the command" : "");
 }
 
-/* Returns when something is next due. */
-static uint64_t update_sessions(const struct recorder *recorder, uint64_t now)
+/* Frees those that are over, and returns when something is next due. */
+static uint64_t update_sessions(struct recorder *recorder, uint64_t now)
 {
     uint64_t due = recorder->stopping ? UINT64_MAX : recorder->deadline_ns;
+    size_t kept = 0;
     for (size_t i = 0; i < recorder->sessions.count; i++) {
-        const uint64_t next = session_update(recorder->sessions.at[i], now);
+        struct session *session = recorder->sessions.at[i];
+        const uint64_t next = session_update(session, now);
         due = TLD_MIN(due, next);
+        if (session_is_over(session))
+            session_free(session);
+        else
+            recorder->sessions.at[kept++] = session;
     }
+    recorder->sessions.count = kept;
     return due;
 }
 
@@ -189,7 +202,7 @@ static void show_progress_if_due(struct recorder *recorder, uint64_t now)
 /* Blocks only in wait_until(), so that no socket goes unread. */
 static void run_loop(struct recorder *recorder)
 {
-    while (recorder->result->interrupts < 2) {
+    for (uint64_t last_round = tld_now_ns(); recorder->result->interrupts < 2;) {
         const uint64_t now = tld_now_ns();
         stop_if_due(recorder, now);
         const uint64_t due = update_sessions(recorder, now);
@@ -198,7 +211,8 @@ static void run_loop(struct recorder *recorder)
             return;
         show_progress_if_due(recorder, now);
         wait_until(recorder, due, now);
-        take_events(recorder);
+        take_events(recorder, last_round);
+        last_round = now;
     }
     abandon(recorder);
 }
@@ -247,6 +261,17 @@ static tld_status run_catching_signals(struct recorder *recorder, struct error *
     return TLD_OK;
 }
 
+static tld_status prepare_and_run(struct recorder *recorder, struct error *error)
+{
+    if (!TLD_RESERVE(recorder->waits, WAIT_SESSIONS))
+        return TLD_E_MEMORY;
+    if (!tariff_open(&recorder->tariff))
+        return error_set(error, "cannot make a socket: %s", strerror(errno));
+    const tld_status status = run_catching_signals(recorder, error);
+    tariff_close(&recorder->tariff);
+    return status;
+}
+
 tld_status record(const struct record_settings *settings, struct record_result *result,
                   struct error *error)
 {
@@ -257,8 +282,7 @@ tld_status record(const struct record_settings *settings, struct record_result *
     tld_status status = destinations_open(&recorder.files, &settings->output, settings->command,
                                           settings->notices, error);
     if (status == TLD_OK)
-        status = TLD_RESERVE(recorder.waits, WAIT_SESSIONS) ? run_catching_signals(&recorder, error)
-                                                            : TLD_E_MEMORY;
+        status = prepare_and_run(&recorder, error);
     destinations_free(&recorder.files);
     free(recorder.sessions.at);
     free(recorder.waits.at);

@@ -1,9 +1,5 @@
 #include "record/watch.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
 static tld_status take_property(void *user, tld_guid entity, tld_word key, tld_symbol value)
 {
     struct watch *watch = user;
@@ -25,32 +21,15 @@ static tld_status take_life(void *user, tld_guid entity, tld_guid event, tld_sym
     return TLD_OK;
 }
 
-/* A dangling reference is not counted as a loss: a timeline turned on late has them too. */
-static tld_status take_problem(void *user, const tld_problem *problem)
-{
-    struct watch *watch = user;
-    if (problem->severity != TLD_ERROR ||
-        strcmp(problem->rule, tld_rule_name(TLD_RULE_DANGLING_REFERENCE)) == 0)
-        return TLD_OK;
-    if (watch->losses++ == 0)
-        (void)snprintf(watch->first_loss, sizeof watch->first_loss, "offset %" PRIu64 ": %s",
-                       problem->offset, problem->message);
-    return TLD_OK;
-}
-
 tld_status watch_attach(struct watch *watch, tld_parser *parser)
 {
     static const tld_facts facts = {.property = take_property, .life = take_life};
     TLD_TRY(tld_resolver_init(&watch->resolver, &facts, watch));
-    TLD_TRY(tld_resolver_attach(&watch->resolver, parser));
-    watch->audit = audit_new((tld_problem_sink){take_problem, watch}, NULL);
-    TLD_TRY(watch->audit ? audit_attach(watch->audit, parser) : TLD_E_MEMORY);
-    return tld_parser_on_problem(parser, take_problem, watch);
+    return tld_resolver_attach(&watch->resolver, parser);
 }
 
 void watch_free(struct watch *watch)
 {
     tld_resolver_free(&watch->resolver);
     tld_map_free(&watch->inferences);
-    audit_free(watch->audit);
 }

@@ -1,20 +1,17 @@
-/* Counts the networks, inferences and losses of a stream while it is being recorded. */
+/* Counts the networks and inferences of a stream as they arrive; a profile has them only at the
+ * end. */
 #ifndef TLD_RECORD_WATCH_H
 #define TLD_RECORD_WATCH_H
 
-#include "check/audit.h"
 #include "graph/resolver.h"
 
 struct watch {
     uint64_t networks;
     uint64_t started; /* inferences */
     uint64_t finished;
-    uint64_t losses;
-    char first_loss[TLD_MESSAGE_SIZE];
 
     tld_resolver resolver;
     tld_map inferences;
-    struct audit *audit;
 };
 
 /* `watch` is all zero, and stays where it is. */

@@ -19,6 +19,11 @@ TLD_PRINTF(1, 2) static void log_notice(const char *format, ...)
 
 const struct notice_sink notice_log = {log_notice, log_notice, log_notice};
 
+void assert_noticed(const char *text)
+{
+    ck_assert_msg(strstr(notices, text), "the notices are: %s", notices);
+}
+
 void assert_noticed_once(const char *text)
 {
     const char *found = strstr(notices, text);

@@ -13,6 +13,7 @@ void put_file(const char *path, const char *text);
 void assert_file(const char *path, const void *data, size_t size);
 
 extern const struct notice_sink notice_log;
+void assert_noticed(const char *text);
 void assert_noticed_once(const char *text);
 
 /* Waits until all is written, and frees `files`. */

@@ -17,6 +17,7 @@
 static struct plan plan;
 static struct totals totals;
 static struct destinations files;
+static struct tariff tariff;
 static struct session *session;
 static int application;
 
@@ -29,15 +30,19 @@ static void connect_application(void)
     ck_assert(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     ASSERT_OK(
         destinations_open(&files, &(struct output_settings){"run.bin"}, NULL, notice_log, &error));
+    ck_assert(tariff_open(&tariff));
     application = ends[0];
     session = malloc(sizeof *session);
-    *session = (struct session){{ends[1], &plan, notice_log}, &files, &totals, true};
+    *session = (struct session){{ends[1], &plan, notice_log}, &files, &totals, true, {&tariff}};
 }
 
 static void disconnect(void)
 {
-    ck_assert(shutdown(application, SHUT_WR) == 0 && !session_read(session));
+    ck_assert(shutdown(application, SHUT_WR) == 0);
+    session_read(session, tld_now_ns());
+    ck_assert(!session_is_connected(session));
     session_free(session);
+    tariff_close(&tariff);
     (void)close(application);
     close_destinations(&files);
     script_free(&plan.script);
@@ -49,7 +54,7 @@ static void play(bytes stream)
     for (size_t at = 0, size; at < stream.size; at += size) {
         size = TLD_MIN(stream.size - at, 1000);
         ck_assert(write(application, stream.data + at, size) == (ssize_t)size);
-        ck_assert(session_read(session));
+        session_read(session, tld_now_ns());
     }
     bytes_free(&stream);
 }
@@ -101,7 +106,8 @@ START_TEST(a_stop_ends_the_recording_but_not_the_connection)
     play(assemble(METADATA, false));
     session_stop(session, 1);
     assert_commands(ACKNOWLEDGE ACTIVATE DEACTIVATE SELECT(""), false);
-    (void)session_update(session, 1000000000);
+    while (session_update(session, 1000000000) != UINT64_MAX)
+        continue;
     assert_noticed_once("run.bin: 48 bytes and 0 inferences");
     play(assemble(NEW_DIRECTORY, false));
     disconnect();
@@ -122,7 +128,7 @@ START_TEST(a_run_is_saved_and_counted)
     bytes capture = read_capture("armnn-20.08/convnet", ".bin");
     play(read_capture("armnn-20.08/convnet", ".bin"));
     disconnect();
-    ck_assert(totals.recorded == 1 && !totals.lost);
+    ck_assert(totals.recorded == 1 && !totals.lost && !totals.in_doubt && totals.problems == 0);
     ck_assert_uint_eq(totals.inferences, 20);
     ck_assert_uint_eq(totals.bytes, capture.size);
     assert_file("run.bin", capture.data, capture.size);
@@ -136,6 +142,37 @@ START_TEST(a_packet_cut_short_is_a_loss)
     ck_assert(totals.lost);
 }
 
+static const struct {
+    uint64_t unread_ns;
+    bool inferences_follow;
+    bool relayed;
+    bool probably_lost;
+    const char *notice;
+} overflows[] = {
+    {TLD_SECOND, false, false, true, "the application's socket filled up"},
+    {TLD_SECOND, true, false, true, "packets were probably lost"},
+    {0, false, false, true, "packets were probably lost"},
+    {0, true, false, false, "packets may have been lost"},
+    {TLD_SECOND, false, true, false, "cannot see whether"},
+};
+
+START_TEST(a_full_socket_is_a_loss_unless_the_checks_could_have_shown_one)
+{
+    bytes empty_packet = assemble(MESSAGES(""), false);
+    session->relayed = overflows[_i].relayed;
+    play(assemble(METADATA NEW_DIRECTORY, false));
+    while (write(application, empty_packet.data, empty_packet.size) > 0)
+        continue;
+    bytes_free(&empty_packet);
+    session_read(session, tld_now_ns() - overflows[_i].unread_ns);
+    if (overflows[_i].inferences_follow)
+        play(read_capture("armnn-20.08/tiny", ".bin"));
+    disconnect();
+    ck_assert(totals.in_doubt && !totals.lost);
+    ck_assert_int_eq(totals.probably_lost, overflows[_i].probably_lost);
+    assert_noticed_once(overflows[_i].notice);
+}
+
 SUITE(session)
 {
     tcase_add_checked_fixture(tests, enter_scratch, leave_scratch);
@@ -147,4 +184,6 @@ SUITE(session)
     tcase_add_test(tests, an_unwanted_application_is_only_acknowledged);
     tcase_add_test(tests, a_run_is_saved_and_counted);
     tcase_add_test(tests, a_packet_cut_short_is_a_loss);
+    tcase_add_loop_test(tests, a_full_socket_is_a_loss_unless_the_checks_could_have_shown_one, 0,
+                        TLD_COUNT(overflows));
 }

@@ -1,0 +1,64 @@
+/* What the checks say of real captures that are fed to them piece by piece. */
+#include "base/compiler.h"
+#include "record/inspection.h"
+#include "record/scratch.h"
+#include "suites.h"
+
+static struct verdict inspect(const char *name, uint64_t limit)
+{
+    bytes capture = read_capture(name, ".bin");
+    struct inspection *inspection = inspection_new(limit);
+    tld_parser *parser = tld_parser_new();
+    for (size_t at = 0, size; at < capture.size; at += size) {
+        size = TLD_MIN(capture.size - at, limit == INSPECTION_LIMIT ? 1000 : 1);
+        (void)tld_parser_feed(parser, capture.data + at, size);
+        inspection_feed(inspection, (const uint8_t *)capture.data + at, size,
+                        tld_parser_stream(parser)->bytes == at + size);
+    }
+    const struct verdict verdict = inspection_report(inspection, "run.bin", &notice_log);
+    inspection_free(inspection);
+    tld_parser_free(parser);
+    bytes_free(&capture);
+    return verdict;
+}
+
+START_TEST(a_whole_run_has_no_problem)
+{
+    const struct verdict verdict = inspect("armnn-20.08/convnet", INSPECTION_LIMIT);
+    ck_assert(verdict.complete && !verdict.damaged && verdict.problems == 0);
+    ck_assert_uint_eq(verdict.inferences, 20);
+}
+
+static const struct {
+    const char *capture;
+    const char *notice;
+    bool damaged;
+} faults[] = {
+    {"damaged/packets-lost", "error: lost-packets: ", true},
+    {"damaged/cut-mid-packet", "error: cut-packet: ", true},
+    {"damaged/killed", "error: unfinished-inference: ", false},
+    {"damaged/load-failed", "error: half-declared-network: ", false},
+};
+
+START_TEST(a_problem_is_named_and_only_a_loss_is_damage)
+{
+    const struct verdict verdict = inspect(faults[_i].capture, INSPECTION_LIMIT);
+    ck_assert(verdict.complete && verdict.problems > 0);
+    ck_assert_int_eq(verdict.damaged, faults[_i].damaged);
+    assert_noticed(faults[_i].notice);
+}
+
+START_TEST(past_its_limit_it_says_so_and_blames_nothing_on_the_cut)
+{
+    const struct verdict verdict = inspect("armnn-20.08/convnet", 20000 + 700 * (uint64_t)_i);
+    ck_assert(!verdict.complete && !verdict.damaged && verdict.problems == 0);
+    assert_noticed_once("only the first 2");
+}
+
+SUITE(inspection)
+{
+    tcase_add_checked_fixture(tests, enter_scratch, leave_scratch);
+    tcase_add_test(tests, a_whole_run_has_no_problem);
+    tcase_add_loop_test(tests, a_problem_is_named_and_only_a_loss_is_damage, 0, TLD_COUNT(faults));
+    tcase_add_loop_test(tests, past_its_limit_it_says_so_and_blames_nothing_on_the_cut, 0, 6);
+}
