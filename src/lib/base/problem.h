@@ -3,6 +3,7 @@
 #define TLD_BASE_PROBLEM_H
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <tldecode/status.h>
 
 #include "base/compiler.h"
