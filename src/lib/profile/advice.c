@@ -41,6 +41,15 @@ static tld_status advise_on_warm_up(const struct adviser *adviser)
                       tld_duration_text(usual).text);
 }
 
+/* Whether some workloads' times were left out, which looks like time in no workload. */
+static bool lacks_impossible_times(const tld_profile *profile)
+{
+    for (size_t i = 0; i < profile->problems.count; i++)
+        if (tld_rule_of(&profile->problems.at[i]) == TLD_RULE_IMPOSSIBLE_TIME)
+            return true;
+    return false;
+}
+
 static tld_status advise_on_untimed_work(const struct adviser *adviser)
 {
     const tld_network *network = adviser->network;
@@ -53,7 +62,8 @@ static tld_status advise_on_untimed_work(const struct adviser *adviser)
                     inference->overhead > gaps * LONGEST_GAP;
     }
     /* A busy machine delays some inferences between workloads, but untimed work is in all. */
-    if (affected == 0 || affected * 10 < network->latency.count * 9)
+    if (affected == 0 || affected * 10 < network->latency.count * 9 ||
+        lacks_impossible_times(adviser->profile))
         return TLD_OK;
     return tld_report(
         &adviser->sink, TLD_RULE_UNTIMED_WORK, TLD_NO_OFFSET,
