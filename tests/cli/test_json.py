@@ -9,11 +9,13 @@ from collections import Counter
 from contextlib import closing
 from decimal import Decimal
 
-from support import CAPTURE_FOLDERS, CAPTURES, CONVNET, ToolTest, for_each_capture, needs
+from support import CAPTURE_FOLDERS, CAPTURES, CONVNET, ToolTest, for_each_capture, needs, pick, truth
 
 PROFILE = CAPTURES / "json/convnet.json"
 RERUN = CAPTURES / "json/convnet-rerun.json"
 SLOW = CAPTURES / "json/convnet-slow.json"
+RELEASE = CAPTURES / "armnn-23.08"
+CASES = CAPTURES / "cases"
 
 WALL = "Wall clock time"
 COPY = "CopyMemGeneric_Execute"
@@ -97,6 +99,20 @@ def workloads_of(path):
 def kernels_of(workload):
     found = ((re.match(r"\w+KernelTimer/\d+: (\S+)", key), v) for key, v in workload.items())
     return [(match[1], total_ns(value)) for match, value in found if match]
+
+
+def without_padding(node):
+    """A profile from 23.08 as earlier releases write it: later values are appended by position."""
+    if not isinstance(node, dict):
+        return node
+    arrays = [value["raw"] for value in node.values() if isinstance(value, dict) and "raw" in value]
+    runs = list(zip(*arrays))
+    for array in arrays:
+        del array[1:]
+    for run in runs[1:]:
+        for array, value in zip(arrays, [*filter(None, run[:-3]), *run[-3:]]):
+            array.append(value)
+    return {key: without_padding(value) for key, value in node.items()}
 
 
 def line_of(data, part):
@@ -209,6 +225,158 @@ class Recorded(JsonTest):
             found = database.execute("SELECT count(*), sum(duration_ns) FROM spans").fetchone()
         total = sum(total_ns(member(workload, WALL)) for workload in workloads_of(PROFILE))
         self.assertEqual(found, (16 * 20, total))
+
+
+class Release2308(JsonTest):
+    # The backend's word where it says more than the layer's type.
+    COARSER = {"Addition": "ElementwiseBinary"}
+    COPIES = {"MemCopy", "MemImport", "MemSync"}
+    # Arm NN times no inference in these.
+    EMPTY = ("async", "details-only")
+
+    def own_layers(self, path):
+        return [row for row in self.layers(path) if row["operator"] not in self.COPIES]
+
+    def check_that_it_says_why(self, path):
+        with self.running("check", "--strict", path) as process:
+            said = b"".join(process.communicate())
+        self.assertIn(process.returncode, (1, 2))
+        self.assertRegex(said, rb"inference|[Dd]etails")
+
+    def check_against_truth(self, path):
+        stem, *number = path.stem.split(".")
+        networks = json.loads(path.with_name(f"{stem}.truth.json").read_text())["networks"]
+        network = networks[int(number[0]) - 1 if number else 0]
+        self.run_tool("check", "--strict", path)
+        (summary,) = self.rows("summary", "report", path)
+        self.assertEqual(summary["inferences"], network["inferences_ok"])
+        found = self.own_layers(path)
+        self.assertEqual({row["count"] for row in found}, {network["inferences_ok"]})
+        self.assertEqual(
+            [
+                (
+                    None if row["layer"] == row["operator"] else row["layer"],
+                    row["backend"],
+                    self.COARSER.get(row["operator"], row["operator"]),
+                )
+                for row in found
+            ],
+            [
+                (layer["name"] or None, layer["backend"], layer["type"])
+                for layer in network["optimised"]["layers"]
+                if layer["type"] not in {"Input", "Output", *self.COPIES}
+            ],
+        )
+
+    def test_profiles_agree_with_what_ran(self):
+        for path in sorted(RELEASE.glob("*/*.json")):
+            if not {".truth", ".layers"} & set(path.suffixes):
+                with self.subTest(path.relative_to(RELEASE)):
+                    if path.name.startswith(self.EMPTY):
+                        self.check_that_it_says_why(path)
+                    else:
+                        self.check_against_truth(path)
+
+    def test_a_capture_of_the_same_run_has_the_same_names(self):
+        for capture in sorted(RELEASE.glob("*/*.bin")):
+            path = capture.with_suffix(".json")
+            if path.exists() and not path.name.startswith((*self.EMPTY, "late-cut", "unnamed")):
+                with self.subTest(path.relative_to(RELEASE)):
+                    (network,) = truth(capture)["networks"]
+                    layers = network["optimised"]["layers"]
+                    ends = {each["name"] for each in layers if each["type"] in ("Input", "Output")}
+                    theirs = [row for row in self.own_layers(capture) if row["layer"] not in ends]
+                    self.assertCountEqual(
+                        pick(self.own_layers(path), "layer", "backend"),
+                        pick(theirs, "layer", "backend"),
+                    )
+
+    def test_shifted_arrays_read_as_the_padded_ones(self):
+        for name in ("blazeface", "convnet", "fp16", "gpu-convnet", "gpu-fallback", "int8"):
+            with self.subTest(name):
+                path = RELEASE / f"aarch64/{name}.json"
+                shifted = without_padding(json.loads(path.read_text()))
+                self.assertNotEqual(shifted, json.loads(path.read_text()))
+                for table in ("layers", "kernels"):
+                    self.assertEqual(
+                        self.rows(table, "report", "-", stdin=json.dumps(shifted).encode()),
+                        self.rows(table, "report", path),
+                    )
+
+    def test_a_copy_that_waits_for_the_gpu_did_not_fall_back(self):
+        notes = self.rows("notes", "report", RELEASE / "aarch64/gpu-fallback.json")
+        (message,) = (row["message"] for row in notes if row["rule"] == "cpuref-fallback")
+        self.assert_mentions(message, "1 layer fell back from GpuAcc", "is ceil", "3 inserted")
+
+    def test_diff_pairs_layers_by_name(self):
+        base, new = (RELEASE / f"x86-64/{name}.json" for name in ("convnet", "convnet-slow"))
+        rows = self.rows("layers", "diff", "--fail-on", "layer", base, new, status=1)
+        self.assertEqual([row["layer"] for row in rows if row["verdict"] == "slower"], ["conv2a"])
+        self.assertEqual(len(rows), len(self.layers(base)))
+
+
+class Cases(JsonTest):
+    def case(self, table, name, *columns):
+        return pick(self.rows(table, "report", CASES / f"{name}.json"), *columns)
+
+    def rules(self, name):
+        return [rule for (rule,) in self.case("notes", name, "rule")]
+
+    def test_names_in_keys(self):
+        self.assertEqual(
+            self.case("layers", "name-glued", "layer", "operator", "median_ns"),
+            [("enc_conv", "Convolution2d", 900_000), ("Activation", "Activation", 60_000)],
+        )
+        self.run_tool("check", "--budget", "enc_conv:median<1ms", CASES / "name-glued.json")
+
+    def test_a_name_that_starts_like_a_backend(self):
+        self.assertEqual(
+            self.case("layers", "name-as-backend", "layer", "backend", "total_ns"),
+            [("NeonHead", "CpuRef", 1_600_000), ("tail", "CpuRef", 400_000)],
+        )
+        self.assertEqual(self.rules("name-as-backend"), ["all-cpuref"])
+
+    def test_a_long_name(self):
+        (name,) = re.findall(r'"(x+)_Ref', (CASES / "long-name.json").read_text())
+        self.assertGreater(len(name), 1023)
+        self.assertEqual(self.case("layers", "long-name", "layer", "count")[0], (name, 20))
+
+    def test_a_vendors_backend(self):
+        self.assertEqual(
+            self.case("backends", "vendor-backend", "backend", "total_ns"),
+            [("CpuRef", 2_697_000), ("Acme", 303_000)],
+        )
+        self.assertEqual(self.rules("vendor-backend"), ["cpuref-fallback"])
+
+    def test_notes(self):
+        self.assertEqual(self.rules("untimed-backend"), ["untimed-work"])
+        self.assertEqual(self.rules("all-cpuref"), ["all-cpuref"])
+
+    def test_shifted_arrays(self):
+        self.assertEqual(
+            self.case("layers", "shifted-columns", "layer", "min_ns", "median_ns", "max_ns")[:2],
+            [("Softmax", 500_000, 500_000, 500_000), ("FullyConnected", 200_000, 210_000, 900_000)],
+        )
+        self.assertEqual(
+            self.case("layers", "shifted-columns-20.08", "total_ns"), [(2_122_789,), (2_017_242,)]
+        )
+        for name in ("shifted-columns", "shifted-columns-20.08"):
+            self.run_tool("check", "--strict", CASES / f"{name}.json")
+
+    def test_a_kernel_that_ran_once(self):
+        for name in ("shifted-columns", "padded-kernel"):
+            kernels = self.case("kernels", name, "kernel", "count", "total_ns")
+            self.assertIn(("CpuTransposeKernel", 1, 650_000), kernels)
+            self.assertIn(("CpuGemmKernel", 3, 590_000), kernels)
+
+    def test_a_layer_longer_than_its_inference(self):
+        data = re.sub(rb"\b100,", b"1301000000,", cpu())
+        self.assertEqual(self.table("layers", data, "count", "max_ns")[0], (1, 100_000))
+        self.assertEqual(self.problems(data, "--strict", status=1), {("impossible-time", "warning")})
+
+    def test_times_that_were_left_out_are_not_untimed_work(self):
+        data = re.sub(rb"\b5000\b", b"1301000000", document((CONVOLUTION, [5000]), (SOFTMAX, [7])))
+        self.assertEqual(self.table("notes", data, "rule"), [("impossible-time",), ("all-cpuref",)])
 
 
 class AsSaved(JsonTest):

@@ -15,6 +15,7 @@ tests_unit_unit_LDADD = $(engines) $(CHECK_LIBS)
 include %D%/lib/local.mk
 include %D%/trace/local.mk
 include %D%/input/local.mk
+include %D%/import/local.mk
 include %D%/check/local.mk
 include %D%/compare/local.mk
 include %D%/outline/local.mk

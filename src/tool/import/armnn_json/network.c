@@ -1,5 +1,6 @@
 #include "import/armnn_json/network.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/map.h"
@@ -207,8 +208,8 @@ static bool is_possible(struct reader *reader, const struct run *run)
     const struct window *window = run->window;
     const size_t parts = reader->workloads.list.count;
     if (run->duration > run->room) {
-        note_too_long(reader, "layer", run->workload->name.layer, run->duration, "an inference",
-                      run->room);
+        note_too_long(reader, "layer", run->workload->name.layer, run->duration,
+                      "an inference's execution", run->room);
         return false;
     }
     if (!window || !exceeds(window->claimed, parts, window->duration) ||
@@ -230,7 +231,7 @@ static void drop_impossible_kernels(struct reader *reader, const struct run *run
         const uint64_t room = kernels[i].id.on_cpu ? run->duration : gpu_room;
         if (kernels[i].time != NO_TIME && kernels[i].time > room) {
             note_too_long(reader, "kernel", kernels[i].id.name, kernels[i].time,
-                          kernels[i].id.on_cpu ? "a workload" : "an inference", room);
+                          kernels[i].id.on_cpu ? "a workload" : "an inference's execution", room);
             kernels[i].time = NO_TIME;
         }
         if (kernels[i].time != NO_TIME && kernels[i].id.on_cpu)
@@ -330,8 +331,9 @@ static tld_status report_faults(const struct reader *reader)
     if (impossible->count == 0)
         return TLD_OK;
     return tld_report(&sink, TLD_RULE_IMPOSSIBLE_TIME, TLD_NO_OFFSET,
-                      "network %u: left out %llu time%s that cannot be true; first, %s", number,
-                      (unsigned long long)impossible->count, tld_plural(impossible->count),
+                      "network %u: left out %llu time%s that cannot be true, so totals may be too "
+                      "low and overhead too high; first, %s",
+                      number, (unsigned long long)impossible->count, tld_plural(impossible->count),
                       impossible->first);
 }
 

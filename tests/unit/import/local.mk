@@ -1,0 +1,7 @@
+if HAVE_JSON_C
+tests_unit_unit_SOURCES += \
+	%D%/test_align.c \
+	%D%/test_keys.c \
+	%D%/test_network.c
+tests_unit_unit_CFLAGS += $(JSON_C_CFLAGS)
+endif
