@@ -57,14 +57,20 @@ tld_status backlog_attach(struct backlog *backlog, tld_parser *parser)
     return tld_parser_on_packet(parser, take_packet, backlog);
 }
 
+/* More than fits was not written a packet at a time, but in bulk by a relay, which waits for room.
+ */
+void backlog_mark(struct backlog *backlog)
+{
+    const uint32_t capacity = backlog->tariff->capacity;
+    backlog->was_full |= backlog->before_last < capacity && backlog->charged >= capacity;
+}
+
 enum fullness backlog_clear(struct backlog *backlog, uint64_t unread_ns)
 {
+    backlog_mark(backlog);
     const struct backlog was = *backlog;
     *backlog = (struct backlog){was.tariff};
-    if (was.charged < was.tariff->capacity)
-        return HAD_ROOM;
-    if (unread_ns >= SHORTEST_STALL)
+    if (was.charged >= was.tariff->capacity && unread_ns >= SHORTEST_STALL)
         return FULL_IN_STALL;
-    /* More than fits was written while we read, or in bulk by a relay, which waits for room. */
-    return was.before_last < was.tariff->capacity ? FULL_BRIEFLY : HAD_ROOM;
+    return was.was_full ? FULL_BRIEFLY : HAD_ROOM;
 }

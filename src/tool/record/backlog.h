@@ -32,6 +32,7 @@ struct backlog {
     struct tariff *tariff;
     uint64_t charged;
     uint64_t before_last; /* `charged`, less the latest packet */
+    bool was_full;
 };
 
 enum fullness {
@@ -41,6 +42,9 @@ enum fullness {
 };
 
 tld_status backlog_attach(struct backlog *backlog, tld_parser *parser);
+
+/* Says that the packets so far were in the socket together, and no others. */
+void backlog_mark(struct backlog *backlog);
 
 /* The socket is empty again, having gone unread for `unread_ns`. Says how full it had been. */
 enum fullness backlog_clear(struct backlog *backlog, uint64_t unread_ns);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "common/clock.h"
@@ -155,6 +156,8 @@ static void check_for_overflow(struct session *session)
 
 static void take_bytes(struct session *session, const uint8_t *bytes, size_t size)
 {
+    if (size == 0)
+        return;
     if (session->wanted)
         start_recording(session);
     if (session->destination)
@@ -174,12 +177,19 @@ static void disconnect(struct session *session)
 void session_read(struct session *session, uint64_t since)
 {
     uint8_t bytes[READ_SIZE];
+    int waiting = 0;
+    (void)ioctl(session->control.fd, FIONREAD, &waiting);
     const ssize_t count = read(session->control.fd, bytes, sizeof bytes);
     const bool has_left = count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
     const uint64_t unread = tld_now_ns() - since;
     session->longest_unread = TLD_MAX(session->longest_unread, unread);
-    if (count > 0)
-        take_bytes(session, bytes, (size_t)count);
+    if (count > 0) {
+        /* A read also brings what is written into the room that it makes. */
+        const size_t earlier = (size_t)TLD_MIN(waiting, count);
+        take_bytes(session, bytes, earlier);
+        backlog_mark(&session->backlog);
+        take_bytes(session, bytes + earlier, (size_t)count - earlier);
+    }
     if (count == READ_SIZE)
         return; /* more may be waiting */
     if (session->destination && session->inspection)

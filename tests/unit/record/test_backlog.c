@@ -86,10 +86,22 @@ START_TEST(more_than_fits_counts_only_after_a_stall)
                      _i ? FULL_IN_STALL : HAD_ROOM);
 }
 
+START_TEST(what_is_written_during_a_read_does_not_hide_that_it_was_full)
+{
+    (void)write_packets(mixes[_i], SIZE_MAX);
+    read_all();
+    backlog_mark(&backlog);
+    (void)write_packets(mixes[_i], 3);
+    read_all();
+    ck_assert_int_eq(backlog_clear(&backlog, 0), FULL_BRIEFLY);
+}
+
 SUITE(backlog)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, a_socket_is_full_when_it_refuses_a_packet_and_no_sooner, 0,
                         TLD_COUNT(mixes));
     tcase_add_loop_test(tests, more_than_fits_counts_only_after_a_stall, 0, 2);
+    tcase_add_loop_test(tests, what_is_written_during_a_read_does_not_hide_that_it_was_full, 0,
+                        TLD_COUNT(mixes));
 }
