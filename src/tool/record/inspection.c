@@ -1,28 +1,31 @@
 #include "record/inspection.h"
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <stdatomic.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "check/findings.h"
 #include "load/runs.h"
+#include "record/spool.h"
+
+#define IDLE_NICENESS 10
 
 struct inspection {
+    struct spool *spool;
+    uint64_t bytes;
+    uint64_t limit;
+    bool closed;
+    bool outgrown; /* bytes came that it did not take */
+
+    /* The rest is the spool's thread's, until that is done. */
     struct request request;
     struct capture capture;
     struct receiver loader;
     void *connection;
     tld_status status;
     struct checked_file work;
-    uint64_t bytes;
-    uint64_t limit;
-    bool outgrown; /* bytes came after it was closed */
-    bool closed;
-    bool has_thread;
-    pthread_t thread;
-    atomic_bool done;
 };
 
 static tld_status take_run(void *work, struct run *run)
@@ -31,74 +34,81 @@ static tld_status take_run(void *work, struct run *run)
     return TLD_OK;
 }
 
-struct inspection *inspection_new(uint64_t limit)
-{
-    struct inspection *inspection = calloc(1, sizeof *inspection);
-    if (!inspection)
-        return NULL;
-    inspection->request = (struct request){NEED_PROFILE, .all_streams = true, .take_run = take_run,
-                                           .user = &inspection->work};
-    inspection->capture.request = &inspection->request;
-    inspection->limit = limit;
-    inspection->loader = runs_receiver(&inspection->capture);
-    inspection->status =
-        inspection->loader.open(inspection->loader.user, NULL, &inspection->connection);
-    return inspection;
-}
-
-void inspection_feed(struct inspection *inspection, const uint8_t *bytes, size_t size,
-                     bool ends_packet)
-{
-    inspection->outgrown = inspection->closed;
-    if (!inspection_is_open(inspection))
-        return;
-    inspection->status =
-        inspection->loader.data(inspection->connection, FROM_APPLICATION, bytes, size);
-    inspection->bytes += size;
-    if (inspection->bytes >= inspection->limit && ends_packet)
-        inspection_close(inspection);
-}
-
-bool inspection_is_open(const struct inspection *inspection)
-{
-    return !inspection->closed && inspection->status == TLD_OK;
-}
-
-static void *conclude(void *user)
+static int load(void *user, const void *data, size_t size)
 {
     struct inspection *inspection = user;
+    if (inspection->status == TLD_OK && !inspection->connection) {
+        (void)setpriority(PRIO_PROCESS, 0, IDLE_NICENESS); /* on Linux, of this thread alone */
+        inspection->status =
+            inspection->loader.open(inspection->loader.user, NULL, &inspection->connection);
+    }
     if (inspection->status == TLD_OK)
+        inspection->status =
+            inspection->loader.data(inspection->connection, FROM_APPLICATION, data, size);
+    return 0;
+}
+
+static int conclude(void *user)
+{
+    struct inspection *inspection = user;
+    if (inspection->status == TLD_OK && inspection->connection)
         inspection->status = inspection->loader.close(inspection->connection);
     runs_close_connections(&inspection->capture);
     if (inspection->status == TLD_OK)
         inspection->status = runs_finish(&inspection->capture);
     if (inspection->status == TLD_OK)
         inspection->status = problem_log_sum_up(&inspection->capture.problems);
-    inspection->done = true;
+    return 0;
+}
+
+struct inspection *inspection_new(uint64_t limit)
+{
+    struct inspection *inspection = calloc(1, sizeof *inspection);
+    if (!inspection)
+        return NULL;
+    inspection->limit = limit;
+    inspection->request = (struct request){NEED_PROFILE, .all_streams = true, .take_run = take_run,
+                                           .user = &inspection->work};
+    inspection->capture.request = &inspection->request;
+    inspection->loader = runs_receiver(&inspection->capture);
+    inspection->spool = spool_new_for((struct outlet){load, conclude, inspection});
+    if (inspection->spool)
+        return inspection;
+    free(inspection);
     return NULL;
+}
+
+void inspection_feed(struct inspection *inspection, const uint8_t *bytes, size_t size,
+                     bool ends_packet)
+{
+    inspection->outgrown = inspection->closed || spool_put(inspection->spool, bytes, size) != 0;
+    inspection->bytes += inspection->outgrown ? 0 : size;
+    if (inspection->outgrown || (inspection->bytes >= inspection->limit && ends_packet))
+        inspection_close(inspection);
+}
+
+bool inspection_is_open(const struct inspection *inspection)
+{
+    return !inspection->closed;
 }
 
 void inspection_close(struct inspection *inspection)
 {
-    if (inspection->closed)
-        return;
+    if (!inspection->closed)
+        spool_finish(inspection->spool);
     inspection->closed = true;
-    inspection->has_thread = pthread_create(&inspection->thread, NULL, conclude, inspection) == 0;
-    if (!inspection->has_thread)
-        (void)conclude(inspection);
 }
 
 bool inspection_is_done(const struct inspection *inspection)
 {
-    return inspection->done;
+    return spool_is_done(inspection->spool);
 }
 
 static void wait_until_done(struct inspection *inspection)
 {
     inspection_close(inspection);
-    if (inspection->has_thread)
-        pthread_join(inspection->thread, NULL);
-    inspection->has_thread = false;
+    while (!inspection_is_done(inspection))
+        (void)poll(NULL, 0, 1);
 }
 
 /* Where the checks stopped early, the run looks unfinished, so only damage counts. */
@@ -147,6 +157,7 @@ void inspection_free(struct inspection *inspection)
     if (!inspection)
         return;
     wait_until_done(inspection);
+    (void)spool_free(inspection->spool);
     capture_free(&inspection->capture);
     free(inspection);
 }

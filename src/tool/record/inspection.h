@@ -1,4 +1,7 @@
-/* Puts a stream, as it is being recorded, through what `check` does to a file. */
+/*
+ * Puts a stream, as it is being recorded, through what `check` does to a file. That has a thread of
+ * its own: a growing profile pauses for milliseconds, in which a busy application fills its socket.
+ */
 #ifndef TLD_RECORD_INSPECTION_H
 #define TLD_RECORD_INSPECTION_H
 
@@ -20,7 +23,7 @@ struct verdict {
     size_t problems;     /* errors and warnings */
 };
 
-/* Checks about the first `limit` bytes. Returns NULL without memory. */
+/* Checks about the first `limit` bytes. Returns NULL for want of memory or a thread. */
 struct inspection *inspection_new(uint64_t limit);
 
 /* `ends_packet` says that the checks could stop after these bytes. */
@@ -30,7 +33,7 @@ void inspection_feed(struct inspection *inspection, const uint8_t *bytes, size_t
 /* Whether it still takes in what it is fed. */
 bool inspection_is_open(const struct inspection *inspection);
 
-/* Ends the stream. Most of the work is done now, on a thread, so that no socket goes unread. */
+/* Ends the stream. */
 void inspection_close(struct inspection *inspection);
 
 /* Once it is closed: whether the next two can do without waiting. */

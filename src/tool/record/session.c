@@ -56,14 +56,12 @@ static void sum_up_overflows(const struct session *session)
         unverified ? "were probably lost" : "may have been lost");
 }
 
-static void sum_up(struct session *session)
+static void sum_up(const struct session *session)
 {
     const struct control *control = &session->control;
     struct totals *totals = session->totals;
     const struct verdict verdict =
         inspection_report(session->inspection, session->name, &control->notices);
-    inspection_free(session->inspection);
-    session->inspection = NULL;
     totals->problems += verdict.problems;
     totals->lost |= verdict.damaged;
     totals->in_doubt |= !verdict.complete;
@@ -74,14 +72,20 @@ static void sum_up(struct session *session)
                           control->process, (unsigned)control->pid);
 }
 
+static void end_inspection(struct session *session)
+{
+    if (!session->cut_off)
+        sum_up(session);
+    inspection_free(session->inspection);
+    session->inspection = NULL;
+}
+
 static void finish_recording(struct session *session)
 {
     struct destination *destination = session->destination;
     /* If the output has failed, the stream was cut by us, and a summary would blame its sender. */
-    if (!destination->spool || spool_is_done(destination->spool)) {
-        inspection_free(session->inspection);
-        session->inspection = NULL;
-    } else if (session->parsed != TLD_OK) {
+    session->cut_off = !destination->spool || spool_is_done(destination->spool);
+    if (!session->cut_off && session->parsed != TLD_OK) {
         session->totals->lost = true;
         session->control.notices.trouble("%s: saved as it came, but could not be followed: %s",
                                          session->name, tld_status_text(session->parsed));
@@ -215,7 +219,7 @@ uint64_t session_update(struct session *session, uint64_t now)
     if (session->destination)
         return control_run_script(&session->control, now);
     if (session->inspection && inspection_is_done(session->inspection))
-        sum_up(session);
+        end_inspection(session);
     return session->inspection ? now + INSPECTION_POLL : UINT64_MAX;
 }
 
@@ -243,7 +247,7 @@ void session_free(struct session *session)
     if (session_is_connected(session))
         disconnect(session);
     if (session->inspection)
-        sum_up(session);
+        end_inspection(session);
     tld_encoder_free(session->control.encoder);
     watch_free(&session->watch);
     tld_parser_free(session->parser);

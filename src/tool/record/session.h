@@ -42,6 +42,7 @@ struct session {
     bool relayed;                    /* over TCP, so that the application's socket is elsewhere */
     struct destination *destination; /* while it is being recorded */
     const char *name;                /* of its output */
+    bool cut_off;                    /* its output failed first */
     tld_parser *parser;
     tld_status parsed; /* after a failure, bytes are still saved but no longer decoded */
     struct watch watch;

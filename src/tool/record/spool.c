@@ -13,7 +13,7 @@
 #define GATHER_MS 20
 
 struct spool {
-    int fd;
+    struct outlet outlet;
     pthread_mutex_t lock; /* guards all that follows */
     pthread_cond_t changed;
     tld_bytes waiting;
@@ -56,27 +56,26 @@ static void *write_batches(void *user)
     tld_bytes batch = {0};
     int error = 0;
     while (!error && take_batch(spool, &batch)) {
-        error = tld_write_all(spool->fd, batch.at, batch.count) ? 0 : errno;
+        error = spool->outlet.write(spool->outlet.user, batch.at, batch.count);
         (void)poll(NULL, 0, GATHER_MS);
     }
-    if (close(spool->fd) != 0 && !error)
-        error = errno;
+    const int close_error = spool->outlet.close(spool->outlet.user);
     free(batch.at);
 
     pthread_mutex_lock(&spool->lock);
-    spool->error = error;
+    spool->error = error ? error : close_error;
     spool->done = true;
     unlock_and_free_if_unused(spool);
     return NULL;
 }
 
-struct spool *spool_new(int fd)
+struct spool *spool_new_for(struct outlet outlet)
 {
     struct spool *spool = malloc(sizeof *spool);
     if (!spool)
         return NULL;
     *spool = (struct spool){
-        .fd = fd, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+        .outlet = outlet, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     pthread_t thread;
     if (pthread_create(&thread, NULL, write_batches, spool) == 0) {
         pthread_detach(thread);
@@ -84,6 +83,22 @@ struct spool *spool_new(int fd)
     }
     free(spool);
     return NULL;
+}
+
+static int write_file(void *fd, const void *data, size_t size)
+{
+    return tld_write_all((int)(intptr_t)fd, data, size) ? 0 : errno;
+}
+
+static int close_file(void *fd)
+{
+    return close((int)(intptr_t)fd) == 0 ? 0 : errno;
+}
+
+struct spool *spool_new(int fd)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return spool_new_for((struct outlet){write_file, close_file, (void *)(intptr_t)fd});
 }
 
 int spool_put(struct spool *spool, const void *data, size_t size)

@@ -1,4 +1,5 @@
-/* Writes to a file or pipe from a thread of its own, so that whoever fills it never waits. */
+/* Writes to a file, a pipe or other outlet from a thread of its own, so that whoever fills it never
+ * waits. */
 #ifndef TLD_RECORD_SPOOL_H
 #define TLD_RECORD_SPOOL_H
 
@@ -10,16 +11,26 @@
 
 struct spool;
 
+/* Each function runs on the spool's thread, and returns 0 or an errno. */
+struct outlet {
+    int (*write)(void *user, const void *data, size_t size);
+    int (*close)(void *user);
+    void *user;
+};
+
+/* Returns NULL for want of memory or a thread. */
+struct spool *spool_new_for(struct outlet outlet);
+
 /* Takes over `fd`, unless it returns NULL for want of memory or a thread. */
 struct spool *spool_new(int fd);
 
 /* Returns 0; or adds nothing, and returns ENOMEM, ENOBUFS past the limit, or EPIPE once done. */
 int spool_put(struct spool *spool, const void *data, size_t size);
 
-/* Says that no more will come: what waits is written, and then the file is closed. */
+/* Says that no more will come: what waits is written, and then the outlet is closed. */
 void spool_finish(struct spool *spool);
 
-/* Whether the file is closed: after spool_finish(), or because a write failed. */
+/* Whether the outlet is closed: after spool_finish(), or because a write failed. */
 bool spool_is_done(struct spool *spool);
 
 /*
