@@ -65,7 +65,7 @@ typedef struct tld_network {
     const tld_id *inferences; /* all of them, by number */
     size_t inference_count;
     tld_stats latency;   /* of the inferences whose time is known, less those skipped */
-    uint64_t unfinished; /* inferences */
+    uint64_t unfinished; /* inferences, other than those that failed */
     uint64_t unfinished_spans;
     uint64_t overhead;               /* the total of inference time outside any workload */
     uint64_t unattributed;           /* the total of workload time that no layer can be given */
@@ -96,8 +96,8 @@ typedef struct tld_layer {
 typedef struct tld_inference {
     tld_span span;   /* its `layer` is TLD_NONE, and its duration is 0 unless it is finished */
     uint32_t number; /* from 1 within its network */
-    bool finished;
-    bool skipped; /* as warm-up, and its spans with it */
+    bool finished;   /* it ended, and all of it arrived; if not, its spans count in no statistic */
+    bool skipped;    /* as warm-up, and its spans with it */
     uint64_t overhead;
     bool failed;       /* it ended, but one of its workloads did not; so it is not `finished` */
     bool asynchronous; /* it is `finished`, but ended before its work began: its duration is 0 */
@@ -133,6 +133,7 @@ typedef struct tld_series {
     uint64_t total;
     uint64_t min;
     uint64_t max;
+    double multiplier; /* turns the values, which are as sent, into `units`; NaN if unknown */
 } tld_series;
 
 typedef struct tld_profile tld_profile;

@@ -81,13 +81,28 @@ void tld_chrome_async(tld_writer *out, tld_chrome_track track, uint64_t time, ui
     tld_put_char(out, '"');
 }
 
-void tld_chrome_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,
-                        const char *units, uint64_t value)
+static void open_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,
+                         const char *units)
 {
     open_event(out, 'C', (tld_chrome_track){.pid = pid}, time);
     tld_chrome_name(out, name, "counter");
     tld_put_json_text(out, units ? units : "value");
     tld_put_char(out, ':');
+}
+
+void tld_chrome_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,
+                        const char *units, uint64_t value)
+{
+    open_counter(out, pid, time, name, units);
     tld_put_number(out, value);
+    tld_chrome_close(out);
+}
+
+void tld_chrome_real_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,
+                             const char *units, double value)
+{
+    const unsigned figures = 6;
+    open_counter(out, pid, time, name, units);
+    tld_put_real(out, value, tld_decimals_for(value, figures, figures));
     tld_chrome_close(out);
 }

@@ -24,6 +24,9 @@ void tld_chrome_thread_name(tld_writer *out, tld_chrome_track track, const char 
 void tld_chrome_end(tld_writer *out, tld_chrome_track track, uint64_t time);
 void tld_chrome_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,
                         const char *units, uint64_t value);
+/* For a finite value. */
+void tld_chrome_real_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,
+                             const char *units, double value);
 
 /* The opening of a slice's begin, or of an instant. */
 void tld_chrome_begin(tld_writer *out, tld_chrome_track track, uint64_t time, bool is_instant);

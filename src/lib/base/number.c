@@ -84,6 +84,16 @@ char *tld_format_real(char *out, double value, unsigned decimals)
     return tld_format_number(out, exponent);
 }
 
+unsigned tld_decimals_for(double value, unsigned decimals, unsigned figures)
+{
+    const unsigned most = 18;
+    const double size = fabs(value);
+    while (size > 0 && size * 10 < 1 && decimals < most &&
+           size * (double)tld_powers_of_ten[decimals] < (double)tld_powers_of_ten[figures - 1])
+        decimals++;
+    return decimals;
+}
+
 char *tld_format_duration(char *out, uint64_t nanoseconds)
 {
     /* Round first: 999,600 ns is 1.00 ms, not 1000 us. */

@@ -24,8 +24,10 @@ typedef struct tld_number_text {
 char *tld_format_number(char *out, uint64_t value);
 /* `value` / 10^decimals, exactly: 1500 with 3 decimals is "1.500". */
 char *tld_format_scaled(char *out, uint64_t value, unsigned decimals);
-/* A finite value, rounded to at most 9 decimals. */
+/* A finite value, rounded to at most 18 decimals. */
 char *tld_format_real(char *out, double value, unsigned decimals);
+/* `decimals`, or for a value under a tenth as many more as it needs to keep `figures`. */
+unsigned tld_decimals_for(double value, unsigned decimals, unsigned figures);
 /* Three figures and a unit, such as "12.3 ms". */
 char *tld_format_duration(char *out, uint64_t nanoseconds);
 tld_number_text tld_duration_text(uint64_t nanoseconds);

@@ -81,14 +81,18 @@ static tld_status add_series(tld_profile *profile, const struct samples *samples
                            "probably lost; record from the start",
                            samples->uid));
         (void)snprintf(name, sizeof name, "counter %u", samples->uid);
-        return tld_profile_add_series(profile, name, NULL, false, id);
+        TLD_TRY(tld_profile_add_series(profile, name, NULL, false, id));
+        profile->series.at[*id].multiplier = NAN;
+        return TLD_OK;
     }
     const tld_counter *counter = &record->counter;
     const bool per_core = counter->max_uid > counter->uid;
     (void)snprintf(name, sizeof name, "%.400s [core %d]", counter->name,
                    record->uid - counter->uid);
-    return tld_profile_add_series(profile, per_core ? name : counter->name, counter->units,
-                                  counter->counter_class == TLD_COUNTER_DELTA, id);
+    TLD_TRY(tld_profile_add_series(profile, per_core ? name : counter->name, counter->units,
+                                   counter->counter_class == TLD_COUNTER_DELTA, id));
+    profile->series.at[*id].multiplier = tld_multiplier_of(counter);
+    return TLD_OK;
 }
 
 static tld_status add_samples(const struct reader *reader, tld_profile *profile,

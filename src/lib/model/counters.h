@@ -2,6 +2,7 @@
 #ifndef TLD_MODEL_COUNTERS_H
 #define TLD_MODEL_COUNTERS_H
 
+#include <math.h>
 #include <tldecode/model.h>
 
 #include "base/arena.h"
@@ -19,5 +20,11 @@ tld_counter_directory_fn tld_counter_list_add;
 
 const tld_counter_record *tld_counter_list_find(const tld_counter_list *list, uint16_t uid);
 void tld_counter_list_free(tld_counter_list *list);
+
+/* NaN for one that cannot be right, such as the 0 of a writer that never set it. */
+static inline double tld_multiplier_of(const tld_counter *counter)
+{
+    return isnormal(counter->multiplier) ? counter->multiplier : NAN;
+}
 
 #endif

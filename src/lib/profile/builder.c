@@ -197,7 +197,7 @@ tld_status tld_profile_add_series(tld_profile *profile, const char *name, const 
                                   bool is_delta, tld_id *id)
 {
     TLD_TRY(require(profile, name != NULL));
-    tld_series series = {.is_delta = is_delta};
+    tld_series series = {.is_delta = is_delta, .multiplier = 1};
     series.name = tld_arena_string(&profile->storage, name);
     series.units = tld_arena_string(&profile->storage, units);
     TLD_TRY(copied(profile));

@@ -8,6 +8,7 @@ enum {
     EIGHTHS = 8,
     PERCENT_WIDTH = 6,
     MACHINE_DECIMALS = 4,
+    MACHINE_FIGURES = 6,
     SECOND_DECIMALS = 9
 };
 
@@ -123,7 +124,8 @@ tld_display tld_display_number(char *out, tld_column_type type, const tld_cell *
     case TLD_COLUMN_PERCENT:
         return display_share(out, isfinite(cell->real) ? cell->real : 0);
     case TLD_COLUMN_REAL:
-        end = tld_format_real(out, isfinite(cell->real) ? cell->real : 0, 2);
+        end = tld_format_real(out, isfinite(cell->real) ? cell->real : 0,
+                              tld_decimals_for(cell->real, 2, 2));
         break;
     case TLD_COLUMN_DURATION:
         end = tld_format_duration(out, cell->number);
@@ -143,7 +145,10 @@ char *tld_format_cell(char *out, tld_column_type type, const tld_cell *cell)
 {
     if (!tld_is_real(type))
         return tld_format_number(out, cell->number);
-    char *end = tld_format_real(out, isfinite(cell->real) ? cell->real : 0, MACHINE_DECIMALS);
+    const unsigned decimals = type == TLD_COLUMN_REAL
+                                  ? tld_decimals_for(cell->real, MACHINE_DECIMALS, MACHINE_FIGURES)
+                                  : MACHINE_DECIMALS;
+    char *end = tld_format_real(out, isfinite(cell->real) ? cell->real : 0, decimals);
     while (memchr(out, '.', (size_t)(end - out)) && end[-1] == '0' && end[-2] != '.')
         end--;
     return end;

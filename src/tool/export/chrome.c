@@ -1,5 +1,6 @@
 /* A profile as a trace for Perfetto: puts its spans in order and nests them, thread by thread. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -157,6 +158,21 @@ static tld_status put_slices(struct trace *trace)
     return TLD_OK;
 }
 
+/* Values that cannot be scaled are shown as they were sent, and so without their units. */
+static void put_series(const struct trace *trace, const tld_series *series)
+{
+    const bool scales = isfinite((double)series->max * series->multiplier);
+    for (size_t i = 0; series->is_timed && i < series->point_count; i++) {
+        const tld_point *point = &series->points[i];
+        if (scales && series->multiplier != 1)
+            tld_chrome_real_counter(trace->out, trace->pid, point->timestamp, series->name,
+                                    series->units, (double)point->value * series->multiplier);
+        else
+            tld_chrome_counter(trace->out, trace->pid, point->timestamp, series->name,
+                               scales ? series->units : NULL, point->value);
+    }
+}
+
 /* Viewers list `otherData` among a trace's metadata. */
 static void put_footer(tld_writer *out, const struct problem_log *notes)
 {
@@ -185,12 +201,8 @@ static tld_status put_trace(struct trace *trace, const struct run *run)
     const char *process = run->stream.metadata.process;
     tld_chrome_header(trace->out, trace->pid, process ? process : run->capture->name);
     TLD_TRY(put_slices(trace));
-    for (size_t id = 0; id < profile->series.count; id++) {
-        const tld_series *series = &profile->series.at[id];
-        for (size_t i = 0; series->is_timed && i < series->point_count; i++)
-            tld_chrome_counter(trace->out, trace->pid, series->points[i].timestamp, series->name,
-                               series->units, series->points[i].value);
-    }
+    for (size_t id = 0; id < profile->series.count; id++)
+        put_series(trace, &profile->series.at[id]);
     put_footer(trace->out, &run->capture->problems);
     return trace->out->status;
 }

@@ -1,6 +1,14 @@
 /* Counters: as declared, as sampled, and summed up. */
+#include "model/counters.h"
 #include "profile/store.h"
 #include "tables/table.h"
+
+/* People are not shown a scaled value that only repeats the raw one. */
+static tld_cell scaled_cell(const void *source, uint64_t value, double multiplier)
+{
+    const bool repeats = multiplier == 1 && ((const struct rows *)source)->brief;
+    return repeats ? TLD_NO_CELL : tld_real_cell((double)value * multiplier);
+}
 
 #define COUNTER_COLUMNS(X)                                                                         \
     X(COUNTER_UID, "uid", NUMBER, 0, "what samples call the counter")                              \
@@ -8,7 +16,8 @@
     X(COUNTER_NAME, "name", TEXT, 0, "its name")                                                   \
     X(COUNTER_UNITS, "units", TEXT, 0, "what it counts")                                           \
     X(COUNTER_CLASS, "class", TEXT, 0, "delta if a sample is a change, or else absolute")          \
-    X(COUNTER_DESCRIPTION, "description", TEXT, 0, "as declared")
+    X(COUNTER_DESCRIPTION, "description", TEXT, 0, "as declared")                                  \
+    X(COUNTER_MULTIPLIER, "multiplier", REAL, 0, "what turns a sample into those units")
 COLUMN_IDS(COUNTER_COLUMNS);
 
 static void fill_counter(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
@@ -22,6 +31,7 @@ static void fill_counter(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[COUNTER_UNITS] = tld_text_cell(record.counter.units);
     cells[COUNTER_CLASS] = tld_text_cell(is_delta ? "delta" : "absolute");
     cells[COUNTER_DESCRIPTION] = tld_text_cell(record.counter.description);
+    cells[COUNTER_MULTIPLIER] = scaled_cell(source, 1, tld_multiplier_of(&record.counter));
 }
 
 const struct table counters_table = {
@@ -35,7 +45,8 @@ const struct table counters_table = {
     X(SAMPLE_TIME, "timestamp", TIMESTAMP, 0, "when it was taken, on the application's clock")     \
     X(SAMPLE_UID, "uid", NUMBER, 0, "which counter")                                               \
     X(SAMPLE_NAME, "name", TEXT, 0, "that counter's name")                                         \
-    X(SAMPLE_VALUE, "value", NUMBER, 0, "as it was sent")
+    X(SAMPLE_VALUE, "value", NUMBER, 0, "as it was sent")                                          \
+    X(SAMPLE_SCALED, "scaled", REAL, 0, "the value times the counter's multiplier")
 COLUMN_IDS(SAMPLE_COLUMNS);
 
 static tld_status list_samples(struct rows *rows)
@@ -54,6 +65,8 @@ static void fill_sample(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[SAMPLE_UID] = tld_number_cell(sample.uid);
     cells[SAMPLE_NAME] = tld_text_cell(declared ? declared->counter.name : NULL);
     cells[SAMPLE_VALUE] = tld_number_cell(sample.value);
+    cells[SAMPLE_SCALED] =
+        scaled_cell(source, sample.value, declared ? tld_multiplier_of(&declared->counter) : NAN);
 }
 
 const struct table samples_table = {
@@ -71,7 +84,10 @@ const struct table samples_table = {
     X(SERIES_SAMPLES, "samples", NUMBER, 0, "how often it was sampled")                            \
     X(SERIES_TOTAL, "total", NUMBER, 0, "the sum of its samples, if they are changes")             \
     X(SERIES_MIN, "min", NUMBER, 0, "the least sample")                                            \
-    X(SERIES_MAX, "max", NUMBER, 0, "the greatest sample")
+    X(SERIES_MAX, "max", NUMBER, 0, "the greatest sample")                                         \
+    X(SERIES_SCALED_TOTAL, "scaled_total", REAL, 0, "the total times the counter's multiplier")    \
+    X(SERIES_SCALED_MIN, "scaled_min", REAL, 0, "the least sample after that multiplier")          \
+    X(SERIES_SCALED_MAX, "scaled_max", REAL, 0, "the greatest sample after it")
 COLUMN_IDS(SERIES_COLUMNS);
 
 static tld_status list_series(struct rows *rows)
@@ -90,6 +106,14 @@ static void fill_series(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[SERIES_TOTAL] = tld_optional_cell(series->is_delta, series->total);
     cells[SERIES_MIN] = tld_number_cell(series->min);
     cells[SERIES_MAX] = tld_number_cell(series->max);
+    const double multiplier = series->multiplier;
+    const bool reversed = multiplier < 0;
+    cells[SERIES_SCALED_TOTAL] =
+        series->is_delta ? scaled_cell(source, series->total, multiplier) : TLD_NO_CELL;
+    cells[SERIES_SCALED_MIN] =
+        scaled_cell(source, reversed ? series->max : series->min, multiplier);
+    cells[SERIES_SCALED_MAX] =
+        scaled_cell(source, reversed ? series->min : series->max, multiplier);
 }
 
 const struct table counter_totals_table = {

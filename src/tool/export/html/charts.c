@@ -15,6 +15,7 @@ enum {
     COLUMNS = WIDTH / COLUMN_WIDTH + 1,
     BINS_PER_STEP = 10,
     PAUSE_PERIODS = 5, /* a wait of this many usual inferences is a pause */
+    MOST_PARTS = 1000000000,
     MOST_BINS = AXIS_MOST_STEPS * BINS_PER_STEP
 };
 
@@ -233,30 +234,78 @@ static struct axis sample_axis(const tld_series *series, uint64_t *first)
     return time_axis("Time since the first sample", 0, last - *first);
 }
 
-static void put_counter_caption(tld_writer *out, const tld_series *series)
+/* An axis holds whole numbers, so a counter is plotted in a power of ten of its units. */
+struct scaling {
+    double multiplier;
+    uint64_t parts; /* of a unit */
+    bool is_raw;    /* the multiplier is unknown or does not fit an axis, and so is not used */
+};
+
+static struct scaling scaling_of(const tld_series *series)
+{
+    const double largest = (double)series->max * series->multiplier;
+    if (!(series->multiplier > 0 && largest < (double)INT64_MAX) ||
+        (largest > 0 && largest * MOST_PARTS < 1))
+        return (struct scaling){1, 1, true};
+    struct scaling scaling = {series->multiplier, 1};
+    while (scaling.multiplier != 1 && largest > 0 && largest * (double)scaling.parts < HEIGHT &&
+           scaling.parts < MOST_PARTS)
+        scaling.parts *= 10;
+    return scaling;
+}
+
+static uint64_t in_parts(const struct scaling *scaling, uint64_t value)
+{
+    const double half = 0.5;
+    if (scaling->multiplier == 1)
+        return value;
+    return (uint64_t)((double)value * scaling->multiplier * (double)scaling->parts + half);
+}
+
+static void put_scaled(tld_writer *out, const char *before, const struct scaling *scaling,
+                       uint64_t value)
+{
+    const double scaled = (double)value * scaling->multiplier;
+    tld_put(out, before);
+    if (scaling->multiplier == 1)
+        tld_put_number(out, value);
+    else
+        tld_put_real(out, scaled, tld_decimals_for(scaled, 2, 3));
+}
+
+static void put_counter_caption(tld_writer *out, const tld_series *series,
+                                const struct scaling *scaling)
 {
     tld_put(out, "<figcaption>");
     html_text(out, series->name, HTML_NAME_BYTES);
     tld_putf(out, " <small>%zu sample%s, ", series->point_count, tld_plural(series->point_count));
-    if (series->is_delta)
-        tld_putf(out, "each a change; %" PRIu64 " in all", series->total);
-    else
-        tld_putf(out, "from %" PRIu64 " to %" PRIu64, series->min, series->max);
+    if (series->is_delta) {
+        put_scaled(out, "each a change; ", scaling, series->total);
+        tld_put(out, " in all");
+    } else {
+        put_scaled(out, "from ", scaling, series->min);
+        put_scaled(out, " to ", scaling, series->max);
+    }
+    tld_put(out, scaling->is_raw ? ", without its multiplier" : "");
     tld_put(out, "</small></figcaption>\n");
 }
 
 void html_counter(tld_writer *out, const tld_series *series)
 {
     uint64_t first = 0;
-    const char *units = series->units && *series->units ? series->units : "Value";
+    const struct scaling scaling = scaling_of(series);
+    const bool has_units = series->units && *series->units && !scaling.is_raw;
     struct curve curve = {.plot = {out, WIDTH, HEIGHT, sample_axis(series, &first),
-                                   count_axis(units, 0, series->max)}};
+                                   count_axis(has_units ? series->units : "Value", 0,
+                                              in_parts(&scaling, series->max))}};
+    curve.plot.y.scale *= scaling.parts;
     for (size_t i = 0; i < series->point_count; i++) {
         const tld_point *point = &series->points[i];
-        add_point(&curve, series->is_timed ? point->timestamp - first : i + 1, point->value);
+        add_point(&curve, series->is_timed ? point->timestamp - first : i + 1,
+                  in_parts(&scaling, point->value));
     }
     tld_put(out, "<figure>");
-    put_counter_caption(out, series);
+    put_counter_caption(out, series, &scaling);
     put_curve(&curve);
     tld_put(out, "</figure>\n");
 }
