@@ -23,6 +23,7 @@ cli_tests = \
 	tests/cli/test_show.py \
 	tests/cli/test_sqlite.py \
 	tests/cli/test_trace.py \
+	tests/cli/test_truth.py \
 	tests/cli/test_views.py
 
 TEST_EXTENSIONS = .py

@@ -7,7 +7,7 @@ from support import (
     CAPTURES,
     CONVNET,
     CUT,
-    EVENT,
+    RELATIONSHIP,
     KILLED,
     NAMES,
     NO_TIMELINE,
@@ -174,15 +174,15 @@ class Rules(CheckTest):
         network.infer(10, 500, 40, 10)
         self.assert_breaks("lost-packets", stream)
 
-    def test_no_packet_with_an_event_can_go_unnoticed(self):
-        """Losing only a workload's declaration looks like an exported output."""
+    def test_no_packet_of_the_run_can_go_unnoticed(self):
         data = CONVNET.read_bytes()
-        events = [offset for offset, kind, _ in timeline_messages(data) if kind == EVENT]
-        self.assertTrue(events)
+        guids = [offset for offset, kind, _ in timeline_messages(data) if kind == RELATIONSHIP]
+        self.assertTrue(guids)
         for start, end in packet_spans(data):
-            if any(start < offset < end for offset in events):
+            if any(start < offset < end for offset in guids):
                 with self.subTest(offset=start):
-                    self.run_tool("check", self.file_of(data[:start] + data[end:]), status=1)
+                    path = self.file_of(data[:start] + data[end:])
+                    self.run_tool("check", "--strict", path, status=1)
 
     def test_guids_skipped_while_the_timeline_is_off_are_not_lost(self):
         stream = Stream()
@@ -193,7 +193,7 @@ class Rules(CheckTest):
         network.infer(10, 500, 40, 10)
         self.assert_passes(stream)
 
-    def test_an_exported_output_is_only_a_note(self):
+    def test_an_exported_output_is_healthy(self):
         stream = Stream()
         network = stream.network("input", "conv", "output")
         for _ in range(3):
@@ -201,7 +201,7 @@ class Rules(CheckTest):
             network.run(inference, 10, 5000)
             network.execute(inference, stream.guid(), 10)
             stream.mark(inference, END)
-        self.assertIn(("undeclared-workload",), pick(self.assert_passes(stream), "rule"))
+        self.assertEqual(self.assert_passes(stream, "--strict"), [])
 
     def test_events_that_nothing_links_to_are_healthy(self):
         stream = Stream()

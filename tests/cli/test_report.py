@@ -33,8 +33,15 @@ for_each_activating_release = for_each_release("20.05", "20.08")
 
 
 class Recordings(ToolTest):
+    def layer_counts_of_killed_run(self):
+        """Its answers include the layers of the ninth inference, which never ended."""
+        self.assertEqual({row["count"] for row in self.rows("layers", "report", KILLED)}, {8})
+        self.assertEqual({row["count"] for row in layer_answers(KILLED)}, {8, 9})
+
     @for_each_capture(having=".layers.json")
     def layer_times(self, capture):
+        if capture.stem == "killed":
+            return self.layer_counts_of_killed_run()
         exact = ("layer", "count", "total_ns", "min_ns", "max_ns")
         status = int(exit_status(capture) or capture.stem == "packets-lost")
         rows = self.rows("layers", "report", capture, "--where", "count>0", status=status)
@@ -230,7 +237,7 @@ class Times(WrittenStream):
         network.run(network.begin(), 2, None)
         report = self.report(stream)
         self.assert_summary(report, inferences=1, unfinished=1, unfinished_spans=1, max_ns=24)
-        self.assert_totals(report, input=3, conv=20, output=3)
+        self.assert_totals(report, input=1, conv=20, output=3)
         self.assert_mentions(report["stderr"], "1 unfinished inference", "1 unfinished span")
 
     def test_span_that_ends_before_it_starts_is_left_out(self):
@@ -245,13 +252,14 @@ class Times(WrittenStream):
         network = stream.network("input", "conv", "output")
         for _ in range(2):
             inference = network.begin()
-            network.run(inference, 10, 60)
+            network.run(inference, 10)
             network.execute(inference, stream.guid(), 30)
+            network.execute(inference, *network.layers[1].workload_guids, 60)
             stream.mark(inference, END)
         report = self.report(stream)
         self.assert_summary(report, unattributed_ns=60, overhead_ns=0)
-        self.assertEqual(pick(report["layers"], "share"), [(60,), (10,), (0,)])
-        self.assertEqual(pick(report["spans"][2:3], "layer", "duration_ns"), [(None, 30)])
+        self.assertEqual(pick(report["layers"], "share"), [(60,), (10,), (None,)])
+        self.assertEqual(pick(report["spans"][1:2], "layer", "duration_ns"), [(None, 30)])
         self.assert_mentions(report["stderr"], "unattributed", "never declared")
 
     def test_asynchronous_inference_ends_before_its_work(self):
@@ -260,7 +268,7 @@ class Times(WrittenStream):
         network.run(network.infer(overhead=7), 10, 500, 20)
         network.infer(overhead=9)
         report = self.report(stream)
-        self.assert_summary(report, inferences=2, unfinished=0, max_ns=9, overhead_ns=16)
+        self.assert_summary(report, inferences=0, asynchronous=2, max_ns=None, overhead_ns=None)
         self.assert_totals(report, input=10, conv=500, output=20)
 
     def test_overhead_is_outside_workloads_that_overlap(self):
@@ -301,7 +309,7 @@ class Activations(WrittenStream):
     def too_few_workloads_are_not_guessed(self, stream):
         self.activated(stream, "a", Layer("b", workloads=0), "c").infer(1, 10, 20, 2)
         report = self.report(stream)
-        self.assert_totals(report, input=1, a=0, b=0, c=0, output=2)
+        self.assert_totals(report, input=1, a=None, b=None, c=None, output=2)
         self.assert_summary(report, unattributed_ns=30, overhead_ns=0)
         self.assert_mentions(report["stderr"], "unattributed", "activation")
 

@@ -36,7 +36,7 @@ typedef enum tld_topic {
     X(UNDECLARED_COUNTER, "undeclared-counter", TLD_ERROR, RUN)                                    \
     X(DANGLING_REFERENCE, "dangling-reference", TLD_ERROR, RUN)                                    \
     X(DUPLICATE_GUID, "duplicate-guid", TLD_ERROR, RUN)                                            \
-    X(UNDECLARED_WORKLOAD, "undeclared-workload", TLD_NOTE, RUN)                                   \
+    X(UNDECLARED_WORKLOAD, "undeclared-workload", TLD_WARNING, RUN)                                \
     X(NEVER_ACKNOWLEDGED, "never-acknowledged", TLD_ERROR, RUN)                                    \
     X(NO_SPANS, "no-spans", TLD_WARNING, RUN)                                                      \
     X(TOO_FEW_INFERENCES, "too-few-inferences", TLD_ERROR, RUN)                                    \

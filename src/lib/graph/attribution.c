@@ -160,8 +160,12 @@ static void assign_backends(const struct attribution *attribution)
         const tld_link *link = &graph->links.at[i];
         const tld_node *workload = node_of(attribution, link->tail);
         tld_node *layer = node_of(attribution, link->head);
-        if (holds_workload(attribution, link) && workload->parent == link->head && !layer->backend)
+        if (!holds_workload(attribution, link) || layer->backend)
+            continue;
+        if (workload->parent == link->head)
             layer->backend = link->backend ? link->backend : workload->backend;
+        else if (!workload->parent)
+            layer->backend = link->backend;
     }
 }
 

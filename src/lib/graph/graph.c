@@ -11,7 +11,7 @@ static tld_node_id add_node(tld_graph *graph, tld_guid guid)
         return 0;
     tld_node *node = &graph->nodes.at[id];
     node->offset_low = (uint32_t)offset;
-    node->offset_high = (uint16_t)(offset >> 32);
+    node->offset_high = (uint8_t)(offset >> 32);
     node->guid = packed;
     return tld_guid_map_put(&graph->node_by_guid, guid, id) ? id : 0;
 }
@@ -143,6 +143,21 @@ TLD_INLINE tld_status set_time(tld_graph *graph, tld_node *node, tld_word edge,
     return graph->ids.failed ? TLD_E_MEMORY : TLD_OK;
 }
 
+static tld_status take_packet(void *user, const tld_packet *packet)
+{
+    (void)packet;
+    ((tld_graph *)user)->just_started = false;
+    return TLD_OK;
+}
+
+TLD_NOINLINE static tld_status note_ending(tld_graph *graph, tld_node_id inference, tld_guid event)
+{
+    /* An event is followed by its link, which up to 20.05 is two relationships. */
+    const bool next_in_count = event - graph->last_start <= 3;
+    const tld_ending ending = {event, inference, next_in_count, graph->just_started};
+    return TLD_APPEND(graph->endings, ending) ? TLD_OK : TLD_E_MEMORY;
+}
+
 static tld_status take_life(void *user, tld_guid entity, tld_guid guid, tld_symbol event_class)
 {
     tld_graph *graph = user;
@@ -151,6 +166,11 @@ static tld_status take_life(void *user, tld_guid entity, tld_guid guid, tld_symb
     if (!id)
         return TLD_E_MEMORY;
     graph->nodes.at[id].flags |= TLD_NODE_DESCRIBED;
+    if (edge == TLD_WORD_START)
+        graph->last_start = guid;
+    else if (edge == TLD_WORD_END && graph->nodes.at[id].kind == TLD_WORD_INFERENCE)
+        TLD_TRY(note_ending(graph, id, guid));
+    graph->just_started = edge == TLD_WORD_START;
     const tld_event *event = claim_event(graph, guid);
     if (event)
         return set_time(graph, &graph->nodes.at[id], edge, event);
@@ -166,6 +186,7 @@ tld_status tld_graph_attach(tld_graph *graph, tld_parser *parser)
     TLD_TRY(tld_resolver_init(&graph->resolver, &facts, graph));
     if (!TLD_APPEND(graph->nodes, (tld_node){0}))
         return TLD_E_MEMORY;
+    TLD_TRY(tld_parser_on_packet(parser, take_packet, graph));
     TLD_TRY(tld_parser_on_entity(parser, take_entity, graph));
     TLD_TRY(tld_parser_on_event(parser, take_event, graph));
     return tld_resolver_attach(&graph->resolver, parser);
@@ -223,6 +244,7 @@ static bool resolve_link(tld_graph *graph, const tld_link *link)
 
 tld_status tld_graph_resolve(tld_graph *graph)
 {
+    graph->mentioned = graph->nodes.count;
     for (size_t i = 0; i < graph->early.count; i++) {
         const tld_event_link *life = &graph->early.at[i];
         const tld_event *event = claim_event(graph, life->event);
@@ -240,7 +262,6 @@ tld_status tld_graph_resolve(tld_graph *graph)
         if (resolve_link(graph, &graph->links.at[i]))
             graph->links.at[kept++] = graph->links.at[i];
     graph->links.count = kept;
-    tld_guid_map_free(&graph->node_by_guid);
     return TLD_OK;
 }
 
@@ -255,4 +276,5 @@ void tld_graph_free(tld_graph *graph)
     free(graph->unclaimed.at);
     tld_guid_map_free(&graph->unclaimed_by_guid);
     free(graph->early.at);
+    free(graph->endings.at);
 }

@@ -22,6 +22,17 @@ enum tld_node_flag {
     TLD_NODE_DESCRIBED = 1 << 4, /* it has a property, a parent or an event */
     TLD_NODE_VISITED = 1 << 5,   /* a region that is in the profile, or is being added to it */
     TLD_NODE_AMBIGUOUS = 1 << 6, /* a workload that could be any of several layers' */
+    /* Of an inference; see tld_judge_inferences(). */
+    TLD_NODE_FAILED = 1 << 7,
+    TLD_NODE_ASYNCHRONOUS = 1 << 8, /* also of an execution that was, for that reason, half sent */
+    TLD_NODE_GAPPED = 1 << 9,       /* some of its executions are missing, wholly or in part */
+    TLD_NODE_IMPOSSIBLE = 1 << 10,  /* one of its executions lies outside it */
+    /* See tld_judge_descriptions(). */
+    TLD_NODE_FEEDS = 1 << 11, /* this and the next two are of a layer */
+    TLD_NODE_IS_FED = 1 << 12,
+    TLD_NODE_COMPUTES = 1 << 13,      /* it has a workload that was described with the network */
+    TLD_NODE_HALF_DECLARED = 1 << 14, /* a network */
+    TLD_NODE_EXPORTED = 1 << 15,      /* the workload of an exported output */
 };
 
 /* There are millions of these, so fields that are never needed together share their room. */
@@ -29,9 +40,9 @@ typedef struct tld_node {
     uint64_t start;
     uint64_t end;
     uint32_t offset_low; /* of its first mention; see tld_node_offset() */
-    uint16_t offset_high;
+    uint8_t offset_high;
     uint8_t kind; /* the tld_word of its type */
-    uint8_t flags;
+    uint16_t flags;
     uint32_t guid; /* this and the next are packed: see base/packer.h */
     uint32_t thread;
     tld_node_id parent; /* this and the next are packed GUIDs until the stream ends */
@@ -67,6 +78,14 @@ typedef struct tld_event_link {
     tld_word edge;
 } tld_event_link;
 
+/* How the end of an inference came. */
+typedef struct tld_ending {
+    tld_guid event;
+    tld_node_id inference;
+    bool next_in_count;  /* its event took the first GUID after the start of something */
+    bool next_in_packet; /* it follows the start of something, within one packet */
+} tld_ending;
+
 enum {
     TLD_RECENT_EVENTS = 1024
 };
@@ -86,6 +105,10 @@ typedef struct tld_graph {
     TLD_ARRAY(tld_event) unclaimed;
     tld_guid_map unclaimed_by_guid;  /* the index plus one */
     TLD_ARRAY(tld_event_link) early; /* references to events that had not come yet */
+    TLD_ARRAY(tld_ending) endings;
+    tld_guid last_start; /* the latest event that started anything */
+    bool just_started;   /* since then nothing has ended, and no packet has begun */
+    size_t mentioned;    /* once resolved: the nodes from here on are known only as heads */
 } tld_graph;
 
 /* `graph` starts all zero, and must not move afterwards. */
@@ -98,6 +121,29 @@ void tld_graph_free(tld_graph *graph);
 static inline uint64_t tld_node_offset(const tld_node *node)
 {
     return (uint64_t)node->offset_high << 32 | node->offset_low;
+}
+
+static inline tld_guid tld_node_guid(const tld_graph *graph, const tld_node *node)
+{
+    return tld_unpack(&graph->ids, node->guid);
+}
+
+static inline bool tld_node_has(const tld_node *node, unsigned flags)
+{
+    return (node->flags & flags) == flags;
+}
+
+/* Whether it has a start, and an end that is no earlier. */
+static inline bool tld_node_is_timed(const tld_node *node)
+{
+    return tld_node_has(node, TLD_NODE_STARTED | TLD_NODE_ENDED) && node->end >= node->start;
+}
+
+/* Whether an inference ran to its end, and all that Arm NN sends of it arrived. */
+static inline bool tld_node_is_finished(const tld_node *inference)
+{
+    return tld_node_is_timed(inference) &&
+           !(inference->flags & (TLD_NODE_FAILED | TLD_NODE_GAPPED | TLD_NODE_IMPOSSIBLE));
 }
 
 /* Whether it is a named entity of some kind that is not Arm NN's own. */
@@ -117,6 +163,18 @@ static inline const char *tld_graph_text(const tld_graph *graph, tld_symbol symb
  * TLD_NODE_AMBIGUOUS. Error: TLD_E_MEMORY.
  */
 tld_status tld_attribute_workloads(tld_graph *graph);
+
+/*
+ * After that, sets the flags that say how each inference went. One that only its executions
+ * mention becomes an inference too. Error: TLD_E_MEMORY.
+ */
+tld_status tld_judge_inferences(tld_graph *graph);
+
+/*
+ * After that, marks the networks whose description stops part-way, and gives the workloads of
+ * exported outputs their layers. Error: TLD_E_MEMORY.
+ */
+tld_status tld_judge_descriptions(tld_graph *graph);
 
 /* Adds a graph that has all its facts to a profile. The graph can then only be freed. Error:
  * TLD_E_MEMORY. */

@@ -1,8 +1,11 @@
 libcore_la_SOURCES += \
 	%D%/attribution.c \
+	%D%/descriptions.c \
 	%D%/graph.c %D%/graph.h \
+	%D%/inferences.c \
 	%D%/names.c \
 	%D%/populate.c \
 	%D%/reader.c \
 	%D%/resolver.c %D%/resolver.h \
-	%D%/symbols.c %D%/symbols.h
+	%D%/symbols.c %D%/symbols.h \
+	%D%/tallies.c %D%/tallies.h

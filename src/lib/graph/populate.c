@@ -1,16 +1,10 @@
 /* Adds the networks, layers, inferences and spans of a stream's graph to a profile. */
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "graph/graph.h"
+#include "graph/tallies.h"
 #include "profile/store.h"
-
-/* How often one kind of problem occurs, and where it first does. */
-struct tally {
-    uint64_t count;
-    uint64_t offset;
-};
 
 struct builder {
     tld_graph *graph;
@@ -19,7 +13,8 @@ struct builder {
     uint32_t last_thread; /* packed */
     tld_id last_thread_id;
     TLD_ARRAY(tld_node_id) ancestors; /* of the region being added */
-    struct tally unfinished_inferences, unfinished_spans, backwards, without_network;
+    bool any_asynchronous;
+    tld_tallies tallies;
 };
 
 static const tld_span no_owner = {.network = TLD_NONE, .inference = TLD_NONE, .layer = TLD_NONE};
@@ -27,12 +22,6 @@ static const tld_span no_owner = {.network = TLD_NONE, .inference = TLD_NONE, .l
 static tld_node *node_of(const struct builder *builder, tld_node_id id)
 {
     return &builder->graph->nodes.at[id];
-}
-
-static void count_problem(struct tally *tally, const tld_node *node)
-{
-    if (tally->count++ == 0)
-        tally->offset = tld_node_offset(node);
 }
 
 /* A network that was never declared still gets a number, so that its time is not dropped. */
@@ -72,16 +61,11 @@ static tld_status add_connections(const struct builder *builder)
     return TLD_OK;
 }
 
-static bool is_finished(const tld_node *node)
+/* Counts a node that has no duration: as `fault`, unless it is for running backwards. */
+static void count_untimed(struct builder *builder, tld_fault fault, const tld_node *node)
 {
-    return node->flags & TLD_NODE_STARTED && node->flags & TLD_NODE_ENDED &&
-           node->end >= node->start;
-}
-
-static void count_unfinished(struct builder *builder, struct tally *tally, const tld_node *node)
-{
-    const bool both = node->flags & TLD_NODE_STARTED && node->flags & TLD_NODE_ENDED;
-    count_problem(both ? &builder->backwards : tally, node);
+    const bool both = tld_node_has(node, TLD_NODE_STARTED | TLD_NODE_ENDED);
+    tld_count_fault(&builder->tallies, both ? TLD_FAULT_BACKWARDS : fault, node);
 }
 
 /* Sets a span's times, GUID and thread from its node. */
@@ -89,7 +73,7 @@ TLD_INLINE tld_status fill_span(struct builder *builder, const tld_node *node, t
 {
     const tld_packer *ids = &builder->graph->ids;
     span->start = node->flags & TLD_NODE_STARTED ? node->start : node->end;
-    span->duration = is_finished(node) ? node->end - node->start : 0;
+    span->duration = tld_node_is_timed(node) ? node->end - node->start : 0;
     span->guid = tld_unpack(ids, node->guid);
     span->thread = TLD_NONE;
     if (!(node->flags & TLD_NODE_STARTED))
@@ -102,26 +86,46 @@ TLD_INLINE tld_status fill_span(struct builder *builder, const tld_node *node, t
     return TLD_OK;
 }
 
+static void count_faults_of_inference(struct builder *builder, const tld_node *node)
+{
+    if (node_of(builder, node->origin)->kind != TLD_WORD_NETWORK)
+        tld_count_fault(&builder->tallies, TLD_FAULT_NO_NETWORK, node);
+    if (!tld_node_is_timed(node))
+        count_untimed(builder, TLD_FAULT_UNFINISHED_INFERENCE, node);
+    if (node->flags & TLD_NODE_GAPPED)
+        tld_count_fault(&builder->tallies, TLD_FAULT_GAPPED, node);
+    if (node->flags & TLD_NODE_IMPOSSIBLE)
+        tld_count_fault(&builder->tallies, TLD_FAULT_IMPOSSIBLE, node);
+}
+
 static tld_status add_inference(struct builder *builder, tld_node *node)
 {
+    const bool asynchronous = node->flags & TLD_NODE_ASYNCHRONOUS;
     tld_span span = {0};
     TLD_TRY(find_network(builder, node->origin, &span.network));
     TLD_TRY(fill_span(builder, node, &span));
-    if (node_of(builder, node->origin)->kind != TLD_WORD_NETWORK)
-        count_problem(&builder->without_network, node);
-    if (!is_finished(node))
-        count_unfinished(builder, &builder->unfinished_inferences, node);
-    return tld_profile_add_inference(builder->profile, &span, is_finished(node), &node->item);
+    span.duration = asynchronous ? 0 : span.duration;
+    count_faults_of_inference(builder, node);
+    TLD_TRY(tld_profile_add_inference(builder->profile, &span, tld_node_is_finished(node),
+                                      &node->item));
+    tld_inference *inference = &builder->profile->inferences.at[node->item];
+    inference->failed = node->flags & TLD_NODE_FAILED;
+    inference->asynchronous = asynchronous;
+    builder->any_asynchronous |= asynchronous;
+    return TLD_OK;
 }
 
 /* Adds a node as a span of the network, inference and layer in `span`, if it is finished. */
 static tld_status add_span(struct builder *builder, const tld_node *node, tld_span span)
 {
-    if (is_finished(node)) {
+    if (tld_node_is_timed(node)) {
         TLD_TRY(fill_span(builder, node, &span));
         return tld_profile_add_span(builder->profile, &span);
     }
-    count_unfinished(builder, &builder->unfinished_spans, node);
+    if (node->kind == TLD_WORD_EXECUTION && node_of(builder, node->parent)->flags & TLD_NODE_FAILED)
+        TLD_TRY(tld_count_failure(&builder->tallies, &span, node));
+    else
+        count_untimed(builder, TLD_FAULT_UNFINISHED_SPAN, node);
     return tld_profile_add_unfinished(builder->profile, span.network);
 }
 
@@ -146,30 +150,46 @@ static tld_span owner_of_execution(const struct builder *builder, const tld_node
     return span;
 }
 
-static const char *why_unattributed(const struct builder *builder, const tld_node *execution,
-                                    tld_id network)
+static tld_status explain_unattributed(struct builder *builder, const tld_node *execution,
+                                       tld_id network)
 {
     const tld_node *workload = node_of(builder, execution->origin);
-    if (workload->flags & TLD_NODE_AMBIGUOUS)
-        return "the network was reported only by an activation, whose workloads and layers differ "
-               "in number; record from before the network is loaded";
-    if (builder->profile->networks.at[network].layer_count == 0)
-        return "the network was never declared; record from before it is loaded";
-    if (workload->kind != TLD_WORD_WORKLOAD)
-        return "a workload was never declared, as happens with an exported output";
-    return "a workload belongs to no declared layer";
+    const tld_node *inference = node_of(builder, execution->parent);
+    const char *why = "a workload belongs to no declared layer";
+    if (inference->kind == TLD_WORD_INFERENCE &&
+        node_of(builder, inference->origin)->flags & TLD_NODE_HALF_DECLARED) {
+        why = "the network's description stops part-way";
+    } else if (workload->flags & TLD_NODE_AMBIGUOUS) {
+        why = "the network was reported only by an activation, whose workloads and layers differ "
+              "in number; record from before the network is loaded";
+    } else if (builder->profile->networks.at[network].layer_count == 0) {
+        why = "the network was never declared; record from before it is loaded";
+    } else if (workload->flags & TLD_NODE_EXPORTED) {
+        why = "a workload was never declared, as happens with an exported output";
+    } else if (workload->kind != TLD_WORD_WORKLOAD) {
+        why = "a workload was never declared, so a packet was lost or a byte changed";
+        tld_count_fault(&builder->tallies, TLD_FAULT_UNDECLARED_WORKLOAD, execution);
+    }
+    return tld_profile_explain_unattributed(builder->profile, network, why);
 }
 
 static tld_status add_execution(struct builder *builder, const tld_node *node)
 {
+    if (node->flags & TLD_NODE_ASYNCHRONOUS)
+        return TLD_OK;
     tld_span span = owner_of_execution(builder, node);
+    /* A packet can end before an execution's first link, and the next may never come. */
+    if (span.network == TLD_NONE && !tld_node_is_timed(node)) {
+        if (!builder->any_asynchronous)
+            count_untimed(builder, TLD_FAULT_UNFINISHED_SPAN, node);
+        return TLD_OK;
+    }
     if (span.network == TLD_NONE) {
-        count_problem(&builder->without_network, node);
+        tld_count_fault(&builder->tallies, TLD_FAULT_NO_NETWORK, node);
         TLD_TRY(find_network(builder, 0, &span.network));
     }
-    if (span.layer == TLD_NONE && is_finished(node))
-        TLD_TRY(tld_profile_explain_unattributed(builder->profile, span.network,
-                                                 why_unattributed(builder, node, span.network)));
+    if (span.layer == TLD_NONE && tld_node_is_timed(node))
+        TLD_TRY(explain_unattributed(builder, node, span.network));
     return add_span(builder, node, span);
 }
 
@@ -239,64 +259,6 @@ static tld_status add_region_path(struct builder *builder, tld_node_id id)
     return TLD_OK;
 }
 
-/* Arm NN declares a layer and then names it, so a load that fails leaves a bare entity behind. */
-static tld_status report_half_declared(const struct builder *builder)
-{
-    const tld_problem_sink sink = tld_problem_sink_of(builder->profile);
-    bool any_idle = false;
-    for (size_t i = 0; i < builder->profile->networks.count; i++)
-        any_idle |= builder->profile->networks.at[i].inference_count == 0;
-    const tld_network *idle = NULL; /* the network being declared, if it never ran */
-    for (tld_node_id id = 1; any_idle && id < builder->graph->nodes.count; id++) {
-        const tld_node *node = node_of(builder, id);
-        const tld_network *network =
-            node->kind == TLD_WORD_NETWORK ? &builder->profile->networks.at[node->item] : NULL;
-        if (network)
-            idle = network->inference_count == 0 ? network : NULL;
-        if (!idle || (network ? network->layer_count > 0 : node->flags & TLD_NODE_DESCRIBED))
-            continue;
-        TLD_TRY(tld_report(
-            &sink, TLD_RULE_HALF_DECLARED, tld_node_offset(node),
-            "network %u is only half declared and never ran, so loading it probably failed; "
-            "check what LoadNetwork returned, and for a layer name too long for a packet",
-            (unsigned)idle->number));
-        idle = NULL;
-    }
-    return TLD_OK;
-}
-
-static tld_status report_tallies(const struct builder *builder)
-{
-    const struct {
-        const struct tally *tally;
-        tld_rule rule;
-        const char *noun;
-        const char *rest;
-    } kinds[] = {
-        {&builder->without_network, TLD_RULE_NO_NETWORK, "execution",
-         "of an inference or workload with no network: it was probably loaded before the recorder "
-         "acknowledged; start the recorder first"},
-        {&builder->backwards, TLD_RULE_END_BEFORE_START, "span",
-         "with an end before its start, left out: the capture is corrupt or mixes two clocks; "
-         "record it again"},
-        {&builder->unfinished_inferences, TLD_RULE_UNFINISHED_INFERENCE, "unfinished inference",
-         "left out: the application was probably killed, or packets were lost; let it destroy its "
-         "runtime"},
-        {&builder->unfinished_spans, TLD_RULE_UNFINISHED_SPAN, "unfinished span",
-         "left out: a start or an end is missing, so the capture probably ends early or has lost "
-         "packets"},
-    };
-    const tld_problem_sink sink = tld_problem_sink_of(builder->profile);
-    for (size_t i = 0; i < TLD_COUNT(kinds); i++) {
-        const struct tally *tally = kinds[i].tally;
-        if (tally->count > 0)
-            TLD_TRY(tld_report(&sink, kinds[i].rule, tally->offset, "%" PRIu64 " %s%s %s",
-                               tally->count, kinds[i].noun, tld_plural(tally->count),
-                               kinds[i].rest));
-    }
-    return TLD_OK;
-}
-
 /* Each kind needs those before it, and is numbered in order of appearance. */
 static tld_status add_all(struct builder *builder)
 {
@@ -320,17 +282,20 @@ static tld_status add_all(struct builder *builder)
         else if (tld_is_region(&nodes[id]))
             TLD_TRY(add_region_path(builder, id));
     }
-    TLD_TRY(report_half_declared(builder));
-    return report_tallies(builder);
+    return tld_report_tallies(&builder->tallies, graph, builder->profile);
 }
 
 tld_status tld_populate(tld_profile *profile, tld_graph *graph)
 {
     TLD_TRY(tld_graph_resolve(graph));
     TLD_TRY(tld_attribute_workloads(graph));
+    TLD_TRY(tld_judge_inferences(graph));
+    TLD_TRY(tld_judge_descriptions(graph));
+    tld_guid_map_free(&graph->node_by_guid);
     struct builder builder = {graph, profile, .stray_network = TLD_NONE,
                               .last_thread_id = TLD_NONE};
     const tld_status status = add_all(&builder);
     free(builder.ancestors.at);
+    tld_tallies_free(&builder.tallies);
     return status;
 }

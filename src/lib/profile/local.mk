@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	%D%/advice.c \
 	%D%/arrange.c \
+	%D%/asynchronous.c \
 	%D%/builder.c \
 	%D%/fallback.c \
 	%D%/measure.c \

@@ -114,7 +114,9 @@ static void measure_inferences(const tld_profile *profile, tld_network *network,
     size_t count = 0;
     for (size_t i = 0; i < network->inference_count; i++) {
         const tld_inference *inference = &profile->inferences.at[network->inferences[i]];
-        network->unfinished += !inference->finished;
+        network->unfinished += !inference->finished && !inference->failed;
+        network->failed += inference->failed;
+        network->asynchronous += inference->asynchronous;
         if (tld_inference_counts(inference)) {
             durations[count++] = inference->span.duration;
             network->overhead = tld_add_capped(network->overhead, inference->overhead);

@@ -18,7 +18,7 @@ static bool is_workload_of_inference(const tld_profile *profile, const tld_span 
            (span->layer == TLD_NONE || !profile->layers.at[span->layer].is_region);
 }
 
-/* With the asynchronous API work runs on after its inference, so only the overlap counts. */
+/* Only the part of the span that lies within the inference counts. */
 static void cover(tld_inference *inference, uint64_t *covered, const tld_span *span)
 {
     const uint64_t start = TLD_MAX(TLD_MAX(span->start, inference->span.start), *covered);

@@ -76,6 +76,7 @@ tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
     TLD_TRY(tld_arrange(profile, skip));
     TLD_TRY(tld_measure_overhead(profile));
     TLD_TRY(tld_measure(profile));
+    TLD_TRY(tld_report_asynchronous(profile));
     tld_name_operators(profile);
     TLD_TRY(tld_advise(profile));
     profile->finished = true;

@@ -67,10 +67,20 @@ static inline bool tld_inference_counts(const tld_inference *inference)
     return inference->finished && !inference->asynchronous && !inference->skipped;
 }
 
-/* Whether a span counts in the statistics, which it does unless its inference is skipped. */
+/* Whether a span counts in the statistics: not if its inference is unfinished or skipped. */
 static inline bool tld_span_counts(const tld_profile *profile, const tld_span *span)
 {
-    return span->inference == TLD_NONE || !profile->inferences.at[span->inference].skipped;
+    if (span->inference == TLD_NONE)
+        return true;
+    const tld_inference *inference = &profile->inferences.at[span->inference];
+    return inference->finished && !inference->skipped;
+}
+
+/* Whether a layer without spans may have run all the same, so that its total is unknown, not 0. */
+static inline bool tld_time_is_unknown(const tld_network *network, const tld_layer *layer)
+{
+    return layer->time.count == 0 && !layer->is_region &&
+           (network->asynchronous > 0 || network->unattributed > 0 || network->latency.count == 0);
 }
 
 /* Whether spans on this backend, which may be NULL, are the host's time to queue work. */
@@ -126,6 +136,7 @@ tld_problem_sink tld_advice_sink_of(tld_profile *profile);
 tld_status tld_arrange(tld_profile *profile, uint64_t skip); /* makes the lists and labels */
 tld_status tld_measure_overhead(tld_profile *profile);
 tld_status tld_measure(tld_profile *profile);
+tld_status tld_report_asynchronous(tld_profile *profile);
 void tld_name_operators(tld_profile *profile);
 tld_status tld_advise(tld_profile *profile);
 

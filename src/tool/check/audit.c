@@ -1,11 +1,13 @@
 #include "check/audit.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "check/guid_gaps.h"
 #include "graph/symbols.h"
+#include "profile/store.h"
 #include "wire/hooks.h"
 #include "wire/layout.h"
 
@@ -15,6 +17,13 @@ struct reference {
     uint64_t offset;
     bool of_workload; /* it is the workload that an execution refers to */
     bool in_old_graph;
+};
+
+/* A GUID that was declared as two things. */
+struct duplicate {
+    tld_guid guid;
+    uint64_t offset;
+    tld_message_kind earlier, later;
 };
 
 /*
@@ -29,6 +38,8 @@ struct audit {
     struct guid_table guids;
     struct guid_gaps gaps;
     TLD_ARRAY(struct reference) references;
+    TLD_ARRAY(struct duplicate) duplicates;
+    bool has_classes;                 /* Arm NN 20.02 declares none */
     tld_guid at_directory;            /* `gaps.next` at the latest timeline directory */
     tld_guid last_entity, last_event; /* what most references are to */
     tld_guid
@@ -57,17 +68,16 @@ void audit_free(struct audit *audit)
     tld_guid_map_free(&audit->guids.words);
     guid_gaps_free(&audit->gaps);
     free(audit->references.at);
+    free(audit->duplicates.at);
     free(audit);
 }
 
-TLD_COLD static tld_status report_twice(const struct audit *audit, tld_guid guid, unsigned earlier,
-                                        tld_message_kind kind)
+TLD_COLD static tld_status note_twice(struct audit *audit, tld_guid guid, unsigned earlier,
+                                      tld_message_kind kind)
 {
-    static const char *const nouns[] = {"label", "entity", "event class", "relationship", "event"};
-    return tld_report(&audit->sink, TLD_RULE_DUPLICATE_GUID, tld_parser_offset(audit->parser),
-                      "GUID %" PRIu64 " is declared as two different things (%s, then %s%s); "
-                      "the capture is corrupt or mixes two runs, so record it again",
-                      guid, nouns[earlier], earlier == kind ? "another " : "", nouns[kind]);
+    const struct duplicate duplicate = {guid, tld_parser_offset(audit->parser),
+                                        (tld_message_kind)earlier, kind};
+    return TLD_APPEND(audit->duplicates, duplicate) ? TLD_OK : TLD_E_MEMORY;
 }
 
 /* Labels, classes and entities are declared again and again; events and relationships never are. */
@@ -81,15 +91,14 @@ TLD_NOINLINE static tld_status declare_any(struct audit *audit, tld_guid guid,
                    ? TLD_OK
                    : TLD_E_MEMORY;
     const bool may_repeat = kind != TLD_MESSAGE_EVENT && kind != TLD_MESSAGE_RELATIONSHIP;
-    return may_repeat && earlier == kind + 1 ? TLD_OK
-                                             : report_twice(audit, guid, earlier - 1, kind);
+    return may_repeat && earlier == kind + 1 ? TLD_OK : note_twice(audit, guid, earlier - 1, kind);
 }
 
-/* Fast path: the next GUID in the count, within the open word, is new and leaves no gap. */
+/* Fast path: the next GUID in the count, within the open word, leaves no gap. */
 TLD_INLINE tld_status declare(struct audit *audit, tld_guid guid, tld_message_kind kind)
 {
     if (guid != audit->gaps.next || guid / GUIDS_PER_WORD != audit->guids.open_key ||
-        audit->gaps.resuming)
+        audit->gaps.resuming || guid_table_get(&audit->guids, guid))
         return declare_any(audit, guid, kind);
     audit->gaps.next++;
     return guid_table_set(&audit->guids, guid, kind + 1) ? TLD_OK : TLD_E_MEMORY;
@@ -127,7 +136,7 @@ static tld_status take_label(void *user, const tld_label *label)
     const bool is_label =
         (guid_table_get(&audit->guids, label->guid) & GUID_KIND) == TLD_MESSAGE_LABEL + 1;
     if (is_label && first && strcmp(first, label->value) != 0)
-        return report_twice(audit, label->guid, TLD_MESSAGE_LABEL, TLD_MESSAGE_LABEL);
+        return note_twice(audit, label->guid, TLD_MESSAGE_LABEL, TLD_MESSAGE_LABEL);
     return declare(audit, label->guid, TLD_MESSAGE_LABEL);
 }
 
@@ -142,6 +151,7 @@ static tld_status take_event_class(void *user, const tld_event_class *event_clas
 {
     struct audit *audit = user;
     tld_word word;
+    audit->has_classes = true;
     TLD_TRY(declare(audit, event_class->guid, TLD_MESSAGE_EVENT_CLASS));
     return event_class->has_name ? refer(audit, (struct reference){event_class->name_guid}, &word)
                                  : TLD_OK;
@@ -226,34 +236,64 @@ static tld_status take_directory(void *user, const tld_directory *directory)
     return TLD_OK;
 }
 
-static tld_status report_reference(const struct audit *audit, const struct reference *reference)
+/* Arm NN 20.02 counts its GUIDs without a lock. That is no damage, so it is only a warning. */
+static tld_status report_duplicate(const struct audit *audit, const struct duplicate *duplicate)
 {
-    if (guid_table_get(&audit->guids, reference->guid) & GUID_KIND)
+    static const char *const nouns[] = {"label", "entity", "event class", "relationship", "event"};
+    const bool raced = !audit->has_classes && !guid_is_hash(duplicate->guid) && audit->profile &&
+                       audit->profile->threads.count > 1;
+    char message[TLD_MESSAGE_SIZE];
+    (void)snprintf(message, sizeof message,
+                   "GUID %" PRIu64 " is declared as two different things (%s, then %s%s); %s",
+                   duplicate->guid, nouns[duplicate->earlier],
+                   duplicate->earlier == duplicate->later ? "another " : "",
+                   nouns[duplicate->later],
+                   raced ? "Arm NN 20.02 does this when two threads run at once, and a time near "
+                           "it may be wrong or missing"
+                         : "a byte has changed, or the capture mixes two runs");
+    const tld_problem problem = {raced ? TLD_WARNING : TLD_ERROR,
+                                 tld_rule_name(TLD_RULE_DUPLICATE_GUID), duplicate->offset,
+                                 message};
+    return audit->sink.fn ? audit->sink.fn(audit->sink.user, &problem) : TLD_OK;
+}
+
+/* What else was found that leaves GUIDs undeclared. */
+static const char *why_undeclared(const struct audit *audit)
+{
+    if (audit->gaps.losses.count > 0)
+        return "it was probably in the packets that were lost";
+    for (size_t i = 0; audit->profile && i < audit->profile->problems.count; i++)
+        if (tld_rule_of(&audit->profile->problems.at[i]) == TLD_RULE_HALF_DECLARED)
+            return "it is probably in the missing part of a network's description";
+    return "the capture began late, a packet was lost or a byte has changed";
+}
+
+/* An undeclared workload is left to the profile, which can tell an exported output from a loss. */
+static tld_status report_reference(const struct audit *audit, const struct reference *reference,
+                                   const char *why)
+{
+    if (reference->of_workload || guid_table_get(&audit->guids, reference->guid) & GUID_KIND)
         return TLD_OK;
     /* Arm NN 20.02 never declares its own labels and classes. */
     const tld_symbol symbol = tld_symbols_find(&audit->symbols, reference->guid);
     if (reference->in_old_graph && tld_symbol_word(&audit->symbols, symbol) != TLD_WORD_UNKNOWN)
         return TLD_OK;
-    if (reference->of_workload)
-        return tld_report(
-            &audit->sink, TLD_RULE_UNDECLARED_WORKLOAD, reference->offset,
-            "workload %" PRIu64
-            " runs but is never declared, as with an exported output; its time is unattributed",
-            reference->guid);
     return tld_report(&audit->sink, TLD_RULE_DANGLING_REFERENCE, reference->offset,
-                      "a reference to GUID %" PRIu64
-                      ", which is never declared; the capture probably began late or lost packets, "
-                      "so record it again",
-                      reference->guid);
+                      "a reference to GUID %" PRIu64 ", which is never declared; %s",
+                      reference->guid, why);
 }
 
 static tld_status take_end(void *user, const tld_stream_info *stream)
 {
     struct audit *audit = user;
     (void)stream;
+    TLD_TRY(guid_gaps_report(&audit->gaps, &audit->guids, audit->profile, &audit->sink));
+    for (size_t i = 0; i < audit->duplicates.count; i++)
+        TLD_TRY(report_duplicate(audit, &audit->duplicates.at[i]));
+    const char *why = why_undeclared(audit);
     for (size_t i = 0; i < audit->references.count; i++)
-        TLD_TRY(report_reference(audit, &audit->references.at[i]));
-    return guid_gaps_report(&audit->gaps, &audit->guids, &audit->sink);
+        TLD_TRY(report_reference(audit, &audit->references.at[i], why));
+    return TLD_OK;
 }
 
 tld_status audit_attach(struct audit *audit, tld_parser *parser)

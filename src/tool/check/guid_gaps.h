@@ -1,6 +1,7 @@
 /*
  * Finds lost packets by the GUIDs that they held. An application counts its GUIDs up, so a long run
- * of missing ones is a loss, unless it was building a network or had its timeline off.
+ * of missing ones is a loss, unless it was building a network, had its timeline off or ran an
+ * asynchronous inference.
  */
 #ifndef TLD_CHECK_GUID_GAPS_H
 #define TLD_CHECK_GUID_GAPS_H
@@ -26,30 +27,23 @@ struct guid_range {
 struct guid_gaps {
     tld_guid next; /* one past the highest dynamic GUID so far, or 0 */
     bool resuming; /* a directory has just come, so the timeline may have been off until now */
+    struct guid_range leap; /* the latest long step forward */
+    bool resumed_at_leap;
+    TLD_ARRAY(struct guid_range) strays;  /* leaps that the count came straight back from */
     TLD_ARRAY(struct guid_range) jumps;   /* possible losses: other threads may yet fill them */
     TLD_ARRAY(struct guid_range) allowed; /* where a gap is normal */
     TLD_ARRAY(struct loss) losses;        /* once they are reported */
 };
 
-/* Notes a declared GUID. False without memory. */
-TLD_INLINE bool guid_gaps_see(struct guid_gaps *gaps, tld_guid guid, const tld_parser *parser)
-{
-    if (guid < gaps->next || guid_is_hash(guid))
-        return true;
-    const tld_guid first = gaps->next;
-    const bool resuming = gaps->resuming;
-    gaps->next = guid + 1;
-    gaps->resuming = false;
-    return guid - first < LONG_GAP || first == 0 || resuming ||
-           TLD_APPEND(gaps->jumps, (struct guid_range){first, guid, tld_parser_offset(parser)});
-}
+/* Notes a GUID that is declared for the first time. False without memory. */
+bool guid_gaps_see(struct guid_gaps *gaps, tld_guid guid, const tld_parser *parser);
 
 /* Says that gaps from `first` to `last` are normal. False without memory. */
 bool guid_gaps_allow(struct guid_gaps *gaps, tld_guid first, tld_guid last);
 
-/* Reports each jump that still holds a long gap outside the allowed ranges. */
+/* Reports each jump that still holds a long gap that nothing explains. `profile` may be NULL. */
 tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *guids,
-                            const tld_problem_sink *sink);
+                            const tld_profile *profile, const tld_problem_sink *sink);
 void guid_gaps_free(struct guid_gaps *gaps);
 
 #endif

@@ -18,15 +18,16 @@ static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell
     const tld_layer *layer = tld_profile_layer(profile, id_of(source, row));
     const tld_layer *parent = tld_profile_layer(profile, layer->parent);
     const tld_stats *time = &layer->time;
-    const bool shows_self = !((const struct rows *)source)->brief ||
-                            tld_profile_network(profile, layer->network)->region_count > 0;
+    const tld_network *network = tld_profile_network(profile, layer->network);
+    const bool known = !tld_time_is_unknown(network, layer);
+    const bool shows_self = !((const struct rows *)source)->brief || network->region_count > 0;
     cells[LAYER_NETWORK] = network_cell(profile, layer->network);
     cells[LAYER_INDEX] = tld_number_cell(layer->index);
     cells[LAYER_NAME] = tld_text_cell(layer->name);
     cells[LAYER_BACKEND] = tld_text_cell(layer->backend);
     cells[LAYER_COUNT] = tld_number_cell(time->count);
-    cells[LAYER_TOTAL] = tld_number_cell(time->total);
-    cells[LAYER_SHARE] = tld_real_cell(layer->share);
+    cells[LAYER_TOTAL] = tld_optional_cell(known, time->total);
+    cells[LAYER_SHARE] = known ? tld_real_cell(layer->share) : TLD_NO_CELL;
     cells[LAYER_MIN] = statistic_cell(time, time->min);
     cells[LAYER_MEDIAN] = statistic_cell(time, time->median);
     cells[LAYER_MEAN] = statistic_cell(time, time->mean);
@@ -34,7 +35,7 @@ static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell
     cells[LAYER_MAX] = statistic_cell(time, time->max);
     cells[LAYER_STDDEV] = statistic_cell(time, time->stddev);
     cells[LAYER_PARENT] = tld_ordinal_cell(parent ? parent->index : 0);
-    cells[LAYER_SELF] = tld_optional_cell(shows_self, layer->self_time);
+    cells[LAYER_SELF] = tld_optional_cell(known && shows_self, layer->self_time);
     cells[LAYER_KERNEL] = statistic_cell(&layer->kernel_time, layer->kernel_time.total);
     cells[LAYER_OPERATOR] = tld_text_cell(layer->op_type);
 }

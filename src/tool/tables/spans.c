@@ -1,4 +1,4 @@
-/* Each inference, and each run of a layer, that counts in the statistics. */
+/* Each inference that ended, and each run of a layer that counts in the statistics. */
 #include "profile/store.h"
 #include "tables/table.h"
 
@@ -13,17 +13,20 @@ static tld_cell thread_cell(const tld_profile *profile, tld_id thread)
     X(INFERENCE_THREAD, "thread_id", NUMBER, 0, "the thread that started it")                      \
     X(INFERENCE_START, "start_ns", TIMESTAMP, 0, "when, on the application's clock")               \
     X(INFERENCE_DURATION, "duration_ns", DURATION, 0, "how long it took")                          \
-    X(INFERENCE_OVERHEAD, "overhead_ns", DURATION, 0, "how much of that is in no workload")
+    X(INFERENCE_OVERHEAD, "overhead_ns", DURATION, 0, "how much of that is in no workload")        \
+    X(INFERENCE_FAILED, "failed", NUMBER, 0, "1 if it failed, and so has no duration")             \
+    X(INFERENCE_ASYNCHRONOUS, "asynchronous", NUMBER, 0, "1 if it was, and so has no duration")
 COLUMN_IDS(INFERENCE_COLUMNS);
 
-static bool inference_counts(const tld_profile *profile, tld_id id)
+static bool has_ended(const tld_profile *profile, tld_id id)
 {
-    return tld_inference_counts(&profile->inferences.at[id]);
+    const tld_inference *inference = &profile->inferences.at[id];
+    return (inference->finished || inference->failed) && !inference->skipped;
 }
 
 static tld_status list_inferences(struct rows *rows)
 {
-    return rows_list(rows, rows->from.run->profile->inferences.count, inference_counts);
+    return rows_list(rows, rows->from.run->profile->inferences.count, has_ended);
 }
 
 static void fill_inference(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
@@ -31,12 +34,15 @@ static void fill_inference(const void *source, size_t row, uint32_t wanted, tld_
     (void)wanted;
     const tld_profile *profile = run_of(source)->profile;
     const tld_inference *inference = &profile->inferences.at[id_of(source, row)];
+    const bool measured = tld_inference_counts(inference);
     cells[INFERENCE_NETWORK] = network_cell(profile, inference->span.network);
     cells[INFERENCE_NUMBER] = tld_number_cell(inference->number);
     cells[INFERENCE_THREAD] = thread_cell(profile, inference->span.thread);
     cells[INFERENCE_START] = tld_number_cell(inference->span.start);
-    cells[INFERENCE_DURATION] = tld_number_cell(inference->span.duration);
-    cells[INFERENCE_OVERHEAD] = tld_number_cell(inference->overhead);
+    cells[INFERENCE_DURATION] = tld_optional_cell(measured, inference->span.duration);
+    cells[INFERENCE_OVERHEAD] = tld_optional_cell(measured, inference->overhead);
+    cells[INFERENCE_FAILED] = rare_count_cell(source, inference->failed);
+    cells[INFERENCE_ASYNCHRONOUS] = rare_count_cell(source, inference->asynchronous);
 }
 
 const struct table inferences_table = {

@@ -6,7 +6,7 @@
     X(NETWORK, "network", NUMBER, 0, "its number, in order of appearance")                         \
     X(LAYERS, "layers", NUMBER, 0, "how many layers it has")                                       \
     X(INFERENCES, "inferences", NUMBER, 0, "how many inferences the statistics are of")            \
-    X(UNFINISHED, "unfinished", NUMBER, 0, "how many lack a start or an end")                      \
+    X(UNFINISHED, "unfinished", NUMBER, 0, "how many are not recorded from start to end")          \
     X(FASTEST, "min_ns", DURATION, LESSER, "the fastest inference")                                \
     X(MEDIAN, "median_ns", DURATION, 0, "the median inference")                                    \
     X(P95, "p95_ns", DURATION, LESSER, "the 95th percentile")                                      \
@@ -17,7 +17,9 @@
     X(LOAD, "load_ns", DURATION, 0, "the time to load the network, if known")                      \
     X(OPTIMIZE, "optimize_ns", DURATION, 0, "the time to optimise it, if known")                   \
     X(UNFINISHED_SPANS, "unfinished_spans", NUMBER, DETAIL, "spans that lack a start or an end")   \
-    X(REASON, "unattributed_reason", TEXT, DETAIL, "why some time has no layer")
+    X(REASON, "unattributed_reason", TEXT, DETAIL, "why some time has no layer")                   \
+    X(FAILED, "failed", NUMBER, 0, "how many inferences failed")                                   \
+    X(ASYNCHRONOUS, "asynchronous", NUMBER, 0, "how many were asynchronous, and have no latency")
 COLUMN_IDS(SUMMARY_COLUMNS);
 
 static bool is_network(const tld_profile *profile, tld_id id)
@@ -43,13 +45,15 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[MEDIAN] = statistic_cell(latency, latency->median);
     cells[P95] = statistic_cell(latency, latency->p95);
     cells[SLOWEST] = statistic_cell(latency, latency->max);
-    cells[OVERHEAD] = tld_number_cell(network->overhead);
+    cells[OVERHEAD] = statistic_cell(latency, network->overhead);
     cells[UNATTRIBUTED] = tld_number_cell(network->unattributed);
-    cells[TOTAL] = tld_number_cell(latency->total);
+    cells[TOTAL] = statistic_cell(latency, latency->total);
     cells[LOAD] = tld_optional_cell(network->load_time > 0, network->load_time);
     cells[OPTIMIZE] = tld_optional_cell(network->optimize_time > 0, network->optimize_time);
     cells[UNFINISHED_SPANS] = tld_number_cell(network->unfinished_spans);
     cells[REASON] = tld_text_cell(network->unattributed_reason);
+    cells[FAILED] = rare_count_cell(source, network->failed);
+    cells[ASYNCHRONOUS] = rare_count_cell(source, network->asynchronous);
 }
 
 const struct table summary_table = {

@@ -121,6 +121,12 @@ static inline tld_cell statistic_cell(const tld_stats *stats, uint64_t value)
     return tld_optional_cell(stats->count > 0, value);
 }
 
+/* A count that is nearly always 0, which people are then not shown. */
+static inline tld_cell rare_count_cell(const void *source, uint64_t count)
+{
+    return tld_optional_cell(count > 0 || !((const struct rows *)source)->brief, count);
+}
+
 /* A network's number; missing for the group of regions. */
 static inline tld_cell network_cell(const tld_profile *profile, tld_id network)
 {

@@ -24,8 +24,8 @@ static void fill_total(const tld_total *total, tld_cell *cells)
 {
     cells[TOTAL_NAME] = tld_text_cell(total->name);
     cells[TOTAL_COUNT] = tld_number_cell(total->count);
-    cells[TOTAL_TIME] = tld_number_cell(total->total);
-    cells[TOTAL_SHARE] = tld_real_cell(total->share);
+    cells[TOTAL_TIME] = tld_optional_cell(total->count > 0, total->total);
+    cells[TOTAL_SHARE] = total->count > 0 ? tld_real_cell(total->share) : TLD_NO_CELL;
 }
 
 static tld_status list_backends(struct rows *rows)

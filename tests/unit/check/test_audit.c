@@ -47,8 +47,8 @@ static const struct {
     {NEW("2 1.8 2.8"), "dangling-reference "},
     {NEW("1 0.8  3 3 1.8 0.8 " LAYER "0.8"), "dangling-reference "},
     {OLD("1 0.8  3 3 1.8 0.8 " LAYER), ""},
-    {NEW(ROLES "1 1.8  1 2.8  3 0 3.8 1.8 2.8 " CHILD "3 0 4.8 0.8 2.8 " EXECUTION_OF),
-     "undeclared-workload "},
+    /* An undeclared workload is for the profile to judge. */
+    {NEW(ROLES "1 1.8  1 2.8  3 0 3.8 1.8 2.8 " CHILD "3 0 4.8 0.8 2.8 " EXECUTION_OF), ""},
 
     /* Twelve missing GUIDs in a row are a loss, unless something explains them. */
     {NEW("1 1.8  1 13.8"), ""},
@@ -57,6 +57,13 @@ static const struct {
     {NEW("1 1000.8"), ""},
     {NEW("1 1.8") NEW_DIRECTORY MESSAGES("1 1000.8"), ""},
     {NEW("0 " TYPE "'type' 0 " LAYER "'layer'  1 1.8  1 2.8  3 3 50.8 2.8 " LAYER TYPE), ""},
+
+    /* A lone GUID far from the count is a changed byte, and hides no later loss. */
+    {NEW("1 1.8  1 0x10002.8  1 3.8"), "bad-packet "},
+    {NEW("1 0x10001.8  1 2.8"), "bad-packet "},
+    {NEW("1 1.8  1 0x10002.8  1 3.8  1 40.8  1 41.8"), "bad-packet lost-packets "},
+    {NEW("1 1.8  1 0x10002.8  1 0x20000.8  1 0x20001.8"), "lost-packets lost-packets "},
+    {NEW("1 1.8  4 5.8 42 20.8  1 2.8  1 11.8  1 19.8  1 20.8"), "duplicate-guid "},
 };
 
 START_TEST(reports_what_breaks_a_rule)

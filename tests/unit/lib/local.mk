@@ -11,6 +11,7 @@ tests_unit_unit_SOURCES += \
 	%D%/test_parser.c \
 	%D%/test_profile.c \
 	%D%/test_property.c \
-	%D%/test_table.c
+	%D%/test_table.c \
+	%D%/test_verdicts.c
 # test_memory.c stands between the code and the allocator.
 tests_unit_unit_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free

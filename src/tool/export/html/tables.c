@@ -63,6 +63,8 @@ static void put_cells(const struct page_table *table, size_t first, const tld_ce
             tld_put(out, "<td class=text>");
             html_text(out, cell->present ? cell->text : "", HTML_WORD_BYTES);
             tld_put(out, "</td>");
+        } else if (type == TLD_COLUMN_PERCENT && !cell->present) {
+            tld_put(out, "<td data-value=0>–</td>");
         } else if (type == TLD_COLUMN_PERCENT) {
             put_share(table, cell->real, colour);
         } else if (type == TLD_COLUMN_DURATION) {
