@@ -45,6 +45,7 @@ typedef enum tld_topic {
     X(UNMATCHED_BUDGET, "unmatched-budget", TLD_ERROR, RUN)                                        \
     X(BAD_JSON, "bad-json", TLD_ERROR, INPUT)                                                      \
     X(UNEVEN_ARRAYS, "uneven-arrays", TLD_WARNING, RUN)                                            \
+    X(STRAY_TEXT, "stray-text", TLD_WARNING, INPUT)                                                \
     X(ZERO_KERNEL_TIME, "zero-kernel-time", TLD_WARNING, ADVICE)                                   \
     X(UNATTRIBUTED, "unattributed-time", TLD_WARNING, RUN)                                         \
     X(FALLBACK, "cpuref-fallback", TLD_WARNING, ADVICE)                                            \
