@@ -29,6 +29,10 @@ static tld_status log_profile_problems(struct run *run)
     for (size_t i = 0; (problem = tld_profile_advice(run->profile, i)); i++)
         TLD_TRY(take_problem(run, problem));
     TLD_TRY(report_unacknowledged(&run->stream, &sink));
+    /* An importer knows better why its profile is empty. */
+    if (run->capture->reader && run->capture->reader->import &&
+        run->capture->problems.counts[TLD_RULE_NO_SPANS] > 0)
+        return TLD_OK;
     return report_if_empty(run->profile, &run->stream, &sink);
 }
 
