@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import live
+import profiles
 import tracing
 from targets import MIB, verdict
 
@@ -48,6 +49,7 @@ TARGETS = [
     Target("export -f chrome", times_md5sum=2.5),
 ]
 PCAP_TARGET = Target("show -t streams", times_md5sum=1, mib=32)
+JSON_TARGET = Target("report", times_md5sum=0, times_capture=2)
 
 
 class Row(NamedTuple):
@@ -97,7 +99,7 @@ def print_row(*cells: str) -> None:
 def print_cost(name: str, cost: Cost, md5sum: Cost, size: int, target: Target | None) -> None:
     ratio = cost.seconds / md5sum.seconds
     on_time = on_memory = ""
-    if target:
+    if target and target.times_md5sum:
         on_time = verdict(f"{target.times_md5sum:g} x", ratio <= target.times_md5sum)
     if target and target.memory_limit(size):
         on_memory = verdict(target.describe_memory(), cost.peak_bytes <= target.memory_limit(size))
@@ -162,12 +164,21 @@ def measure_tenfold(tool: str, repeat: str, capture: Path, runs: int) -> None:
         compare("Ten times over", Path(longer.name), rows, runs)
 
 
+def measure_json(tool: str, runs: int) -> None:
+    for title, documents in profiles.LOGS.items():
+        with tempfile.NamedTemporaryFile("w") as log:
+            log.writelines(documents())
+            log.flush()
+            compare(title, Path(log.name), [row_for(tool, JSON_TARGET)], runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     what = parser.add_mutually_exclusive_group()
     what.add_argument("capture", type=Path, nargs="?")
     what.add_argument("--live", action="store_true", help="measure only live recording")
     what.add_argument("--trace", action="store_true", help="measure only tracing")
+    what.add_argument("--json", action="store_true", help="measure only reading JSON profiles")
     parser.add_argument("--tenfold", action="store_true", help="also read it ten times over")
     parser.add_argument("--repeat", default="bench/repeat", help="that program, built")
     parser.add_argument("--runs", type=int, default=5, help="runs of each command (default: 5)")
@@ -179,12 +190,12 @@ def main() -> None:
     options = parser.parse_args()
     if options.capture and not options.capture.is_file():
         parser.error(f"{options.capture} is not a file")
-    if not (options.capture or options.chain or options.trace):
+    if not (options.capture or options.chain or options.trace or options.json):
         parser.error("Arm NN is not installed, so name a capture")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    everything = not (options.capture or options.live or options.trace)
+    everything = not (options.capture or options.live or options.trace or options.json)
     if everything or options.capture:
         capture = options.capture or live.long_capture(options.chain)
         measure_reading(options.tool, capture, options.runs)
@@ -193,6 +204,8 @@ def main() -> None:
         if options.parser:
             print("\nThe parser alone, skipping every message and delivering each", flush=True)
             subprocess.run([options.parser, capture], check=True)
+    if everything or options.json:
+        measure_json(options.tool, options.runs)
     if everything or options.live:
         live.measure_recording(options.tool, options.chain)
     if everything or options.trace:
