@@ -21,7 +21,7 @@ seed_parser() {
 
 seed_input() {
     local capture packer
-    cp "$root"/captures/pcap/*.pcap* "$1"
+    cp "$root"/captures/pcap/*.pcap* "$root"/captures/cases/*.{json,log,txt} "$1"
     for capture in "$root"/captures/{armnn-20.08/tiny.bin,pcap/ethernet-ipv4.pcap}; do
         for packer in gzip xz zstd; do
             # In two members.

@@ -17,6 +17,7 @@ cli_tests = \
 	tests/cli/test_optional.py \
 	tests/cli/test_outline.py \
 	tests/cli/test_output.py \
+	tests/cli/test_pasted.py \
 	tests/cli/test_pcap.py \
 	tests/cli/test_record.py \
 	tests/cli/test_report.py \

@@ -517,12 +517,12 @@ class Broken(JsonTest):
         self.assertEqual(self.table("summary", data, "inferences", status=1), [(2,)])
         self.assertEqual(self.problems(data, status=1), {("bad-json", "error")})
 
-    def test_layout_before_19_11(self):
+    def test_layout_before_19_08(self):
         times = '"raw": [1.5],\n"unit": "us"'
         layer = f',\n"{CONVOLUTION}": {{\n{times}\n}}'
         run = f'{times},\n"layer_measurements": {{\n{times}{layer}{layer}\n}}'
         data = f'{{\n"ArmNN": {{\n"inference_measurements": {{\n{run}\n}}\n}}\n}}\n'.encode()
-        self.assert_mentions(self.refusal("report", "-", stdin=data), "19.11", "line ")
+        self.assert_mentions(self.refusal("report", "-", stdin=data), "19.08", "line ")
 
     def test_other_json_is_refused(self):
         for data in (b'{"traceEvents": []}\n', b'{"ArmNN": 3}\n'):
@@ -533,8 +533,8 @@ class Broken(JsonTest):
         self.assertIn("64", self.refusal("report", "-", stdin=data))
 
     def test_size_limit(self):
-        data = b'{\n"ArmNN": {\n' + b" " * (65 << 20) + b"}\n}\n"
-        self.assertIn("64 MiB", self.refusal("report", "-", stdin=data))
+        data = b'{\n"ArmNN": {\n"' + b"a" * (33 << 20) + b'": {}\n}\n}\n'
+        self.assertIn("32 MiB", self.refusal("report", "-", stdin=data))
 
 
 @needs("json-c")

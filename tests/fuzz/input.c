@@ -107,8 +107,13 @@ static void read_all(struct run *run, const uint8_t *data, size_t size, struct d
     struct memory memory = {{memory_pull, memory_close}, data, size, dice};
     const struct receiver receiver = {on_open, on_data, on_lost, on_close, run, {on_problem, run}};
     const struct input_reader *reader;
-    const tld_status status = read_input(&memory.source, &receiver, NULL, &reader);
+    tld_profile *profile = tld_profile_new();
+    REQUIRE(profile);
+    const tld_status status = read_input(&memory.source, &receiver, profile, &reader);
     source_close(&memory.source);
+    if (status == TLD_OK && reader && reader->import)
+        REQUIRE(tld_profile_finish(profile, 0) == TLD_OK);
+    tld_profile_free(profile);
 
     if (status == TLD_OK) {
         for (size_t i = 0; i < run->connection_count; i++)

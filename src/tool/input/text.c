@@ -7,24 +7,83 @@
 
 #include "input/file.h"
 
+enum {
+    ESCAPE = 0x1B,
+    CENSUS_WINDOW = 4096,
+    MOST_SMALL_NUMBERS = 16, /* in a window of text */
+    LONGEST_HOLE = 16 << 20
+};
+
+/* A console or a rotated log has NULs too, but not the small numbers of binary data. */
+struct census {
+    size_t seen;
+    size_t window;
+    size_t small_numbers; /* in that window: a byte that is no ASCII text, and then a NUL */
+    size_t hole;          /* NULs in a row */
+};
+
+static bool starts_with(const tld_bytes *text, const char *mark)
+{
+    return text->count >= strlen(mark) && memcmp(text->at, mark, strlen(mark)) == 0;
+}
+
+static bool is_utf16(const tld_bytes *text)
+{
+    return starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF");
+}
+
+static bool is_ascii_text(uint8_t byte)
+{
+    return (byte >= ' ' && byte <= '~') || (byte >= '\t' && byte <= '\r');
+}
+
+/* The first packet of a stream is known at once, since a live one may send no more for now. */
+static bool has_metadata(const tld_bytes *bytes, size_t from)
+{
+    enum {
+        MAGIC_OFFSET = 8,
+        START_SIZE = 12
+    };
+    static const uint8_t header[4];
+    const uint8_t *end = bytes->at + bytes->count;
+    for (const uint8_t *at = bytes->at + from - TLD_MIN(from, START_SIZE);
+         (at = memchr(at, 0, (size_t)(end - at))) && end - at >= START_SIZE; at++)
+        if (memcmp(at, header, sizeof header) == 0 && (memcmp(at + MAGIC_OFFSET, "4TIE", 4) == 0 ||
+                                                       memcmp(at + MAGIC_OFFSET, "EIT4", 4) == 0))
+            return true;
+    return false;
+}
+
+/* Judges the bytes that have come since the last call. */
+static bool is_binary(struct census *census, const tld_bytes *bytes)
+{
+    const size_t from = census->seen;
+    const uint8_t *end = bytes->at + bytes->count;
+    census->seen = bytes->count;
+    for (const uint8_t *at = bytes->at + TLD_MAX(from, 1); (at = memchr(at, 0, (size_t)(end - at)));
+         at++) {
+        const size_t window = (size_t)(at - bytes->at) / CENSUS_WINDOW;
+        if (window != census->window)
+            census->small_numbers = 0;
+        census->window = window;
+        census->small_numbers += at[-1] && !is_ascii_text(at[-1]);
+        census->hole = at[-1] ? 1 : census->hole + 1;
+        if (census->small_numbers > MOST_SMALL_NUMBERS || census->hole > LONGEST_HOLE)
+            return true;
+    }
+    return has_metadata(bytes, from);
+}
+
 tld_status text_peek(struct source *source)
 {
-    /* Every packet has three zeros in a row near its start, and not even UTF-16 text has. */
-    static const char binary_sign[3];
+    struct census census = {0};
     for (size_t seen = 0; source_peek(source, seen + 1) > seen; seen = source->peeked.count) {
-        const size_t from = seen - TLD_MIN(seen, sizeof binary_sign);
-        if (memmem(source->peeked.at + from, source->peeked.count - from, binary_sign,
-                   sizeof binary_sign))
+        if (!is_utf16(&source->peeked) && is_binary(&census, &source->peeked))
             return TLD_E_FORMAT;
         if (source->peeked.count > LONGEST_TEXT)
             return TLD_E_LIMIT;
     }
     return source->status == TLD_E_MEMORY ? TLD_E_MEMORY : TLD_OK;
-}
-
-static bool starts_with(const tld_bytes *text, const char *mark)
-{
-    return text->count >= strlen(mark) && memcmp(text->at, mark, strlen(mark)) == 0;
 }
 
 /* As PowerShell and Notepad write it. A unit that is not valid is left out. */
@@ -52,7 +111,7 @@ static bool convert_utf16(tld_bytes *text)
 tld_status text_decode(tld_bytes *text)
 {
     static const char utf8_mark[] = "\xEF\xBB\xBF";
-    if ((starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF")) && !convert_utf16(text))
+    if (is_utf16(text) && !convert_utf16(text))
         return TLD_E_MEMORY;
     if (starts_with(text, utf8_mark)) {
         text->count -= strlen(utf8_mark);
@@ -62,6 +121,47 @@ tld_status text_decode(tld_bytes *text)
         return TLD_E_MEMORY;
     text->at[text->count] = '\0';
     return TLD_OK;
+}
+
+/* The size of the control sequence, as ECMA-48 lays them out, that starts at an escape. */
+static size_t sequence_size(const char *text)
+{
+    size_t size = 2;
+    if (text[1] == ']') {
+        size += strcspn(text + size, "\a\x1B\n");
+        return size + (text[size] == '\a');
+    }
+    if (text[1] == '[')
+        size += strspn(text + size, "0123456789:;<=>?");
+    else
+        size = 1 + strspn(text + 1, "#()*+");
+    return size + (text[size] >= '0' && text[size] <= '~');
+}
+
+void text_make_plain(tld_bytes *text)
+{
+    static const char syslog_tab[] = "#011";
+    char *const start = (char *)text->at;
+    char *out = start;
+    for (const char *in = start, *end = start + text->count; in < end;) {
+        const size_t plain = strcspn(in, "\x1B\r#");
+        if (out != in)
+            memmove(out, in, plain);
+        out += plain;
+        in += plain;
+        if (*in == ESCAPE) {
+            in += sequence_size(in);
+        } else if (strncmp(in, syslog_tab, strlen(syslog_tab)) == 0) {
+            *out++ = '\t';
+            in += strlen(syslog_tab);
+        } else if (*in == '\0' || (*in == '\r' && (in[1] == '\r' || in[1] == '\n'))) {
+            in++;
+        } else {
+            *out++ = *in++;
+        }
+    }
+    *out = '\0';
+    text->count = (size_t)(out - start);
 }
 
 tld_status text_read_file(const char *path, const char *what, tld_bytes *text, struct error *error)

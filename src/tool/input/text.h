@@ -9,8 +9,9 @@ enum {
 };
 
 /*
- * Peeks up to the end, or to the first sign of binary data, which a capture gives within its first
- * bytes. Errors: TLD_E_FORMAT for binary data; TLD_E_LIMIT past LONGEST_TEXT; TLD_E_MEMORY.
+ * Peeks up to the end, or until the data shows itself binary, as a capture does within its first
+ * bytes. NULs alone do not. Errors: TLD_E_FORMAT for binary data; TLD_E_LIMIT past LONGEST_TEXT;
+ * TLD_E_MEMORY.
  */
 tld_status text_peek(struct source *source);
 
@@ -19,6 +20,12 @@ tld_status text_peek(struct source *source);
  * not counted. Error: TLD_E_MEMORY.
  */
 tld_status text_decode(tld_bytes *text);
+
+/*
+ * Takes out of decoded text what a terminal or a log has added: NULs, colours and other control
+ * sequences, and carriage returns that end a line. Syslog's #011 becomes a tab again.
+ */
+void text_make_plain(tld_bytes *text);
 
 /*
  * Reads and decodes a file that should be `what`; "-" is standard input. The text has no NUL but

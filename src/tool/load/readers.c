@@ -34,7 +34,8 @@ static tld_status recognise(struct source *source, const tld_problem_sink *probl
     const tld_status status = text_peek(source);
     if (status == TLD_E_LIMIT)
         return refuse_input(problems, TLD_RULE_LIMIT,
-                            "is text past the limit of %d MiB for a log with a JSON profile",
+                            "is text past the limit of %d MiB for a log with a JSON profile; give "
+                            "only its last profile, or profile fewer inferences",
                             LONGEST_TEXT >> 20);
     const bool is_text = status != TLD_E_FORMAT;
     if (is_text)
@@ -53,7 +54,7 @@ static tld_status read_unpacked(struct source *source, const struct receiver *re
     const struct input_reader *reader = *found;
     if (reader->read)
         return reader->read(source, receiver);
-    return profile ? reader->import(source, profile, &receiver->problems) : TLD_OK;
+    return reader->import(source, profile, &receiver->problems);
 }
 
 tld_status read_input(struct source *source, const struct receiver *receiver, tld_profile *profile,

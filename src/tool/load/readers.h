@@ -17,6 +17,7 @@ struct input_reader {
     /* Whether the source is of this kind. It may peek. */
     bool (*probe)(struct source *source);
     tld_status (*read)(struct source *source, const struct receiver *receiver);
+    /* With no `profile`, it only refuses a file that the probe claimed but that is not its kind. */
     tld_status (*import)(struct source *source, tld_profile *profile,
                          const tld_problem_sink *problems);
     bool takes_text; /* all of it, in `source->peeked` as UTF-8. These rows come after the others */

@@ -1,3 +1,7 @@
+tests_unit_unit_SOURCES += \
+	%D%/test_lines.c \
+	%D%/test_log_times.c \
+	%D%/test_sieve.c
 if HAVE_JSON_C
 tests_unit_unit_SOURCES += \
 	%D%/test_align.c \

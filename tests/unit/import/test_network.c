@@ -2,6 +2,7 @@
 #include "fixture.h"
 #include "import/armnn_json/network.h"
 #include "import/armnn_json/parse.h"
+#include "import/armnn_json/sieve.h"
 #include "suites.h"
 
 #include <string.h>
@@ -97,15 +98,19 @@ static tld_profile *import(const char *events)
 {
     bytes text = {0};
     bytes_printf(&text, "{\"ArmNN\": {\"inference_measurements_#1\": {%s%s}}}", INFERENCES, events);
-    struct json_failure failure;
-    json_object *document = json_parse_document(text.data, text.data + text.size, &failure);
+    struct json_site site;
+    ck_assert(json_find_site((struct slice){text.data, text.data + text.size}, &site));
+    struct json_sifted sifted = json_sift(&site, text.size);
+    const char *cause;
+    json_object *document = json_parse_skeleton(&sifted.skeleton, &cause);
     ck_assert_ptr_nonnull(document);
-    const struct json_network network = {json_object_object_get(
-        json_object_object_get(document, "ArmNN"), "inference_measurements_#1")};
+    const struct json_network network = {
+        json_object_object_get(document, "inference_measurements_#1")};
     tld_profile *profile = tld_profile_new();
     ASSERT_OK(json_add_network(profile, &network));
     ASSERT_OK(tld_profile_finish(profile, 0));
     json_object_put(document);
+    json_skeleton_free(&sifted.skeleton);
     bytes_free(&text);
     return profile;
 }

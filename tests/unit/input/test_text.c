@@ -39,7 +39,33 @@ START_TEST(the_byte_order_mark_gives_the_encoding)
 }
 END_TEST
 
+static const struct {
+    const char *bytes;
+    size_t size;
+    const char *text;
+} logs[] = {
+    {SAVED("\0\0a\0\0\0b\0"), "ab"},
+    {SAVED("\x1B[1;32ma\x1B[m\x1B[K\x1B(Bb\x1B[?25l"), "ab"},
+    {SAVED("\x1B]0;title\aa\x1B]8;;link\x1B\\b"), "ab"},
+    {SAVED("a\r\nb\r\r\n50%\rc"), "a\nb\n50%\rc"},
+    {SAVED("#011#011a_#11"), "\t\ta_#11"},
+    {SAVED("a\x1B\nb\x1B[1\nc\x1B"), "a\nb\nc"},
+};
+
+START_TEST(what_a_terminal_adds_is_taken_out)
+{
+    tld_bytes text = {0};
+    ck_assert(tld_bytes_append(&text, logs[_i].bytes, logs[_i].size));
+    ASSERT_OK(text_decode(&text));
+    text_make_plain(&text);
+    ck_assert_str_eq((const char *)text.at, logs[_i].text);
+    ck_assert_uint_eq(text.count, strlen(logs[_i].text));
+    free(text.at);
+}
+END_TEST
+
 SUITE(text)
 {
+    ADD_CASES(tests, what_a_terminal_adds_is_taken_out, logs);
     ADD_CASES(tests, the_byte_order_mark_gives_the_encoding, files);
 }

@@ -1,7 +1,16 @@
-libengines_a_SOURCES += %D%/log.c %D%/log.h
+libengines_a_SOURCES += \
+	%D%/intrusion.c %D%/intrusion.h \
+	%D%/lines.c %D%/lines.h \
+	%D%/log.c %D%/log.h \
+	%D%/log_times.c %D%/log_times.h \
+	%D%/lookalike.c %D%/lookalike.h \
+	%D%/numeral.c %D%/numeral.h \
+	%D%/sieve.c %D%/sieve.h \
+	%D%/skeleton.c %D%/skeleton.h
 if HAVE_JSON_C
 libengines_a_SOURCES += \
 	%D%/align.c %D%/align.h \
+	%D%/documents.c %D%/documents.h \
 	%D%/names.c %D%/names.h \
 	%D%/network.c %D%/network.h \
 	%D%/runs.c %D%/runs.h \

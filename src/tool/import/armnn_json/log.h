@@ -7,7 +7,7 @@
 #include "input/source.h"
 
 /* As for a struct input_reader, in load/readers.h. Each network of the text becomes one of the
- * profile.
+ * profile. The probe also claims what is mistaken for one, so that the refusal can name it.
  */
 bool armnn_json_probe(struct source *source);
 tld_status armnn_json_import(struct source *source, tld_profile *profile,

@@ -1,106 +1,43 @@
 #include "import/armnn_json/parse.h"
 
-#include <ctype.h>
+#include <json_visit.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "base/compiler.h"
 
-enum {
-    JSON_LONGEST_DOCUMENT = 64 << 20,
-    JSON_DEEPEST = 64
-};
-
-size_t json_count_lines(const char *start, const char *end)
+/* Lets a measurement find its values. */
+/* NOLINTBEGIN(readability-non-const-parameter): json-c sets the signature */
+static int attach_values(json_object *value, int flags, json_object *parent, const char *key,
+                         size_t *index, void *user)
+/* NOLINTEND(readability-non-const-parameter) */
 {
-    size_t lines = 0;
-    for (const char *at = start; (at = memchr(at, '\n', (size_t)(end - at))); at++)
-        lines++;
-    return lines;
+    (void)flags;
+    (void)index;
+    const struct json_skeleton *skeleton = user;
+    if (!key || strcmp(key, "raw") != 0 || !json_object_is_type(value, json_type_int))
+        return JSON_C_VISIT_RETURN_CONTINUE;
+    const uint64_t at = (uint64_t)json_object_get_int64(value);
+    if (at < skeleton->numbers.count && skeleton->numbers.at[at] >= 0 &&
+        skeleton->numbers.at[at] < (double)(skeleton->numbers.count - at))
+        json_object_set_userdata(parent, &skeleton->numbers.at[at], NULL);
+    return JSON_C_VISIT_RETURN_CONTINUE;
 }
 
-static void explain(struct json_failure *failure, enum json_tokener_error error, bool too_long)
+json_object *json_parse_skeleton(struct json_skeleton *skeleton, const char **cause)
 {
-    const size_t size = sizeof failure->cause;
-    if (error == json_tokener_continue && too_long)
-        (void)snprintf(failure->cause, size,
-                       "the JSON document passes the limit of %d MiB; profile fewer inferences",
-                       JSON_LONGEST_DOCUMENT >> 20);
-    else if (error == json_tokener_continue)
-        (void)snprintf(failure->cause, size,
-                       "the JSON is cut short: the document ends before it is closed");
-    else if (error == json_tokener_error_depth)
-        (void)snprintf(failure->cause, size, "the JSON is nested deeper than the limit of %d",
-                       JSON_DEEPEST);
-    else
-        (void)snprintf(failure->cause, size, "broken JSON: %s", json_tokener_error_desc(error));
-}
-
-static json_object *parse(const char *text, size_t size, struct json_failure *failure)
-{
-    struct json_tokener *tokener = json_tokener_new_ex(JSON_DEEPEST);
-    *failure = (struct json_failure){0, "out of memory"};
+    struct json_tokener *tokener = json_tokener_new_ex(JSON_DEEPEST + 1);
+    *cause = "out of memory";
     if (!tokener)
         return NULL;
-    json_object *document =
-        json_tokener_parse_ex(tokener, text, (int)TLD_MIN(size, JSON_LONGEST_DOCUMENT));
-    if (!document) {
-        failure->lines =
-            json_count_lines(text, text + TLD_MIN(json_tokener_get_parse_end(tokener), size - 1));
-        explain(failure, json_tokener_get_error(tokener), size > JSON_LONGEST_DOCUMENT);
-    }
+    json_object *root =
+        json_tokener_parse_ex(tokener, (const char *)skeleton->text.at, (int)skeleton->text.count);
+    if (root)
+        (void)json_c_visit(root, 0, attach_values, skeleton);
+    else
+        *cause = json_tokener_error_desc(json_tokener_get_error(tokener));
     json_tokener_free(tokener);
-    return document;
-}
-
-/* If the line opens an object under a key, finds the text between the key's outermost quotes. */
-static bool find_key(const char *line, const char *end, const char **first, const char **last)
-{
-    static const char opening[] = "\": {";
-    while (line < end && isspace((unsigned char)*line))
-        line++;
-    while (end > line && isspace((unsigned char)end[-1]))
-        end--;
-    if (end - line <= (ptrdiff_t)strlen(opening) || *line != '"')
-        return false;
-    *first = line + 1;
-    *last = end - strlen(opening);
-    return memcmp(*last, opening, strlen(opening)) == 0;
-}
-
-/* Arm NN prints a key to a line and escapes nothing, and a kernel's name can be stray memory. */
-static bool escape_keys(tld_bytes *out, const char *text, const char *end)
-{
-    bool fits = true;
-    for (const char *line = text, *next; fits && line < end; line = next) {
-        const char *newline = memchr(line, '\n', (size_t)(end - line));
-        const char *first = line;
-        const char *last = line;
-        next = newline ? newline + 1 : end;
-        if (!find_key(line, next, &first, &last))
-            first = last = line;
-        fits = tld_bytes_append(out, line, (size_t)(first - line));
-        for (; fits && first < last; first++)
-            fits = (!(*first == '"' || *first == '\\') || TLD_APPEND(*out, '\\')) &&
-                   TLD_APPEND(*out, (uint8_t)(*first ? *first : '?'));
-        fits = fits && tld_bytes_append(out, last, (size_t)(next - last));
-    }
-    return fits;
-}
-
-json_object *json_parse_document(const char *start, const char *end, struct json_failure *failure)
-{
-    const size_t size = (size_t)(end - start);
-    json_object *document = parse(start, size, failure);
-    tld_bytes escaped = {0};
-    if (!document && size <= JSON_LONGEST_DOCUMENT && escape_keys(&escaped, start, end) &&
-        escaped.at)
-        document = parse((const char *)escaped.at, escaped.count, failure);
-    free(escaped.at);
-    return document;
+    return root;
 }
 
 void json_members(struct json_member *member, json_object *object)
@@ -130,8 +67,12 @@ size_t json_label_length(const char *key)
 
 unsigned long json_label_id(const char *key)
 {
-    const char *suffix = key + json_label_length(key);
-    return *suffix ? strtoul(suffix + strlen("_#"), NULL, 10) : 0;
+    /* A locale can part its thousands. */
+    unsigned long id = 0;
+    for (const char *at = key + json_label_length(key); *at; at++)
+        if (is_digit(*at))
+            id = id * 10 + (unsigned long)(*at - '0');
+    return id;
 }
 
 bool json_is_labelled(const char *key, const char *label)
@@ -141,12 +82,11 @@ bool json_is_labelled(const char *key, const char *label)
 
 struct values values_of(json_object *measurement)
 {
-    json_object *raw = json_object_object_get(measurement, "raw");
+    const double *length = json_object_get_userdata(measurement);
     json_object *unit = json_object_object_get(measurement, "unit");
     const char *name =
         json_object_is_type(unit, json_type_string) ? json_object_get_string(unit) : "us";
-    struct values values = {
-        raw, json_object_is_type(raw, json_type_array) ? json_object_array_length(raw) : 0, NAN};
+    struct values values = {length ? length + 1 : NULL, length ? (size_t)*length : 0, NAN};
     static const char *const units[] = {"ns", "us", "ms", "s"};
     for (size_t i = 0; i < TLD_COUNT(units); i++)
         if (strcmp(name, units[i]) == 0)
@@ -156,9 +96,6 @@ struct values values_of(json_object *measurement)
 
 uint64_t time_at(struct values values, size_t index)
 {
-    json_object *value = index < values.count ? json_object_array_get_idx(values.raw, index) : NULL;
-    const bool is_number =
-        json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
-    const double time = is_number ? json_object_get_double(value) * values.nanoseconds : NAN;
+    const double time = index < values.count ? values.raw[index] * values.nanoseconds : NAN;
     return time >= 0 && time < LONGEST_TIME ? (uint64_t)llround(time) : NO_TIME;
 }

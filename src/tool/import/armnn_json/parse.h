@@ -6,17 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct json_failure {
-    size_t lines; /* after the document's first */
-    char cause[160];
-};
+#include "import/armnn_json/skeleton.h"
 
-/*
- * Parses the document at `start`; other text may follow it. The caller puts the result. NULL fails.
- */
-json_object *json_parse_document(const char *start, const char *end, struct json_failure *failure);
-
-size_t json_count_lines(const char *start, const char *end);
+/* The caller puts the result, and keeps the skeleton until then. NULL fails, with a `cause`. */
+json_object *json_parse_skeleton(struct json_skeleton *skeleton, const char **cause);
 
 /* Steps through the members of an object that are objects themselves, in the file's order. */
 struct json_member {
@@ -40,7 +33,7 @@ bool json_is_labelled(const char *key, const char *label);
 #define LONGEST_TIME 1e17
 
 struct values {
-    json_object *raw;
+    const double *raw;
     size_t count;
     double nanoseconds; /* in its unit; NaN if that is no time */
 };
