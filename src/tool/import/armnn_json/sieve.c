@@ -208,7 +208,7 @@ static bool may_be_data(const struct sieve *sieve, struct slice body, bool has_p
         return true;
     if (!has_prefix)
         return false;
-    if (starts_number(text))
+    if (starts_number(text) || *text.at == '.')
         return sieve->scanner.place.in_raw &&
                (!sieve->is_indented || text.at + strspn(text.at, "-0123456789.,") >= text.end);
     return strchr("\"{}]", *text.at);
