@@ -249,6 +249,7 @@ class Verdict(RecordTest):
             (CAPTURES / "damaged/packets-lost.bin", 1),
             (KILLED, 0),
             (CAPTURES / "armnn-23.08/aarch64/inferences-failed.bin", 0),
+            (CAPTURES / "armnn-23.08/x86-64/async.bin", 0),
             (CAPTURES / "armnn-23.08/x86-64/async-partial.bin", 0),
         ):
             with self.subTest(capture.name):

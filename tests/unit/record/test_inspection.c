@@ -38,6 +38,9 @@ static const struct {
     {"damaged/cut-mid-packet", "error: cut-packet: ", true},
     {"damaged/killed", "error: unfinished-inference: ", false},
     {"damaged/load-failed", "error: half-declared-network: ", false},
+    {"armnn-23.08/aarch64/inferences-failed", "error: failed-inference: ", false},
+    {"armnn-23.08/x86-64/async", "warning: asynchronous: ", false},
+    {"armnn-23.08/x86-64/async-partial", "warning: asynchronous: ", false},
 };
 
 START_TEST(a_problem_is_named_and_only_a_loss_is_damage)
