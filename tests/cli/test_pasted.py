@@ -116,6 +116,7 @@ class Read(PastedTest):
             "arrays on one line": re.sub(r"\s+(?=\d+\.|\])", " ", CONVNET),
             "colours": re.sub(r'"[^"]*"|[{}]', "\x1b[1;34m\\g<0>\x1b[0m", CONVNET),
             "CR CR LF": CONVNET.replace("\n", "\r\r\n"),
+            "from a web page": CONVNET.replace("\t", "\u00a0 ").replace(": ", ":\u00a0"),
             "double spaced": CONVNET.replace("\n", "\n\n"),
             "syslog": logged(CONVNET.replace("\t", "#011"), PREFIXES["journalctl"]),
             "NULs": "\0" * 9000 + "boot\n" + CONVNET.replace("0,\n", "\0\0\0000,\n") + "\0" * 99,

@@ -141,10 +141,11 @@ static size_t sequence_size(const char *text)
 void text_make_plain(tld_bytes *text)
 {
     static const char syslog_tab[] = "#011";
+    static const char hard_space[] = "\xC2\xA0";
     char *const start = (char *)text->at;
     char *out = start;
     for (const char *in = start, *end = start + text->count; in < end;) {
-        const size_t plain = strcspn(in, "\x1B\r#");
+        const size_t plain = strcspn(in, "\x1B\r#\xC2");
         if (out != in)
             memmove(out, in, plain);
         out += plain;
@@ -154,6 +155,9 @@ void text_make_plain(tld_bytes *text)
         } else if (strncmp(in, syslog_tab, strlen(syslog_tab)) == 0) {
             *out++ = '\t';
             in += strlen(syslog_tab);
+        } else if (strncmp(in, hard_space, strlen(hard_space)) == 0) {
+            *out++ = ' ';
+            in += strlen(hard_space);
         } else if (*in == '\0' || (*in == '\r' && (in[1] == '\r' || in[1] == '\n'))) {
             in++;
         } else {

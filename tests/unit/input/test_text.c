@@ -48,6 +48,7 @@ static const struct {
     {SAVED("\x1B[1;32ma\x1B[m\x1B[K\x1B(Bb\x1B[?25l"), "ab"},
     {SAVED("\x1B]0;title\aa\x1B]8;;link\x1B\\b"), "ab"},
     {SAVED("a\r\nb\r\r\n50%\rc"), "a\nb\n50%\rc"},
+    {SAVED("\u00A0\u00A0\u00B5s"), "  \u00B5s"},
     {SAVED("#011#011a_#11"), "\t\ta_#11"},
     {SAVED("a\x1B\nb\x1B[1\nc\x1B"), "a\nb\nc"},
 };
