@@ -185,6 +185,17 @@ class Written(TruthTest):
         stream.mark(inference, END)
         self.assertEqual(self.counts(self.report(stream, status=1)), [(1, 1, 0, 0)])
 
+    def test_an_only_inference_that_lost_whole_executions(self):
+        stream = Stream()
+        network = stream.network("input", "a", "b", "c", "output")
+        inference = network.begin()
+        network.run(inference, 1)
+        inner = [layer.workload_guids[0] for layer in network.layers[1:4]]
+        self.lose(stream, lambda: [network.execute(inference, guid, 50) for guid in inner[:2]])
+        network.execute(inference, inner[2], 50)
+        stream.mark(inference, END)
+        self.assertEqual(self.counts(self.report(stream, status=1)), [(0, 1, 0, 0)])
+
     @for_each_release()
     def a_failure_among_successes(self, stream):
         network = stream.network("input", "conv", "output")

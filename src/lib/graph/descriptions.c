@@ -51,7 +51,7 @@ static bool is_stub(const struct judge *judge, const tld_node *node, const tld_n
            (!node->flags || (node->flags == TLD_NODE_DESCRIBED && is_older(judge, node, network)));
 }
 
-/* Looks through the nodes that follow a network, as far as the next network or inference. */
+/* Whether any follow its last whole layer, ahead of the next network or inference. */
 static bool find_stubs(const struct judge *judge, tld_node_id network)
 {
     bool found = false;
@@ -59,7 +59,10 @@ static bool find_stubs(const struct judge *judge, tld_node_id network)
         tld_node *node = &judge->nodes[id];
         if (node->kind == TLD_WORD_NETWORK || node->kind == TLD_WORD_INFERENCE)
             break;
-        found |= is_stub(judge, node, &judge->nodes[network]);
+        if (is_stub(judge, node, &judge->nodes[network]))
+            found = true;
+        else if (node->kind == TLD_WORD_LAYER)
+            found = false;
         if (node->kind == TLD_WORD_LAYER && !node->parent)
             node->parent = network;
     }

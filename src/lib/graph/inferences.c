@@ -32,7 +32,8 @@ struct facts {
     bool ends_at_once;   /* nothing came between the latest start and its end */
     /* Of a network. */
     tld_node_id last_layer; /* the workloads of inputs and outputs are all declared after this */
-    uint32_t most_inner;
+    uint32_t inner_workloads;
+    uint32_t most_inner; /* of any of its inferences */
     bool has_workloads;
     bool any_asynchronous;
 };
@@ -90,18 +91,23 @@ static tld_status survey_structure(struct judge *judge)
     return TLD_OK;
 }
 
-/* An inference whose first packet was lost is known only as the parent of executions. */
+/* An inference that lost its beginning is known by its executions, which also give its network. */
 static tld_status recover_inference(struct judge *judge, const tld_node *execution)
 {
     tld_node *parent = &judge->nodes[execution->parent];
     const tld_node *workload = &judge->nodes[execution->origin];
-    if (!execution->parent || parent->kind != TLD_WORD_UNKNOWN || parent->name ||
-        workload->kind != TLD_WORD_WORKLOAD || !workload->parent)
+    if (!execution->parent || workload->kind != TLD_WORD_WORKLOAD || !workload->parent)
         return TLD_OK;
-    parent->kind = TLD_WORD_INFERENCE;
-    parent->origin = judge->nodes[workload->parent].parent;
-    TLD_TRY(start_facts(judge, parent));
-    return TLD_APPEND(judge->graph->structure, execution->parent) ? TLD_OK : TLD_E_MEMORY;
+    if (parent->kind == TLD_WORD_UNKNOWN && !parent->name) {
+        parent->kind = TLD_WORD_INFERENCE;
+        TLD_TRY(start_facts(judge, parent));
+        if (!TLD_APPEND(judge->graph->structure, execution->parent))
+            return TLD_E_MEMORY;
+    }
+    const tld_node_id network = judge->nodes[workload->parent].parent;
+    if (parent->kind == TLD_WORD_INFERENCE && judge->nodes[network].kind == TLD_WORD_NETWORK)
+        parent->origin = network;
+    return TLD_OK;
 }
 
 static bool is_torn(const tld_node *execution)
@@ -157,11 +163,18 @@ static tld_status survey_executions(struct judge *judge)
     const size_t declared = graph->structure.count;
     for (tld_node_id id = 1; id < graph->mentioned; id++) {
         const tld_node *node = &judge->nodes[id];
+        if (node->kind == TLD_WORD_WORKLOAD && node->parent) {
+            struct facts *network =
+                facts_of(judge, judge->nodes[node->parent].parent, TLD_WORD_NETWORK);
+            network->inner_workloads += id < network->last_layer;
+        }
         if (node->kind != TLD_WORD_EXECUTION)
             continue;
-        if (judge->nodes[node->parent].kind != TLD_WORD_INFERENCE)
+        const tld_node *parent = &judge->nodes[node->parent];
+        if (parent->kind != TLD_WORD_INFERENCE ||
+            judge->nodes[parent->origin].kind != TLD_WORD_NETWORK)
             TLD_TRY(recover_inference(judge, node));
-        if (judge->nodes[node->parent].kind == TLD_WORD_INFERENCE)
+        if (parent->kind == TLD_WORD_INFERENCE)
             survey_execution(judge, id);
     }
     if (graph->structure.count > declared)
@@ -201,8 +214,11 @@ static unsigned judge_synchronous(const struct judge *judge, const struct facts 
     const unsigned life = judge->nodes[facts->last].flags & (TLD_NODE_STARTED | TLD_NODE_ENDED);
     if (life == TLD_NODE_STARTED && facts->ends_at_once)
         return TLD_NODE_FAILED;
-    const bool is_short = facts->last ? facts->skips_guids && facts->inner < network->most_inner
-                                      : network->has_workloads;
+    /* A sound run can leave a workload out, and with several threads it always skips GUIDs. */
+    const uint32_t expected =
+        TLD_MAX(network->most_inner, judge->threaded ? 0 : network->inner_workloads);
+    const bool is_short =
+        facts->last ? facts->skips_guids && facts->inner < expected : network->has_workloads;
     if (facts->torn > 0 || is_short)
         return TLD_NODE_GAPPED;
     /* An execution that runs backwards is reported, and left out, by itself. */

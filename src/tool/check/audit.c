@@ -87,20 +87,18 @@ TLD_NOINLINE static tld_status declare_any(struct audit *audit, tld_guid guid,
     const unsigned earlier = guid_table_get(&audit->guids, guid) & GUID_KIND;
     if (!earlier)
         return guid_table_set(&audit->guids, guid, kind + 1) &&
-                       guid_gaps_see(&audit->gaps, guid, audit->parser)
+                       (guid_gaps_step(&audit->gaps, guid) ||
+                        guid_gaps_see(&audit->gaps, guid, audit->parser))
                    ? TLD_OK
                    : TLD_E_MEMORY;
     const bool may_repeat = kind != TLD_MESSAGE_EVENT && kind != TLD_MESSAGE_RELATIONSHIP;
     return may_repeat && earlier == kind + 1 ? TLD_OK : note_twice(audit, guid, earlier - 1, kind);
 }
 
-/* Fast path: the next GUID in the count, within the open word, leaves no gap. */
 TLD_INLINE tld_status declare(struct audit *audit, tld_guid guid, tld_message_kind kind)
 {
-    if (guid != audit->gaps.next || guid / GUIDS_PER_WORD != audit->guids.open_key ||
-        audit->gaps.resuming || guid_table_get(&audit->guids, guid))
+    if (guid / GUIDS_PER_WORD != audit->guids.open_key || !guid_gaps_step(&audit->gaps, guid))
         return declare_any(audit, guid, kind);
-    audit->gaps.next++;
     return guid_table_set(&audit->guids, guid, kind + 1) ? TLD_OK : TLD_E_MEMORY;
 }
 

@@ -21,6 +21,7 @@ static bool take_back_leap(struct guid_gaps *gaps)
         gaps->jumps.count--;
     gaps->next = gaps->leap.first;
     gaps->resuming = gaps->resumed_at_leap;
+    gaps->farthest_stray = TLD_MAX(gaps->farthest_stray, gaps->leap.end);
     const bool kept = TLD_APPEND(gaps->strays, gaps->leap);
     gaps->leap.end = 0;
     return kept;

@@ -29,11 +29,21 @@ struct guid_gaps {
     bool resuming; /* a directory has just come, so the timeline may have been off until now */
     struct guid_range leap; /* the latest long step forward */
     bool resumed_at_leap;
+    tld_guid farthest_stray;              /* the highest GUID declared ahead of `next`, or 0 */
     TLD_ARRAY(struct guid_range) strays;  /* leaps that the count came straight back from */
     TLD_ARRAY(struct guid_range) jumps;   /* possible losses: other threads may yet fill them */
     TLD_ARRAY(struct guid_range) allowed; /* where a gap is normal */
     TLD_ARRAY(struct loss) losses;        /* once they are reported */
 };
+
+/* Fast path: counts a GUID, if it is the next one and is sure to be new. */
+TLD_INLINE bool guid_gaps_step(struct guid_gaps *gaps, tld_guid guid)
+{
+    if (guid != gaps->next || gaps->resuming || guid <= gaps->farthest_stray)
+        return false;
+    gaps->next++;
+    return true;
+}
 
 /* Notes a GUID that is declared for the first time. False without memory. */
 bool guid_gaps_see(struct guid_gaps *gaps, tld_guid guid, const tld_parser *parser);

@@ -15,8 +15,13 @@ enum {
 };
 
 static const char *const sound_runs[] = {
-    "armnn-20.05/convnet",       "armnn-20.08/convnet",          "armnn-20.08/two-threads",
-    "armnn-23.08/x86-64/import", "armnn-23.08/x86-64/blazeface", "armnn-23.08/x86-64/two-parallel",
+    "armnn-20.02/tiny",
+    "armnn-20.05/convnet",
+    "armnn-20.08/convnet",
+    "armnn-20.08/two-threads",
+    "armnn-23.08/x86-64/import",
+    "armnn-23.08/x86-64/blazeface",
+    "armnn-23.08/x86-64/two-parallel",
 };
 
 struct outcome {
