@@ -1,6 +1,5 @@
 /* Points out what could mislead a reader, even though the run has no errors. */
 #include "base/number.h"
-#include "base/text.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 
@@ -9,11 +8,6 @@
 
 /* In nanoseconds: more than any board spends between two workloads. */
 #define LONGEST_GAP 50000
-
-bool tld_is_reference(const char *backend)
-{
-    return tld_same_text(backend, "CpuRef");
-}
 
 struct adviser {
     const tld_profile *profile;

@@ -28,6 +28,11 @@ struct cost {
     const tld_layer *heaviest;
 };
 
+bool tld_is_reference(const char *backend)
+{
+    return tld_same_text(backend, "CpuRef");
+}
+
 static const tld_layer *layer_at(const struct search *search, size_t index)
 {
     return &search->profile->layers.at[search->network->layers[index - 1]];

@@ -137,7 +137,7 @@ static uint64_t period_before(const struct html_section *section, size_t index)
 static tld_status mark_pauses(const struct html_section *section, struct curve *curve)
 {
     const size_t count = section->network->inference_count;
-    uint64_t *periods = calloc(count, sizeof *periods);
+    uint64_t *periods = calloc(count + 1, sizeof *periods);
     if (!periods)
         return TLD_E_MEMORY;
     for (size_t i = 1; i < count; i++)
