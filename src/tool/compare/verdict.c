@@ -97,7 +97,8 @@ tld_status diff_conclude(struct diff *diff, double threshold)
     if (diff->damaged)
         add_finding(
             diff, GATE_DAMAGE, 0, NULL,
-            "an input is damaged, so the comparison cannot be trusted; 'tldecode check' says more");
+            "an input is damaged, or its run went wrong, so the comparison cannot be trusted; "
+            "'tldecode check' says more");
     if (sides[SIDE_BASE].uneven || sides[SIDE_NEW].uneven)
         add_finding(diff, GATE_STRUCTURE, 0, NULL,
                     "the runs in one folder differ from each other in structure");

@@ -27,7 +27,7 @@ struct diff {
     /* Set by the caller. */
     struct runs sides[SIDES];
     unsigned gates; /* the set that can fail it */
-    bool damaged;   /* an input is damaged */
+    bool damaged;   /* an input or its run has an error */
 
     struct comparison comparison;
     TLD_ARRAY(struct change) changes;
