@@ -112,7 +112,8 @@ typedef struct tld_total {
     const char *name;
     uint64_t count;
     uint64_t total;
-    double share; /* a percentage of all of its kind */
+    double share;      /* a percentage of all of its kind */
+    uint64_t inserted; /* of a backend's total: the copies and conversions that Arm NN added */
 } tld_total;
 
 /* One kernel's time within a span. It has no start. */

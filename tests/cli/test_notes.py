@@ -127,6 +127,15 @@ class Advice(NotesTest):
                 self.assertIn(f"{inserted} inserted copies", message)
                 self.assertEqual("waiting for the GPU" in message, name == "gpu-fallback")
 
+    def test_a_backend_shows_how_much_of_it_is_copying(self):
+        stream = Stream()
+        layers = Layer("conv", "GpuAcc"), "[ conv (0) -> ceil (0) ]", "ceil"
+        stream.network(*layers).infer(370, 600, 30)
+        backends = self.rows("backends", "report", self.file_of(bytes(stream)))
+        self.assertEqual(
+            pick(backends, "backend", "total_ns", "inserted_ns"), [("CpuRef", 630, 600), ("GpuAcc", 370, 0)]
+        )
+
     def test_the_weights_of_a_layer_do_not_fall_back_with_it(self):
         stream = Stream()
         layers = Layer("in", "CpuAcc"), Layer("weights", constant=True), "fc", Layer("out", "CpuAcc")

@@ -164,6 +164,8 @@ static tld_status measure_backends(tld_profile *profile)
         tld_total *backend = &profile->backends.items.at[id];
         backend->count += layer->time.count;
         backend->total = tld_add_capped(backend->total, tld_layer_weight(profile, layer));
+        if (tld_is_inserted(layer))
+            backend->inserted = tld_add_capped(backend->inserted, tld_layer_weight(profile, layer));
     }
     return TLD_OK;
 }

@@ -74,10 +74,10 @@ tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
     if (profile->source.user)
         TLD_TRY(profile->source.flush(profile->source.user));
     TLD_TRY(tld_arrange(profile, skip));
+    tld_name_operators(profile);
     TLD_TRY(tld_measure_overhead(profile));
     TLD_TRY(tld_measure(profile));
     TLD_TRY(tld_report_asynchronous(profile));
-    tld_name_operators(profile);
     TLD_TRY(tld_advise(profile));
     profile->finished = true;
     return TLD_OK;

@@ -36,7 +36,9 @@ static tld_status list_backends(struct rows *rows)
 static void fill_backend(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
-    fill_total(tld_profile_backend(run_of(source)->profile, id_of(source, row)), cells);
+    const tld_total *backend = tld_profile_backend(run_of(source)->profile, id_of(source, row));
+    fill_total(backend, cells);
+    cells[BACKEND_INSERTED] = tld_number_cell(backend->inserted);
 }
 
 const struct table backends_table = {

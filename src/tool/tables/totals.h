@@ -9,8 +9,10 @@
     X(TOTAL_COUNT, "count", NUMBER, 0, "how often it ran")                                         \
     X(TOTAL_TIME, "total_ns", DURATION, 0, "the time of all those runs")                           \
     X(TOTAL_SHARE, "share", PERCENT, 0, "its part of the time of every " what)
-#define BACKEND_COLUMNS(X) TOTAL_COLUMNS(X, "backend")
+#define BACKEND_COLUMNS(X)                                                                         \
+    TOTAL_COLUMNS(X, "backend")                                                                    \
+    X(BACKEND_INSERTED, "inserted_ns", DURATION, 0, "how much of that is copies and conversions")
 #define KERNEL_COLUMNS(X) TOTAL_COLUMNS(X, "kernel")
-COLUMN_IDS(KERNEL_COLUMNS);
+COLUMN_IDS(BACKEND_COLUMNS);
 
 #endif
