@@ -157,6 +157,11 @@ class Missing(PastedTest):
                         self.assertRegex(self.refused(text), r"line \d+")
         self.assertEqual(self.report("".join(lines[1:])), expected)
 
+    def test_a_key_that_cannot_be_pieced_together(self):
+        text = SMALL.replace("CpuGemmKernel_#6", "CpuGemmKernel_#6eth0: up\n")
+        for name in ("none", "Jenkins"):
+            self.assertIn("broken JSON", self.refused(logged(text, PREFIXES[name])))
+
     def test_cut_before_the_key_of_the_last_document(self):
         for name in ("none", "GitHub"):
             text = logged(SMALL, PREFIXES[name])

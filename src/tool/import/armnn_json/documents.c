@@ -144,6 +144,23 @@ static const char *find_fault(json_object *root)
            "asynchronous execution, which it leaves out";
 }
 
+static struct document *find_kept(const struct log *log, uint64_t identity)
+{
+    const uint32_t number = tld_map_get(&log->by_identity, identity);
+    return number > 0 && number <= log->kept.count ? &log->kept.at[number - 1] : NULL;
+}
+
+/* The empty document that is known as `unrun`, or else a new one. NULL without memory. */
+static struct document *make_place(struct log *log, uint64_t unrun, struct preparation logged)
+{
+    struct document *earlier = find_kept(log, unrun);
+    if (earlier && earlier->is_empty)
+        return earlier;
+    return TLD_APPEND(log->kept, (struct document){.logged = logged})
+               ? &log->kept.at[log->kept.count - 1]
+               : NULL;
+}
+
 /*
  * A document that is printed after each inference grows, and the last has it all. One that is
  * printed before any is known by how long its network took to prepare. Takes the skeleton.
@@ -157,15 +174,10 @@ static tld_status keep(struct log *log, json_object *root, struct document *docu
         document->is_empty
             ? unrun
             : json_network_identity(find_event(root, "inference_measurements"), seed);
-    uint32_t number = tld_map_get(&log->by_identity, identity);
-    if (!number || document->is_empty) {
-        number = tld_map_get(&log->by_identity, unrun);
-        number = number && log->kept.at[number - 1].is_empty ? number : 0;
-    }
-    if (!number && !TLD_APPEND(log->kept, (struct document){.logged = document->logged}))
+    struct document *kept = document->is_empty ? NULL : find_kept(log, identity);
+    if (!kept && !(kept = make_place(log, unrun, document->logged)))
         return TLD_E_MEMORY;
-    number = number ? number : (uint32_t)log->kept.count;
-    struct document *kept = &log->kept.at[number - 1];
+    const uint32_t number = (uint32_t)(kept - log->kept.at) + 1;
     json_skeleton_free(&kept->skeleton);
     *kept = (struct document){document->skeleton, kept->logged, document->line, document->is_empty};
     document->skeleton = (struct json_skeleton){0};

@@ -170,7 +170,9 @@ static enum json_fit mend(struct sieve *sieve, struct slice line, struct slice b
 static enum json_fit offer_after_tabs(struct sieve *sieve, struct slice body)
 {
     const char *tabs = slice_find(slice_trim(body), "\t\t");
-    return tabs && sieve->is_indented ? offer(sieve, (struct slice){tabs, body.end}) : JSON_MISFIT;
+    if (!tabs || !sieve->is_indented || sieve->result.prefix.likeness == NO_PREFIX)
+        return JSON_MISFIT;
+    return offer(sieve, (struct slice){tabs, body.end});
 }
 
 static struct slice last_word(struct slice text)
@@ -267,7 +269,7 @@ static bool closes_rightly(const struct sieve *sieve, struct slice line)
     for (size_t skipped = 0; skipped <= MOST_INTRUDERS; skipped++)
         if (takes_brace(sieve, &rest))
             return !takes_brace(sieve, &rest);
-    return sieve->is_indented;
+    return false;
 }
 
 static size_t indentation_before(const char *first, const char *at)
