@@ -144,21 +144,14 @@ static const char *find_fault(json_object *root)
            "asynchronous execution, which it leaves out";
 }
 
-static struct document *find_kept(const struct log *log, uint64_t identity)
+/* The index plus one of the empty document known as `unrun`, or of a new one. 0 without memory. */
+static uint32_t make_place(struct log *log, uint64_t unrun, struct preparation logged)
 {
-    const uint32_t number = tld_map_get(&log->by_identity, identity);
-    return number > 0 && number <= log->kept.count ? &log->kept.at[number - 1] : NULL;
-}
-
-/* The empty document that is known as `unrun`, or else a new one. NULL without memory. */
-static struct document *make_place(struct log *log, uint64_t unrun, struct preparation logged)
-{
-    struct document *earlier = find_kept(log, unrun);
-    if (earlier && earlier->is_empty)
+    const uint32_t earlier = tld_map_get(&log->by_identity, unrun);
+    if (earlier && log->kept.at[earlier - 1].is_empty)
         return earlier;
-    return TLD_APPEND(log->kept, (struct document){.logged = logged})
-               ? &log->kept.at[log->kept.count - 1]
-               : NULL;
+    return TLD_APPEND(log->kept, (struct document){.logged = logged}) ? (uint32_t)log->kept.count
+                                                                      : 0;
 }
 
 /*
@@ -174,10 +167,11 @@ static tld_status keep(struct log *log, json_object *root, struct document *docu
         document->is_empty
             ? unrun
             : json_network_identity(find_event(root, "inference_measurements"), seed);
-    struct document *kept = document->is_empty ? NULL : find_kept(log, identity);
-    if (!kept && !(kept = make_place(log, unrun, document->logged)))
+    const uint32_t earlier = document->is_empty ? 0 : tld_map_get(&log->by_identity, identity);
+    const uint32_t number = earlier ? earlier : make_place(log, unrun, document->logged);
+    if (number == 0)
         return TLD_E_MEMORY;
-    const uint32_t number = (uint32_t)(kept - log->kept.at) + 1;
+    struct document *kept = &log->kept.at[number - 1];
     json_skeleton_free(&kept->skeleton);
     *kept = (struct document){document->skeleton, kept->logged, document->line, document->is_empty};
     document->skeleton = (struct json_skeleton){0};
