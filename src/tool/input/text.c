@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/compiler.h"
 #include "input/file.h"
 
 enum {
@@ -138,34 +139,83 @@ static size_t sequence_size(const char *text)
     return size + (text[size] >= '0' && text[size] <= '~');
 }
 
-void text_make_plain(tld_bytes *text)
+/*
+ * What other tools write in place of a character. A layer's name can hold the same text, so each
+ * is put back only if a sign somewhere shows that the tool was at work.
+ */
+static const struct stand_in {
+    const char *text;
+    char meaning;
+    const char *signs[3]; /* each starts with the text */
+} stand_ins[] = {
+    /* Syslog. */
+    {"#011", '\t', {"#011#011"}},
+    {"#015", '\r', {"#015\n"}},
+    {"#033", ESCAPE, {"#033["}},
+    /* A pager or an editor. */
+    {"^M", '\r', {"^M\n"}},
+    {"^[", ESCAPE, {"^[["}},
+    /* A web page. */
+    {"\u00A0", ' ', {"\u00A0\u00A0", "\u00A0 ", "\u00A0{"}},
+};
+
+/* `at` is in a text that has a NUL after it. */
+static bool stands_at(const uint8_t *at, const char *part)
 {
-    static const char syslog_tab[] = "#011";
-    static const char hard_space[] = "\xC2\xA0";
+    return strncmp((const char *)at, part, strlen(part)) == 0;
+}
+
+static bool is_in_use(const struct stand_in *stand_in, const tld_bytes *text)
+{
+    const uint8_t *const end = text->at + text->count;
+    for (const uint8_t *at = text->at; (at = memchr(at, *stand_in->text, (size_t)(end - at))); at++)
+        for (size_t i = 0; i < TLD_COUNT(stand_in->signs) && stand_in->signs[i]; i++)
+            if (stands_at(at, stand_in->signs[i]))
+                return true;
+    return false;
+}
+
+static void put_back(const struct stand_in *stand_in, tld_bytes *text)
+{
+    const size_t size = strlen(stand_in->text);
+    const uint8_t *const end = text->at + text->count;
+    uint8_t *out = text->at;
+    for (const uint8_t *in = text->at; in < end;) {
+        const bool is_here = *in == (uint8_t)*stand_in->text && stands_at(in, stand_in->text);
+        *out++ = is_here ? (uint8_t)stand_in->meaning : *in;
+        in += is_here ? size : 1;
+    }
+    *out = '\0';
+    text->count = (size_t)(out - text->at);
+}
+
+static void drop_controls(tld_bytes *text)
+{
     char *const start = (char *)text->at;
     char *out = start;
     for (const char *in = start, *end = start + text->count; in < end;) {
-        const size_t plain = strcspn(in, "\x1B\r#\xC2");
+        const size_t plain = strcspn(in, "\x1B\r");
         if (out != in)
             memmove(out, in, plain);
         out += plain;
         in += plain;
-        if (*in == ESCAPE) {
+        if (*in == ESCAPE)
             in += sequence_size(in);
-        } else if (strncmp(in, syslog_tab, strlen(syslog_tab)) == 0) {
-            *out++ = '\t';
-            in += strlen(syslog_tab);
-        } else if (strncmp(in, hard_space, strlen(hard_space)) == 0) {
-            *out++ = ' ';
-            in += strlen(hard_space);
-        } else if (*in == '\0' || (*in == '\r' && (in[1] == '\r' || in[1] == '\n'))) {
+        else if (*in == '\0' || in[1] == '\r' || in[1] == '\n')
             in++;
-        } else {
+        else
             *out++ = *in++;
-        }
     }
     *out = '\0';
     text->count = (size_t)(out - start);
+}
+
+void text_make_plain(tld_bytes *text)
+{
+    for (size_t i = 0; i < TLD_COUNT(stand_ins); i++)
+        if (is_in_use(&stand_ins[i], text))
+            put_back(&stand_ins[i], text);
+    drop_controls(text);
 }
 
 tld_status text_read_file(const char *path, const char *what, tld_bytes *text, struct error *error)

@@ -23,8 +23,8 @@ tld_status text_decode(tld_bytes *text);
 
 /*
  * Takes out of decoded text what a terminal or a log has added: NULs, colours and other control
- * sequences, and carriage returns that end a line. Syslog's #011 becomes a tab again, and a
- * web page's no-break space a space.
+ * sequences, and carriage returns that end a line. What syslog, a pager or a web page
+ * wrote in place of a character, such as #011 for a tab, becomes that character again.
  */
 void text_make_plain(tld_bytes *text);
 

@@ -50,6 +50,9 @@ static const struct {
     {SAVED("a\r\nb\r\r\n50%\rc"), "a\nb\n50%\rc"},
     {SAVED("\u00A0\u00A0\u00B5s"), "  \u00B5s"},
     {SAVED("#011#011a_#11"), "\t\ta_#11"},
+    {SAVED("#033[32ma#033[0m#015\nb"), "a\nb"},
+    {SAVED("^[[32ma^[[0m^M\nb"), "a\nb"},
+    {SAVED("\t\"conv#0110#015#033 a\u00A0b x^M^[\""), "\t\"conv#0110#015#033 a\u00A0b x^M^[\""},
     {SAVED("a\x1B\nb\x1B[1\nc\x1B"), "a\nb\nc"},
 };
 
