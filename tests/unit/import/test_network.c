@@ -51,6 +51,10 @@ static const struct {
     {LAYER("a", CPU("0: x", "5,5,6") CPU("1: y", "80,30,31")
                     WALL("90,20000,30000", "10000,20030,30031", "10090")),
      "a@0=90(x=5)(y=80) a@1=30(x=5) a@2=31(x=6) uneven-arrays "},
+    /* Its name says so, and its time does not. */
+    {LAYER("a", CPU("0: x", "80,2,3") CPU("1: Transpose", "2,30,31")
+                    WALL("90,20000,30000", "10000,20030,30031", "10090")),
+     "a@0=90(x=80)(Transpose=2) a@1=30(x=2) a@2=31(x=3) uneven-arrays "},
     /* A short array of stops is no shift. */
     {LAYER("a", CPU("0: x", "7,8,9") WALL("100,100,100", "10000,20000,30000", "10100")),
      "a@0=100(x=7) a@1=100(x=8) a@2=100(x=9) "},

@@ -7,6 +7,9 @@
 /* Far above any workload's, but for a long recurrent layer's; it bounds the work of aligning. */
 #define MOST_SHIFTED_KERNELS 512
 
+/* Cold caches slow a kernel's first run, but seldom by as much. */
+#define UNLIKE_RATIO 10
+
 struct values json_wall_values(json_object *event, enum wall which)
 {
     static const char *const labels[WALL_COUNT] = {
@@ -148,9 +151,22 @@ static void read_as_labelled(struct runs *runs, size_t index)
     runs->kernels.count = kept;
 }
 
+/* Whether a kernel has been given a later time that is nothing like its first. */
+static bool has_unlike_times(const struct runs *runs)
+{
+    for (size_t i = 0; i < runs->steps.count; i++) {
+        const struct step *step = &runs->steps.at[i];
+        const uint64_t later =
+            step->filed == ABSENT ? step->first : runs->steps.at[step->filed].later;
+        if (TLD_MAX(step->first, later) / UNLIKE_RATIO > TLD_MIN(step->first, later))
+            return true;
+    }
+    return false;
+}
+
 /*
  * The file does not say which kernels a short run lacks. They usually prepare weights and come
- * first; a choice that rests on their times alone is doubtful.
+ * first. The choice of a later one is doubtful unless both its name and the times speak for it.
  */
 static tld_status find_absent_kernels(struct runs *runs, size_t index)
 {
@@ -163,9 +179,10 @@ static tld_status find_absent_kernels(struct runs *runs, size_t index)
             (i < runs->steps.count - present ? NO_SURPRISE : SLIGHT_SURPRISE);
     }
     TLD_TRY(align_steps(runs->steps.at, runs->steps.count, present));
-    for (size_t i = 0; i < runs->steps.count; i++)
-        runs->is_uneven |=
-            runs->steps.at[i].filed == ABSENT && runs->steps.at[i].absence > GREAT_SURPRISE;
+    const bool is_unlike = has_unlike_times(runs);
+    for (size_t i = runs->steps.count - present; i < runs->steps.count; i++)
+        runs->is_uneven |= runs->steps.at[i].filed == ABSENT &&
+                           (is_unlike || !json_prepares_weights(runs->kernels.at[i].id.name));
     return TLD_OK;
 }
 
