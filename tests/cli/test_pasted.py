@@ -114,6 +114,10 @@ class Read(PastedTest):
             "minified": "Info: " + json.dumps(value, separators=(",", ":")) + " done",
             "no indentation": json.dumps(value, indent=0),
             "arrays on one line": re.sub(r"\s+(?=\d+\.|\])", " ", CONVNET),
+            "commas first": re.sub(r",\n(\t*)", r"\n\1, ", CONVNET),
+            "colons first": CONVNET.replace('": {', '"\n: {'),
+            "braces at the margin": CONVNET.replace(": {", ":\n{"),
+            "from a pager": CONVNET.replace("\n", "^[[0m^M\n"),
             "colours": re.sub(r'"[^"]*"|[{}]', "\x1b[1;34m\\g<0>\x1b[0m", CONVNET),
             "CR CR LF": CONVNET.replace("\n", "\r\r\n"),
             "from a web page": CONVNET.replace("\t", "\u00a0 ").replace(": ", ":\u00a0"),
@@ -205,6 +209,16 @@ class Refused(PastedTest):
     def test_inside_strings(self):
         text = "\n".join(json.dumps({"log": line}) for line in SMALL.splitlines(keepends=True))
         self.assertIn("jq", self.refused(text))
+
+    def test_rewritten_quotes_or_line_breaks(self):
+        for text in (
+            repr(SMALL),
+            SMALL.replace('"', "&quot;"),
+            SMALL.replace('"', '""'),
+            re.sub(r'"([^"]*)"', "\u201c\\1\u201d", SMALL),
+        ):
+            with self.subTest(text[:20]):
+                self.assertIn("were rewritten", self.refused(text))
 
     def test_decimal_commas_that_have_become_separators(self):
         parted = re.sub(r"\.0*(\d)", r",\1", CONVNET)

@@ -16,6 +16,9 @@ static const struct {
     {{"\\\"ArmNN\\\":"},
      "holds a JSON profile inside the strings of other JSON; take the text out first, as "
      "'jq -j .log' does for a Docker log"},
+    {{"\"ArmNN\": {\\", "&quot;ArmNN&quot;", "\"\"ArmNN\"\"", "\u201CArmNN\u201D:"},
+     "holds a JSON profile whose quotes or line breaks were rewritten, as for a string in a "
+     "program, a web page, a spreadsheet or a word processor; give it as Arm NN printed it"},
     {{event_sign, "\"type\": \"Measurement\"", "_Execute_#"},
      "is part of a JSON profile, without the opening that says what it belongs to; give all of "
      "it, from the { before \"ArmNN\" to the last }"},

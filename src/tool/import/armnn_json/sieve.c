@@ -34,7 +34,8 @@ bool json_find_site(struct slice text, struct json_site *site)
     for (struct slice rest = text; (key = slice_find(rest, root_key));) {
         rest.at = key + strlen(root_key);
         const struct prefix opening = {{":{", &":{"[2]}, SAME_WORDS};
-        if (strip_prefix(&opening, &rest)) {
+        /* A backslash would start an escaped line break: the document is inside a string. */
+        if (strip_prefix(&opening, &rest) && !slice_starts(rest, "\\")) {
             *site = (struct json_site){line_start(text.at, key), key, rest.at - 1, text.end};
             return true;
         }
@@ -365,6 +366,31 @@ static struct json_sifted sift_from(const struct json_site *site, const char *fi
     return best;
 }
 
+/* Whether just one more brace follows, for the root. */
+static bool closes_root(struct slice rest)
+{
+    rest = slice_trim(rest);
+    return slice_starts(rest, "}") &&
+           !slice_starts(slice_trim((struct slice){rest.at + 1, rest.end}), "}");
+}
+
+/* Replaces `sifted` if the document is JSON as it stands, however its lines are laid out. */
+static bool scan_unsifted(const struct json_site *site, size_t most_numbers,
+                          struct json_sifted *sifted)
+{
+    struct json_scanner scanner = {.most_numbers = most_numbers};
+    struct slice text = {site->brace, site->end};
+    const tld_bytes *kept = &scanner.skeleton.text;
+    /* Only a line break within a string is kept, and that shows an intruder. */
+    const bool is_json = json_scan_line(&scanner, &text) == JSON_FITS && scanner.place.depth == 0 &&
+                         !memchr(kept->at, '\n', kept->count) &&
+                         closes_root((struct slice){text.end, site->end});
+    json_skeleton_free(is_json ? &sifted->skeleton : &scanner.skeleton);
+    if (is_json)
+        *sifted = (struct json_sifted){scanner.skeleton, .stop = text.end};
+    return is_json;
+}
+
 /* The key of the first event, which follows any details of the network; or NULL. */
 static const char *find_events(const struct json_site *site)
 {
@@ -380,7 +406,9 @@ struct json_sifted json_sift(const struct json_site *site, size_t most_numbers)
         return sift_from(site, events, most_numbers);
 
     struct json_sifted whole = sift_from(site, site->brace + 1, most_numbers);
-    if (whole.fit != JSON_MISFIT || !events || whole.stop >= line_start(site->brace, events))
+    if (whole.fit != JSON_MISFIT || scan_unsifted(site, most_numbers, &whole))
+        return whole;
+    if (!events || whole.stop >= line_start(site->brace, events))
         return whole;
     /* The times are worth having without the details. */
     json_skeleton_free(&whole.skeleton);
