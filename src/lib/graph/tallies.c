@@ -88,7 +88,7 @@ static tld_status report_half_declared(const tld_node *node, tld_profile *profil
         (unsigned)network->number, network->layer_count, tld_plural(network->layer_count),
         network->inference_count ? "the rest are missing"
                                  : "it never ran, so check what LoadNetwork returned",
-        network->inference_count ? "lost packets" : "a capture that ends early");
+        network->inference_count ? "lost or damaged packets" : "a capture that ends early");
 }
 
 tld_status tld_report_tallies(const tld_tallies *tallies, const tld_graph *graph,

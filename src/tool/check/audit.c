@@ -234,6 +234,18 @@ static tld_status take_directory(void *user, const tld_directory *directory)
     return TLD_OK;
 }
 
+/* A cut comes at the end, and so leaves no gap. */
+static tld_status take_problem(void *user, const tld_problem *problem)
+{
+    struct audit *audit = user;
+    const tld_rule rule = tld_rule_of(problem);
+    if (problem->severity != TLD_ERROR || rule == TLD_RULE_CUT_PACKET ||
+        rule == TLD_RULE_LOST_PACKETS)
+        return TLD_OK;
+    const uint64_t offset = tld_parser_stream(audit->parser)->bytes;
+    return TLD_APPEND(audit->gaps.unreadable, offset) ? TLD_OK : TLD_E_MEMORY;
+}
+
 /* Arm NN 20.02 counts its GUIDs without a lock. That is no damage, so it is only a warning. */
 static tld_status report_duplicate(const struct audit *audit, const struct duplicate *duplicate)
 {
@@ -258,6 +270,8 @@ static tld_status report_duplicate(const struct audit *audit, const struct dupli
 /* What else was found that leaves GUIDs undeclared. */
 static const char *why_undeclared(const struct audit *audit)
 {
+    if (audit->gaps.unreadable.count > 0)
+        return "it was probably in a part that is damaged or missing";
     if (audit->gaps.losses.count > 0)
         return "it was probably in the packets that were lost";
     for (size_t i = 0; audit->profile && i < audit->profile->problems.count; i++)
@@ -304,6 +318,7 @@ tld_status audit_attach(struct audit *audit, tld_parser *parser)
     TLD_TRY(tld_parser_on_event(parser, take_event, audit));
     TLD_TRY(tld_parser_on_relationship(parser, take_relationship, audit));
     TLD_TRY(tld_parser_on_directory(parser, take_directory, audit));
+    TLD_TRY(tld_parser_on_problem(parser, take_problem, audit));
     return tld_parser_on_end_audit(parser, take_end, audit);
 }
 

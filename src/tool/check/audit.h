@@ -16,6 +16,7 @@ struct loss {
     tld_guid first;
     tld_guid end;
     uint64_t offset;
+    bool beside_damage; /* bytes near it could not be read, so perhaps no packet was dropped */
 };
 
 /* `profile` is attached to the same stream, or NULL. Returns NULL without memory. */

@@ -11,7 +11,11 @@ enum {
     /* Layers that were optimised away leave a gap of up to this before the first that is left. */
     LONGEST_LEAD = 1024,
     /* No thread gets this far ahead of the others' last GUID and sends only one message. */
-    FAR_AHEAD = 4096
+    FAR_AHEAD = 4096,
+    /* A packet has room for fewer GUIDs than this. */
+    PACKET_OF_GUIDS = 512,
+    /* In bytes: how far from a damaged packet its gap can show, with several threads. */
+    NEARBY = 16 << 10
 };
 
 /* The count did not really get that far, so later gaps must be measured from where it was. */
@@ -62,7 +66,8 @@ struct search {
     struct guid_gaps *gaps;
     const struct guid_table *guids;
     struct guid_usage usage;
-    size_t passed; /* allowed ranges */
+    size_t passed;        /* allowed ranges */
+    size_t passed_damage; /* unreadable places */
 };
 
 /* The first GUID from `guid` on that is not missing, or else `limit`. */
@@ -104,30 +109,43 @@ static bool holds_loss(struct search *search, const struct guid_range *jump)
     return false;
 }
 
+static bool is_beside_damage(struct search *search, const struct guid_range *jump)
+{
+    const struct guid_gaps *gaps = search->gaps;
+    for (; search->passed_damage < gaps->unreadable.count; search->passed_damage++) {
+        const uint64_t place = gaps->unreadable.at[search->passed_damage];
+        if (place + NEARBY >= jump->offset)
+            return place <= jump->offset + NEARBY;
+    }
+    return false;
+}
+
 static tld_status find_losses(struct search *search)
 {
     struct guid_gaps *gaps = search->gaps;
     for (size_t i = 0; i < gaps->jumps.count; i++) {
         const struct guid_range *jump = &gaps->jumps.at[i];
-        if (holds_loss(search, jump) &&
-            !TLD_APPEND(gaps->losses, (struct loss){jump->first, jump->end, jump->offset}))
+        const struct loss loss = {jump->first, jump->end, jump->offset,
+                                  is_beside_damage(search, jump)};
+        if (holds_loss(search, jump) && !TLD_APPEND(gaps->losses, loss))
             return TLD_E_MEMORY;
     }
     return TLD_OK;
 }
 
-/* A stream's last GUID has no other after it to show whether the count really got there. */
-static bool is_last_guid(const struct guid_gaps *gaps, const struct loss *loss)
+/* Besides damage: a stream's last GUID has none after it to show that the count got there. */
+static bool may_be_changed_byte(const struct guid_gaps *gaps, const struct loss *loss)
 {
-    return loss->end + 1 == gaps->next;
+    return loss->beside_damage || loss->end + 1 == gaps->next;
 }
 
 /* How many whole inferences the loss had room for, give or take an uneven `stride`. */
 static uint64_t inferences_in(const struct guid_gaps *gaps, const struct loss *loss,
                               uint64_t stride)
 {
-    return stride && !is_last_guid(gaps, loss) ? (loss->end - loss->first + stride / 8) / stride
-                                               : 0;
+    return stride && !may_be_changed_byte(gaps, loss)
+               ? (loss->end - loss->first + stride / 8) / stride
+               : 0;
 }
 
 static tld_status report_losses(const struct search *search, const tld_problem_sink *sink)
@@ -145,16 +163,17 @@ static tld_status report_losses(const struct search *search, const tld_problem_s
 
     for (size_t i = 0; i < gaps->losses.count; i++) {
         const struct loss *loss = &gaps->losses.at[i];
+        if (loss->beside_damage && loss->end - loss->first < PACKET_OF_GUIDS)
+            continue; /* the parser has reported the packet that held them */
+        const bool unsure = may_be_changed_byte(gaps, loss);
         TLD_TRY(tld_report(sink, TLD_RULE_LOST_PACKETS, loss->offset,
                            "%s: the GUIDs jump from %" PRIu64 " to %" PRIu64 "%s; %s",
-                           is_last_guid(gaps, loss)
-                               ? "packets were lost before this one, or a byte of it changed"
-                               : "packets were lost before this one",
+                           unsure ? "packets were lost before this one, or a byte changed"
+                                  : "packets were lost before this one",
                            loss->first - 1, loss->end, estimate,
-                           is_last_guid(gaps, loss)
-                               ? "record again"
-                               : "Arm NN drops what is not read in time, so record again on a "
-                                 "quieter machine"));
+                           unsure ? "record again"
+                                  : "Arm NN drops what is not read in time, so record again on a "
+                                    "quieter machine"));
     }
     return TLD_OK;
 }
@@ -198,5 +217,6 @@ void guid_gaps_free(struct guid_gaps *gaps)
     free(gaps->strays.at);
     free(gaps->jumps.at);
     free(gaps->allowed.at);
+    free(gaps->unreadable.at);
     free(gaps->losses.at);
 }

@@ -33,6 +33,7 @@ struct guid_gaps {
     TLD_ARRAY(struct guid_range) strays;  /* leaps that the count came straight back from */
     TLD_ARRAY(struct guid_range) jumps;   /* possible losses: other threads may yet fill them */
     TLD_ARRAY(struct guid_range) allowed; /* where a gap is normal */
+    TLD_ARRAY(uint64_t) unreadable;       /* the offsets up to which the parser skipped bytes */
     TLD_ARRAY(struct loss) losses;        /* once they are reported */
 };
 
