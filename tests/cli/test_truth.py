@@ -14,6 +14,7 @@ from support import (
     ToolTest,
     for_each_capture,
     for_each_release,
+    packets,
     pick,
     timeline_messages,
     truth,
@@ -268,6 +269,41 @@ class Written(TruthTest):
         faults = self.faults(self.report(bytes(data), status=1))
         self.assertNotIn("lost-packets", faults)
         self.assertIn("byte", faults["bad-packet"])
+
+    def test_nor_are_the_messages_that_a_changed_byte_hides(self):
+        data = bytearray(CONVNET.read_bytes())
+        offset = [offset for offset, kind, _ in timeline_messages(data) if kind == EVENT][100]
+        data[offset - 4] ^= 0x40  # its declaration id
+        faults = self.faults(self.report(bytes(data), status=1))
+        self.assertIn("undeclared-message", faults)
+        self.assertNotIn("lost-packets", faults)
+
+    def test_an_execution_that_lost_its_type_still_counts(self):
+        stream = Stream()
+        network = stream.network("conv")
+        network.infer(100)
+        inference, execution = network.begin(), stream.entity()
+        stream.retain(inference, execution, "child")
+        stream.retain(network.layers[0].workload_guids[0], execution, "execution_of")
+        stream.live(execution, stream.now, 50)
+        stream.mark(inference, END, stream.now + 50)
+        self.assertEqual(self.totals(self.report(stream)), {"conv": 150})
+
+    def test_a_loss_in_a_description_gives_no_layer_the_time_of_another(self):
+        for name, lost in (
+            ("armnn-20.08/toggled.bin", 4),
+            ("armnn-20.08/toggled.bin", 5),
+            ("armnn-20.08/activated-late.bin", 31),
+            ("armnn-23.08/aarch64/late.bin", 35),
+            ("armnn-23.08/x86-64/import.bin", 8),
+        ):
+            with self.subTest(name, lost=lost):
+                rest = packets((CAPTURES / name).read_bytes())
+                del rest[lost]
+                whole, report = self.report(CAPTURES / name), self.report(b"".join(rest))
+                timed = {pair for pair in self.totals(report).items() if pair[1]}
+                self.assertLessEqual(timed, set(self.totals(whole).items()))
+                self.assertIn("unattributed-time", self.faults(report))
 
 
 class Multipliers(ToolTest):

@@ -105,6 +105,56 @@ static bool was_reported_at_load(const struct attribution *attribution,
     return to_first > to_second && !cut_short;
 }
 
+/* Activations link a workload to all layers equally often, and a load adds one link to its own. */
+static bool has_link_from_load(const struct attribution *attribution, tld_node_id workload,
+                               const struct candidate *candidates, size_t count)
+{
+    size_t to_own = 0;
+    size_t to_others = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (candidates[i].workload != workload)
+            continue;
+        if (candidates[i].layer == node_of(attribution, workload)->parent)
+            to_own++;
+        else
+            to_others++;
+    }
+    const size_t others = attribution->layers.count - 1;
+    return to_own > (to_others + others - 1) / others;
+}
+
+/*
+ * If packets were lost, some first links are an activation's after all, and nothing says which.
+ * That shows as a layer with several workloads while another, which should have one, has none.
+ */
+static tld_status check_first_links(const struct attribution *attribution,
+                                    const struct candidate *candidates, size_t count)
+{
+    const node_list *workloads = &attribution->workloads;
+    tld_map owners = {0};
+    bool listed = true;
+    tld_node_id surplus = 0;     /* a workload that is not its layer's first */
+    bool constants_work = false; /* as in 23.08 */
+    for (size_t i = 0; listed && i < workloads->count; i++) {
+        const tld_node_id layer = node_of(attribution, workloads->at[i])->parent;
+        surplus = tld_map_get(&owners, layer) ? workloads->at[i] : surplus;
+        constants_work |= !tld_map_get(&attribution->fed, layer);
+        listed = tld_map_put(&owners, layer, true);
+    }
+    bool any_has_none = false;
+    for (size_t i = 0; i < attribution->layers.count; i++) {
+        const tld_node_id layer = attribution->layers.at[i];
+        any_has_none |= !tld_map_get(&owners, layer) &&
+                        (constants_work || tld_map_get(&attribution->fed, layer));
+    }
+    tld_map_free(&owners);
+    const bool in_doubt =
+        surplus && any_has_none && !has_link_from_load(attribution, surplus, candidates, count);
+    for (size_t i = 0; in_doubt && i < workloads->count; i++)
+        node_of(attribution, workloads->at[i])->parent = 0;
+    return listed ? TLD_OK : TLD_E_MEMORY;
+}
+
 /* Constants have no workload, and nothing feeds them. */
 static void leave_out_constants(struct attribution *attribution)
 {
@@ -127,8 +177,10 @@ static tld_status attribute_network(struct attribution *attribution,
         TLD_TRY(list_once(attribution, layers, candidates[i].layer));
         TLD_TRY(list_once(attribution, workloads, candidates[i].workload));
     }
-    if (layers->count < 2 || was_reported_at_load(attribution, candidates, count))
+    if (layers->count < 2)
         return TLD_OK;
+    if (was_reported_at_load(attribution, candidates, count))
+        return check_first_links(attribution, candidates, count);
 
     if (layers->count > workloads->count)
         leave_out_constants(attribution);

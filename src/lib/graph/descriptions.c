@@ -17,6 +17,7 @@ struct description {
     TLD_ARRAY(tld_node_id) outputs;
     size_t inferences;
     size_t end_outside;  /* how many of those end with a workload of an undeclared layer */
+    size_t run_further;  /* how many run one more undeclared workload than it has outputs */
     bool runs_to_output; /* one that is finished ends with a workload of a known layer */
     bool is_torn;        /* it ends with part of a layer or of a workload */
     bool has_loose_end;  /* a constant feeds nothing */
@@ -157,6 +158,7 @@ static void survey_execution(const struct judge *judge, const tld_node *executio
     }
     if (from_end >= description->outputs.count) {
         description->runs_strangers |= from_end > 0;
+        description->run_further += from_end > 0 && from_end == description->outputs.count;
         return;
     }
     const tld_node_id output = description->outputs.at[description->outputs.count - 1 - from_end];
@@ -191,7 +193,8 @@ static bool stops_part_way(const struct judge *judge, tld_node_id network)
     if (description->runs_to_output)
         return false;
     return (!ends_well && (description->is_torn || description->runs_strangers)) ||
-           description->end_outside == description->inferences;
+           description->end_outside == description->inferences ||
+           description->run_further == description->inferences;
 }
 
 static bool is_in_half_declared(const struct judge *judge, const tld_node *node)

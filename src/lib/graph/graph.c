@@ -231,6 +231,10 @@ static bool resolve_link(tld_graph *graph, const tld_link *link)
         return true;
 
     tld_word role = link->role;
+    /* An execution that has lost its type is still known by its workload. */
+    if (role == TLD_WORD_EXECUTION_OF && head->kind == TLD_WORD_WORKLOAD &&
+        tail->kind == TLD_WORD_UNKNOWN && !tail->name)
+        tail->kind = TLD_WORD_EXECUTION;
     if (!is_run(tail))
         role = role == TLD_WORD_CONNECTION ? role : TLD_WORD_CHILD;
     else if (role == TLD_WORD_UNKNOWN)

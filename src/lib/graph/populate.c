@@ -160,8 +160,8 @@ static tld_status explain_unattributed(struct builder *builder, const tld_node *
         node_of(builder, inference->origin)->flags & TLD_NODE_HALF_DECLARED) {
         why = "the network's description stops part-way";
     } else if (workload->flags & TLD_NODE_AMBIGUOUS) {
-        why = "the network was reported only by an activation, whose workloads and layers differ "
-              "in number; record from before the network is loaded";
+        why = "its workloads are known only from an activation, and differ in number from its "
+              "layers, as when a packet is lost; record from before the network is loaded";
     } else if (builder->profile->networks.at[network].layer_count == 0) {
         why = "the network was never declared; record from before it is loaded";
     } else if (workload->flags & TLD_NODE_EXPORTED) {
