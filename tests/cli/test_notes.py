@@ -62,6 +62,14 @@ class Everywhere(NotesTest):
         first = database.execute("SELECT severity, rule FROM notes").fetchone()
         self.assertEqual(first, ("error", "lost-packets"))
 
+    def test_a_comparison_has_them_in_junit(self):
+        text = self.text("diff", "-f", "junit", CONVNET, LOST, status=1)
+        self.assertRegex(text, r'name="lost-packets">\s*<system-out>.*260 of 400')
+
+    def test_no_layer_is_the_heaviest_without_a_time(self):
+        notes = self.notes(RELEASE / "aarch64/inferences-failed.bin")
+        self.assertNotIn("heaviest", notes["cpuref-fallback"]["message"])
+
     def test_the_gravest_come_first(self):
         notes = self.rows("notes", "report", RELEASE / "aarch64/gpu-fallback.bin")
         self.assertEqual(pick(notes, "severity"), [("warning",), ("warning",), ("note",)])

@@ -123,7 +123,8 @@ static tld_status report(const struct search *search, const char *faster,
         return TLD_OK;
     char share[TLD_NUMBER_SIZE] = "an unknown part";
     char more[TLD_MESSAGE_SIZE / 2] = "";
-    if (fallen.heaviest->time.count > 0)
+    const bool is_timed = fallen.heaviest->time.count > 0;
+    if (is_timed)
         (void)snprintf(share, sizeof share, "%.0f%%", fallen.share);
     if (copies.median > 0)
         (void)snprintf(
@@ -134,9 +135,10 @@ static tld_status report(const struct search *search, const char *faster,
             tld_is_gpu(faster) ? ", which includes waiting for the GPU's earlier work" : "");
     return tld_report(sink, TLD_RULE_FALLBACK, TLD_NO_OFFSET,
                       "network %u: %zu layer%s fell back from %.40s to CpuRef, the slow reference "
-                      "backend, for %s of the time; the heaviest is %.100s%s",
+                      "backend, for %s of the time; %s is %.100s%s",
                       (unsigned)search->network->number, fallen.layers, tld_plural(fallen.layers),
-                      faster, share, fallen.heaviest->label, more);
+                      faster, share, is_timed ? "the heaviest" : "the first",
+                      fallen.heaviest->label, more);
 }
 
 tld_status tld_advise_on_fallback(const tld_profile *profile, const tld_network *network,

@@ -144,7 +144,7 @@ tld_status write_check_junit(tld_writer *out, const struct results *results)
     return write_and_free(out, "tldecode check", &cases);
 }
 
-/* A case for each finding, and a passing one for each gate that has none. */
+/* A case for each finding, and a passing one for each gate that has none and each note. */
 tld_status write_diff_junit(tld_writer *out, const struct results *results)
 {
     const struct diff *diff = results->diff;
@@ -161,5 +161,9 @@ tld_status write_diff_junit(tld_writer *out, const struct results *results)
         if (cases.all.count == before)
             add_case(&cases, (struct test_case){gate_names[gate], gate_names[gate], TEST_PASSED});
     }
+    struct note_cursor cursor = {0};
+    for (const struct logged_problem *note; (note = next_note(results->notes, &cursor));)
+        add_case(&cases, (struct test_case){"notes", note->problem.rule, TEST_PASSED,
+                                            note->problem.message});
     return write_and_free(out, "tldecode diff", &cases);
 }
