@@ -4,9 +4,11 @@ import json
 import re
 import shutil
 import unittest
+from collections import defaultdict
+from statistics import median
 
 from readers import SEPARATED, parse_markdown
-from streams import END, Layer, Stream
+from streams import END, RETENTION, Layer, Stream
 from support import (
     AWKWARD_NAMES,
     CAPTURES,
@@ -32,20 +34,37 @@ RECORDED_INFERENCES = {"toggled": 24, "activated-late": 18}
 for_each_activating_release = for_each_release("20.05", "20.08")
 
 
-class Recordings(ToolTest):
-    def layer_counts_of_killed_run(self):
-        """Its answers include the layers of the ninth inference, which never ended."""
-        self.assertEqual({row["count"] for row in self.rows("layers", "report", KILLED)}, {8})
-        self.assertEqual({row["count"] for row in layer_answers(KILLED)}, {8, 9})
+def layers_of_ended_inferences(capture):
+    """As a .layers.json, from Arm's records, but without the inferences that never ended."""
+    text = {guid: value for _, guid, value in records(capture, "label")}
+    text |= {guid: text[name] for _, guid, name in records(capture, "event_class")}
+    text |= {guid: time for _, time, _, guid in records(capture, "event")}
+    facts = defaultdict(dict)
+    for _, kind, _, head, tail, key in records(capture, "relationship"):
+        if int(kind) == RETENTION:
+            facts[tail][text[key]] = facts[head]
+        else:
+            facts[head][text[key]] = text[tail]
+    times = defaultdict(list)
+    for run in facts.values():
+        if run.get("type") == "workload_execution" and "end_of_life" in run["child"]:
+            layer = run["execution_of"]["child"]["name"]
+            times[layer].append(int(run["end_of_life"]) - int(run["start_of_life"]))
+    statistics = {"count": len, "total_ns": sum, "min_ns": min, "median_ns": median, "max_ns": max}
+    return [
+        {"layer": layer} | {column: of(values) for column, of in statistics.items()}
+        for layer, values in times.items()
+    ]
 
+
+class Recordings(ToolTest):
     @for_each_capture(having=".layers.json")
     def layer_times(self, capture):
-        if capture.stem == "killed":
-            return self.layer_counts_of_killed_run()
         exact = ("layer", "count", "total_ns", "min_ns", "max_ns")
         status = int(exit_status(capture) or capture.stem == "packets-lost")
         rows = self.rows("layers", "report", capture, "--where", "count>0", status=status)
-        expected = layer_answers(capture)
+        # The answers of the killed run include the layers of an inference that never ended.
+        expected = (layers_of_ended_inferences if capture == KILLED else layer_answers)(capture)
         self.assertCountEqual(pick(rows, *exact), pick(expected, *exact))
         medians = (sorted(pick(side, *exact, "median_ns")) for side in (rows, expected))
         for ours, theirs in zip(*medians):
