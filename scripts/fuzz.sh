@@ -6,7 +6,7 @@ fuzz_targets=(parser input reassembly)
 declare -A fuzz_runs=([parser]=3000 [input]=4000 [reassembly]=20000)
 
 build_fuzzers() {
-    configure_in "$1" CC=clang \
+    configure_in "$1" --enable-werror CC=clang \
         CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
     quietly make_in "$1" "${fuzz_targets[@]/#/tests/fuzz/}"
 }

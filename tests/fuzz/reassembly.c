@@ -45,19 +45,17 @@ static bool was_sent(const struct oracle *oracle, size_t position)
     return position < LENGTH && (oracle->captured[position] || oracle->snapped[position]);
 }
 
-static tld_status on_data(void *user, const uint8_t *bytes, size_t size)
+static tld_status on_data(struct oracle *oracle, const uint8_t *bytes, uint64_t size)
 {
-    struct oracle *oracle = user;
     REQUIRE(oracle->started && size > 0 && size <= LENGTH - oracle->next);
     for (size_t i = 0; i < size; i++, oracle->next++)
         REQUIRE(oracle->captured[oracle->next] && bytes[i] == byte_at(oracle->next));
     return TLD_OK;
 }
 
-static tld_status on_lost(void *user, uint64_t size, const char *cause)
+static tld_status on_lost(struct oracle *oracle, uint64_t size)
 {
-    struct oracle *oracle = user;
-    REQUIRE(oracle->started && size > 0 && cause);
+    REQUIRE(oracle->started && size > 0);
     if (oracle->early) {
         REQUIRE(size == oracle->early);
         oracle->early = 0;
@@ -68,6 +66,12 @@ static tld_status on_lost(void *user, uint64_t size, const char *cause)
         REQUIRE(oracle->snapped[oracle->next] ||
                 (oracle->giving_up && !oracle->captured[oracle->next]));
     return TLD_OK;
+}
+
+static tld_status take(void *oracle, struct stretch stretch)
+{
+    return stretch.cause ? on_lost(oracle, stretch.size)
+                         : on_data(oracle, stretch.bytes, stretch.size);
 }
 
 static void expect_start(struct oracle *oracle, size_t position)
@@ -98,7 +102,7 @@ static void give_up(struct oracle *oracle)
 static void preview(struct reassembly *stream, const struct oracle *oracle)
 {
     struct oracle copy = *oracle;
-    const struct reassembly_sink sink = {on_data, on_lost, &copy};
+    const struct reassembly_sink sink = {take, &copy};
     give_up(&copy);
     REQUIRE(reassembly_preview(stream, &sink) == TLD_OK);
     for (size_t i = copy.next; i < LENGTH; i++)
@@ -159,7 +163,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     const uint32_t origin = (uint32_t)data[0] * 0x1000000U - data[1] * 8U - data[2];
     struct oracle oracle = {0};
-    struct reassembly stream = {.sink = {on_data, on_lost, &oracle}};
+    struct reassembly stream = {.sink = {take, &oracle}};
 
     for (size_t at = STEP_SIZE; at + STEP_SIZE <= size; at += STEP_SIZE) {
         take_step(&stream, &oracle, origin, data + at);

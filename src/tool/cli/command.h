@@ -25,11 +25,12 @@ enum format_trait {
 struct format {
     const char *name;
     const char *commands[4]; /* those that take it */
-    write_fn *write;         /* NULL if the tool was built without its library */
+    write_fn *write;         /* NULL if the tool was built without `library` */
     unsigned traits;
     tld_format style;                             /* of one that the library prints */
     unsigned needs;                               /* of the loader, besides what its tables need */
     bool (*has_table)(const struct table *table); /* set if its tables and columns are fixed */
+    const char *library;
     /* If set, the format is written as the input is read, and this takes the command's place. */
     int (*run)(const struct options *options);
 };

@@ -44,7 +44,8 @@ static const struct format formats[] = {
      {"export"},
      write_sqlite,
      FORMAT_BINARY,
-     .needs = NEED_PROFILE | NEED_NAMES | TLD_RECORD_ALL},
+     .needs = NEED_PROFILE | NEED_NAMES | TLD_RECORD_ALL,
+     .library = "SQLite"},
     {"raw", {"export"}, .run = run_raw_export},
 };
 

@@ -122,8 +122,8 @@ void printout_start(struct printout *printout, const struct options *options)
     *printout = (struct printout){options->format,
                                   .results = {.selection = selection, .error = &printout->error}};
     if (!options->format->write)
-        die("this tldecode was built without %s; install its library and build it again",
-            options->format->name);
+        die("this tldecode was built without %s; install that library and build it again",
+            options->format->library);
     select_tables(selection, options);
     printout->out = output_open(options);
     if (options->format->traits & FORMAT_BINARY && output_is_terminal())
