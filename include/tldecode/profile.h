@@ -72,9 +72,12 @@ typedef struct tld_network {
     const char *unattributed_reason; /* NULL if there is none */
     uint64_t load_time;              /* this and the next are 0 if unknown */
     uint64_t optimize_time;
-    bool by_kernel_time;   /* its GPU layers only queue work, so kernel time ranks them */
-    uint64_t failed;       /* inferences */
-    uint64_t asynchronous; /* inferences */
+    bool by_kernel_time;      /* its GPU layers only queue work, so kernel time ranks them */
+    uint64_t failed;          /* inferences */
+    uint64_t asynchronous;    /* inferences */
+    uint64_t p99;             /* the 99th percentile of `latency` */
+    uint64_t median_overhead; /* of one inference */
+    uint64_t macs;            /* the multiply-accumulates of one inference, or 0 if unknown */
 } tld_network;
 
 /* A layer, or a region: all the named spans that share a name and a parent. */
@@ -87,10 +90,18 @@ typedef struct tld_layer {
     const char *label;   /* the name, with " #INDEX" after it if that is needed to tell it apart */
     const char *backend; /* NULL if unknown */
     tld_stats time;
-    uint64_t self_time;    /* the total, less that of the regions under it */
-    tld_stats kernel_time; /* over the spans that have kernels */
-    double share;          /* a percentage of its network's workload or kernel time */
-    const char *op_type;   /* Arm NN's name for the kind of layer, or NULL if unknown */
+    uint64_t self_time;       /* the total, less that of the regions under it */
+    tld_stats kernel_time;    /* over the spans that have kernels */
+    double share;             /* a percentage of its network's workload or kernel time */
+    const char *op_type;      /* Arm NN's name for the kind of layer, or NULL if unknown */
+    uint64_t p99;             /* the 99th percentile of `time` */
+    uint64_t kernel_p99;      /* and of `kernel_time` */
+    double median_share;      /* as `share`, but with each layer at its median; 0 for a region */
+    const char *input_shape;  /* of its first input, such as "1x32x32x3"; NULL if unknown */
+    const char *output_shape; /* this and the next two are NULL if unknown too */
+    const char *data_type;    /* of its output, such as "Float32" */
+    const char *method;       /* how a backend computes a convolution, such as "GEMM" */
+    uint64_t macs;            /* the multiply-accumulates of one run, or 0 if unknown */
 } tld_layer;
 
 typedef struct tld_inference {

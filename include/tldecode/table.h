@@ -27,7 +27,8 @@ typedef enum tld_column_type {
     TLD_COLUMN_TIMESTAMP, /* number, in nanoseconds */
     TLD_COLUMN_DURATION,  /* number, in nanoseconds */
     TLD_COLUMN_REAL,      /* real */
-    TLD_COLUMN_PERCENT    /* real, from 0 to 100; people get a bar beside it */
+    TLD_COLUMN_PERCENT,   /* real, from 0 to 100; people get a bar beside it */
+    TLD_COLUMN_AMOUNT     /* number; people get three figures and a prefix, such as 1.23 M */
 } tld_column_type;
 
 /* Hints for the two formats that people read. A column chosen by name is always printed. */

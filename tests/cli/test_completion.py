@@ -48,7 +48,7 @@ class Completion(unittest.TestCase):
     def test_columns_are_those_of_the_main_table_unless_one_is_chosen(self):
         self.assert_offers("report -c s", ["self_ns", "share", "stddev_ns"])
         self.assert_offers("report --table=spans --where s", ["start_ns"])
-        self.assert_offers("report --sort -me", ["-mean_ns", "-median_ns"])
+        self.assert_offers("report --sort -me", ["-mean_ns", "-median_ns", "-median_share", "-method"])
 
     def test_a_list_goes_on_without_repeating_itself(self):
         self.assert_offers("-t events,e", ["events,entities", "events,event-classes"])

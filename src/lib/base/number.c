@@ -94,24 +94,48 @@ unsigned tld_decimals_for(double value, unsigned decimals, unsigned figures)
     return decimals;
 }
 
-char *tld_format_duration(char *out, uint64_t nanoseconds)
+/* Writes three figures of `value` in the largest unit that fits, and returns which that is. */
+static unsigned format_figures(char **out, uint64_t value, unsigned largest_unit)
 {
     /* Round first: 999,600 ns is 1.00 ms, not 1000 us. */
-    const unsigned extra = TLD_MAX(tld_count_digits(nanoseconds), 3) - 3;
-    unsigned dropped = TLD_MIN(extra, units[LARGEST_UNIT].decimals);
+    const unsigned extra = TLD_MAX(tld_count_digits(value), 3) - 3;
+    unsigned dropped = TLD_MIN(extra, 3 * largest_unit);
     const uint64_t step = tld_powers_of_ten[dropped];
-    uint64_t figures = nanoseconds / step + (nanoseconds % step * 2 >= step);
-    if (figures == 1000 && dropped < units[LARGEST_UNIT].decimals) {
+    uint64_t figures = value / step + (value % step * 2 >= step);
+    if (figures == 1000 && dropped < 3 * largest_unit) {
         figures /= 10;
         dropped++;
     }
+    const unsigned unit = (dropped + 2) / 3;
+    *out = tld_format_scaled(*out, figures, 3 * unit - dropped);
+    return unit;
+}
 
-    const struct unit *unit = &units[(dropped + 2) / 3];
-    out = tld_format_scaled(out, figures, unit->decimals - dropped);
+char *tld_format_duration(char *out, uint64_t nanoseconds)
+{
+    const struct unit *unit = &units[format_figures(&out, nanoseconds, LARGEST_UNIT)];
     *out++ = ' ';
     for (const char *letter = unit->name; *letter; letter++)
         *out++ = *letter;
     return out;
+}
+
+char *tld_format_amount(char *out, uint64_t amount)
+{
+    static const char prefixes[] = "kMGT";
+    const unsigned unit = format_figures(&out, amount, sizeof prefixes - 1);
+    if (unit > 0) {
+        *out++ = ' ';
+        *out++ = prefixes[unit - 1];
+    }
+    return out;
+}
+
+tld_number_text tld_amount_text(uint64_t amount)
+{
+    tld_number_text result;
+    *tld_format_amount(result.text, amount) = '\0';
+    return result;
 }
 
 tld_number_text tld_duration_text(uint64_t nanoseconds)

@@ -31,6 +31,9 @@ unsigned tld_decimals_for(double value, unsigned decimals, unsigned figures);
 /* Three figures and a unit, such as "12.3 ms". */
 char *tld_format_duration(char *out, uint64_t nanoseconds);
 tld_number_text tld_duration_text(uint64_t nanoseconds);
+/* Three figures and any metric prefix, such as "12.3 M". */
+char *tld_format_amount(char *out, uint64_t amount);
+tld_number_text tld_amount_text(uint64_t amount);
 
 /* The parsers accept the whole of `text` or fail. */
 bool tld_parse_number(const char *text, uint64_t *value);

@@ -160,7 +160,7 @@ static void order_subtrees(const tld_profile *profile, const struct ranked *sort
     }
 }
 
-tld_id *tld_rank_layers(const tld_profile *profile)
+tld_id *tld_rank_layers(const tld_profile *profile, tld_weight_fn *weigh)
 {
     const size_t count = profile->layers.count;
     struct ranked *sorted = calloc(count + 1, sizeof *sorted);
@@ -169,7 +169,7 @@ tld_id *tld_rank_layers(const tld_profile *profile)
     if (order) {
         for (tld_id id = 0; id < count; id++) {
             const tld_layer *layer = &profile->layers.at[id];
-            sorted[id] = (struct ranked){tld_layer_weight(profile, layer), layer->network, id};
+            sorted[id] = (struct ranked){weigh(profile, layer), layer->network, id};
         }
         qsort(sorted, count, sizeof *sorted, compare_ranked);
         order_subtrees(profile, sorted, trees, order);

@@ -47,10 +47,13 @@ static void add_to_group(const tld_profile *profile, const struct groups *groups
         groups->values[groups->ends[span->layer]++] = value;
 }
 
-static tld_stats summarise_group(const struct groups *groups, size_t id)
+static tld_stats summarise_group(const struct groups *groups, size_t id, uint64_t *p99)
 {
-    return tld_summarise(groups->values + groups->starts[id],
-                         groups->ends[id] - groups->starts[id]);
+    uint64_t *values = groups->values + groups->starts[id];
+    const size_t count = groups->ends[id] - groups->starts[id];
+    const tld_stats stats = tld_summarise(values, count);
+    *p99 = tld_p99_of_summarised(values, count);
+    return stats;
 }
 
 static void measure_layers(tld_profile *profile, const struct groups *groups)
@@ -60,7 +63,7 @@ static void measure_layers(tld_profile *profile, const struct groups *groups)
         add_to_group(profile, groups, &profile->spans.at[i], profile->spans.at[i].duration);
     for (size_t id = 0; id < profile->layers.count; id++) {
         tld_layer *layer = &profile->layers.at[id];
-        layer->time = summarise_group(groups, id);
+        layer->time = summarise_group(groups, id, &layer->p99);
     }
 }
 
@@ -102,7 +105,7 @@ static void measure_kernels(tld_profile *profile, const struct groups *groups)
     }
     for (size_t id = 0; id < profile->layers.count; id++) {
         tld_layer *layer = &profile->layers.at[id];
-        layer->kernel_time = summarise_group(groups, id);
+        layer->kernel_time = summarise_group(groups, id, &layer->kernel_p99);
         profile->networks.at[layer->network].by_kernel_time |=
             layer->kernel_time.total > 0 && tld_is_gpu(layer->backend);
     }
@@ -117,12 +120,49 @@ static void measure_inferences(const tld_profile *profile, tld_network *network,
         network->unfinished += !inference->finished && !inference->failed;
         network->failed += inference->failed;
         network->asynchronous += inference->asynchronous;
-        if (tld_inference_counts(inference)) {
+        if (tld_inference_counts(inference))
             durations[count++] = inference->span.duration;
+    }
+    network->latency = tld_summarise(durations, count);
+    network->p99 = tld_p99_of_summarised(durations, count);
+}
+
+static void sum_up_overhead(const tld_profile *profile, tld_network *network, uint64_t *overheads)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < network->inference_count; i++) {
+        const tld_inference *inference = &profile->inferences.at[network->inferences[i]];
+        if (tld_inference_counts(inference)) {
+            overheads[count++] = inference->overhead;
             network->overhead = tld_add_capped(network->overhead, inference->overhead);
         }
     }
-    network->latency = tld_summarise(durations, count);
+    network->median_overhead = tld_percentile(overheads, count, 50);
+}
+
+uint64_t tld_typical_weight(const tld_profile *profile, const tld_layer *layer)
+{
+    const tld_network *network = &profile->networks.at[layer->network];
+    const tld_stats *stats = tld_ranking_stats(network, layer);
+    if (layer->is_region)
+        return stats->total / TLD_MAX(network->latency.count, 1);
+    return stats->count * 2 >= network->latency.count ? stats->median : 0;
+}
+
+static void share_medians(tld_profile *profile, const tld_network *network)
+{
+    uint64_t whole =
+        network->by_kernel_time ? 0 : network->unattributed / TLD_MAX(network->latency.count, 1);
+    for (size_t i = 0; i < network->layer_count; i++) {
+        const tld_layer *layer = &profile->layers.at[network->layers[i]];
+        if (!layer->is_region)
+            whole = tld_add_capped(whole, tld_typical_weight(profile, layer));
+    }
+    for (size_t i = 0; i < network->layer_count; i++) {
+        tld_layer *layer = &profile->layers.at[network->layers[i]];
+        if (!layer->is_region)
+            layer->median_share = tld_percentage(tld_typical_weight(profile, layer), whole);
+    }
 }
 
 /* Shares are of the network's workload time or, if it has none, of its top-level regions. */
@@ -193,7 +233,9 @@ static void measure_times(tld_profile *profile, const struct groups *groups, uin
     measure_kernels(profile, groups);
     for (size_t i = 0; i < profile->networks.count; i++) {
         measure_inferences(profile, &profile->networks.at[i], groups->values);
+        sum_up_overhead(profile, &profile->networks.at[i], groups->values);
         share_out(profile, &profile->networks.at[i], under);
+        share_medians(profile, &profile->networks.at[i]);
     }
 }
 

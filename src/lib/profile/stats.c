@@ -80,3 +80,13 @@ tld_stats tld_summarise(uint64_t *values, size_t count)
     stats.p95 = percentile(values, count, (count - 1) / 2, 95);
     return stats;
 }
+
+uint64_t tld_percentile(uint64_t *values, size_t count, unsigned percent)
+{
+    return count ? percentile(values, count, 0, percent) : 0;
+}
+
+uint64_t tld_p99_of_summarised(uint64_t *values, size_t count)
+{
+    return count ? percentile(values, count, (size_t)((uint64_t)(count - 1) * 95 / 100), 99) : 0;
+}

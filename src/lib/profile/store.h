@@ -107,19 +107,40 @@ static inline bool tld_goes_by_kernels(const tld_network *network, const tld_lay
     return network->by_kernel_time && (!layer->backend || tld_is_gpu(layer->backend));
 }
 
-/* The total that ranks a layer among the others of its network. */
+/* The times that rank a layer among the others of its network. */
+static inline const tld_stats *tld_ranking_stats(const tld_network *network, const tld_layer *layer)
+{
+    return tld_goes_by_kernels(network, layer) ? &layer->kernel_time : &layer->time;
+}
+
+typedef uint64_t tld_weight_fn(const tld_profile *profile, const tld_layer *layer);
+
+/* The total of those times. */
 static inline uint64_t tld_layer_weight(const tld_profile *profile, const tld_layer *layer)
 {
-    return tld_goes_by_kernels(&profile->networks.at[layer->network], layer)
-               ? layer->kernel_time.total
-               : layer->time.total;
+    return tld_ranking_stats(&profile->networks.at[layer->network], layer)->total;
+}
+
+/*
+ * Its part of a typical inference: the median of those times, or 0 if most inferences go without
+ * it. A region, which can run any number of times, has its total over the count of inferences.
+ */
+tld_weight_fn tld_typical_weight;
+
+/* Multiply-accumulates a second at its median; 0 if unknown, as with a GPU's host time alone. */
+static inline uint64_t tld_macs_per_second(const tld_network *network, const tld_layer *layer)
+{
+    const uint64_t median = tld_ranking_stats(network, layer)->median;
+    if (median == 0 || (tld_is_gpu(layer->backend) && !network->by_kernel_time))
+        return 0;
+    return (uint64_t)TLD_MIN((double)layer->macs * 1e9 / (double)median + 0.5, 0x1p63);
 }
 
 /*
  * Every layer's id, by network and then from the heaviest, with each region after its parent.
  * The caller frees the result, which is NULL without memory.
  */
-tld_id *tld_rank_layers(const tld_profile *profile);
+tld_id *tld_rank_layers(const tld_profile *profile, tld_weight_fn *weigh);
 
 /* These two copy the text. Error: TLD_E_MEMORY. */
 tld_status tld_set_operator(tld_profile *profile, tld_id layer, const char *op_type);

@@ -130,6 +130,9 @@ tld_display tld_display_number(char *out, tld_column_type type, const tld_cell *
     case TLD_COLUMN_DURATION:
         end = tld_format_duration(out, cell->number);
         break;
+    case TLD_COLUMN_AMOUNT:
+        end = tld_format_amount(out, cell->number);
+        break;
     case TLD_COLUMN_TIMESTAMP:
         end = tld_format_scaled(out, cell->number, SECOND_DECIMALS);
         *end++ = ' ';

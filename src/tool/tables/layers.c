@@ -6,9 +6,21 @@
 
 static tld_status list_layers(struct rows *rows)
 {
-    rows->ids = tld_rank_layers(rows->from.run->profile);
+    rows->ids = tld_rank_layers(rows->from.run->profile, tld_layer_weight);
     rows->all.count = rows->from.run->profile->layers.count;
     return rows->ids ? TLD_OK : TLD_E_MEMORY;
+}
+
+static void fill_details(const tld_network *network, const tld_layer *layer, tld_cell *cells)
+{
+    const uint64_t speed = tld_macs_per_second(network, layer);
+    cells[LAYER_OPERATOR] = tld_text_cell(layer->op_type);
+    cells[LAYER_INPUT] = tld_text_cell(layer->input_shape);
+    cells[LAYER_OUTPUT] = tld_text_cell(layer->output_shape);
+    cells[LAYER_DATA_TYPE] = tld_text_cell(layer->data_type);
+    cells[LAYER_METHOD] = tld_text_cell(layer->method);
+    cells[LAYER_MACS] = tld_optional_cell(layer->macs > 0, layer->macs);
+    cells[LAYER_MACS_PER_S] = tld_optional_cell(speed > 0, speed);
 }
 
 static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
@@ -37,7 +49,10 @@ static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell
     cells[LAYER_PARENT] = tld_ordinal_cell(parent ? parent->index : 0);
     cells[LAYER_SELF] = tld_optional_cell(known && shows_self, layer->self_time);
     cells[LAYER_KERNEL] = statistic_cell(&layer->kernel_time, layer->kernel_time.total);
-    cells[LAYER_OPERATOR] = tld_text_cell(layer->op_type);
+    cells[LAYER_P99] = statistic_cell(time, layer->p99);
+    cells[LAYER_MEDIAN_SHARE] =
+        known && !layer->is_region ? tld_real_cell(layer->median_share) : TLD_NO_CELL;
+    fill_details(network, layer, cells);
 }
 
 const struct table layers_table = {

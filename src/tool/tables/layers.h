@@ -21,7 +21,16 @@
     X(LAYER_PARENT, "parent", NUMBER, 0, "the index of what a region is under")                    \
     X(LAYER_SELF, "self_ns", DURATION, 0, "the total, less that of the regions under it")          \
     X(LAYER_KERNEL, "kernel_ns", DURATION, 0, "the total of its kernels")                          \
-    X(LAYER_OPERATOR, "operator", TEXT, LESSER, "what kind of layer it is, if that is known")
+    X(LAYER_OPERATOR, "operator", TEXT, LESSER, "what kind of layer it is, if that is known")      \
+    X(LAYER_INPUT, "input_shape", TEXT, DETAIL, "the shape of its first input, such as 1x32x32x3") \
+    X(LAYER_OUTPUT, "output_shape", TEXT, LESSER, "the shape of its first output")                 \
+    X(LAYER_DATA_TYPE, "data_type", TEXT, DETAIL, "the type of that output")                       \
+    X(LAYER_METHOD, "method", TEXT, LESSER, "how the backend computes a convolution")              \
+    X(LAYER_MACS, "macs", AMOUNT, LESSER, "its multiply-accumulates in one inference")             \
+    X(LAYER_MACS_PER_S, "macs_per_s", AMOUNT, LESSER, "how many it does a second, at its median")  \
+    X(LAYER_P99, "p99_ns", DURATION, DETAIL, "the 99th percentile")                                \
+    X(LAYER_MEDIAN_SHARE, "median_share", PERCENT, DETAIL,                                         \
+      "its share with every layer at its median")
 COLUMN_IDS(LAYER_COLUMNS);
 
 #endif

@@ -19,7 +19,9 @@
     X(UNFINISHED_SPANS, "unfinished_spans", NUMBER, DETAIL, "spans that lack a start or an end")   \
     X(REASON, "unattributed_reason", TEXT, DETAIL, "why some time has no layer")                   \
     X(FAILED, "failed", NUMBER, 0, "how many inferences failed")                                   \
-    X(ASYNCHRONOUS, "asynchronous", NUMBER, 0, "how many were asynchronous, and have no latency")
+    X(ASYNCHRONOUS, "asynchronous", NUMBER, 0, "how many were asynchronous, and have no latency")  \
+    X(P99, "p99_ns", DURATION, DETAIL, "the 99th percentile")                                      \
+    X(MACS, "macs", AMOUNT, LESSER, "the multiply-accumulates of one inference, if known")
 COLUMN_IDS(SUMMARY_COLUMNS);
 
 static bool is_network(const tld_profile *profile, tld_id id)
@@ -54,6 +56,8 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[REASON] = tld_text_cell(network->unattributed_reason);
     cells[FAILED] = rare_count_cell(source, network->failed);
     cells[ASYNCHRONOUS] = rare_count_cell(source, network->asynchronous);
+    cells[P99] = statistic_cell(latency, network->p99);
+    cells[MACS] = tld_optional_cell(network->macs > 0, network->macs);
 }
 
 const struct table summary_table = {
