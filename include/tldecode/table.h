@@ -35,7 +35,8 @@ typedef enum tld_column_type {
 enum tld_column_flag {
     TLD_COLUMN_LESSER = 1 << 0, /* goes, the last first, when the table is too wide */
     TLD_COLUMN_DETAIL = 1 << 1, /* is left out */
-    TLD_COLUMN_PROSE = 1 << 2   /* as the last column, goes under each row if it does not fit */
+    TLD_COLUMN_PROSE = 1 << 2,  /* as the last column, goes under each row if it does not fit */
+    TLD_COLUMN_CONTEXT = 1 << 3 /* goes before any other, if it is the same in every row */
 };
 
 typedef struct tld_column {

@@ -4,7 +4,8 @@
 #include "table/grid.h"
 
 enum {
-    LONGEST_LINE = TLD_MAX_COLUMNS * (TLD_DISPLAY_SIZE + 2 * TLD_WIDEST_CELL),
+    LONGEST_CELL = TLD_DISPLAY_SIZE + 2 * TLD_WIDEST_CELL,
+    LONGEST_LINE = TLD_MAX_COLUMNS * LONGEST_CELL,
     SHORT_RUN = 32
 };
 _Static_assert((int)LONGEST_LINE < (int)TLD_WRITER_SIZE, "a line is written in one piece");
@@ -31,16 +32,19 @@ static bool is_left_aligned(tld_column_type type)
     return type == TLD_COLUMN_TEXT || type == TLD_COLUMN_PERCENT;
 }
 
-static char *put_text(char *at, tld_grid *grid, const char *text, size_t width)
+static char *put_text(char *at, tld_grid *grid, const tld_grid_column *column, const char *text)
 {
+    const size_t width = column->width;
     const tld_text_metrics metrics = tld_grid_text_metrics(grid, text);
     if (metrics.plain && metrics.width <= width) {
         memcpy(at, text, metrics.width);
         return pad(at + metrics.width, width - metrics.width);
     }
     /* Combining marks count against the limit but take no room, so text that fits gets no limit. */
-    const size_t limit = metrics.width <= width ? TLD_WIDEST_CELL : width;
-    const tld_display display = tld_display_text(at, text, limit, grid->markdown);
+    const tld_display display =
+        metrics.width <= width
+            ? tld_display_text(at, text, TLD_WIDEST_CELL, grid->markdown)
+            : tld_display_text(at, tld_short_form_of(&column->short_forms, text), width, false);
     return pad(display.end, width - display.width);
 }
 
@@ -49,7 +53,7 @@ static char *put_cell(char *at, tld_grid *grid, const tld_grid_column *column, c
     if (!cell->present)
         return pad(at, column->width);
     if (column->type == TLD_COLUMN_TEXT)
-        return put_text(at, grid, cell->text, column->width);
+        return put_text(at, grid, column, cell->text);
     if (column->type == TLD_COLUMN_NUMBER || column->type == TLD_COLUMN_GUID) {
         const unsigned digits = tld_count_digits(cell->number);
         return tld_format_counted(pad(at, column->width - digits), cell->number, digits);
@@ -89,23 +93,43 @@ enum line {
     CELLS
 };
 
-TLD_INLINE void put_line(tld_writer *out, tld_grid *grid, enum line line, const tld_cell *cells)
+TLD_INLINE char *put_item(char *at, tld_grid *grid, const tld_grid_column *column, enum line line,
+                          const tld_cell *cells)
 {
-    char *const start =
-        tld_writer_room(out, grid->count * (TLD_DISPLAY_SIZE + 2 * TLD_WIDEST_CELL) + 2);
-    char *at = start;
+    if (line == CELLS)
+        return put_cell(at, grid, column, &cells[column->index]);
+    return line == RULE ? put_rule(at, grid, column) : put_heading(at, column);
+}
+
+/* A page can wrap a long text, so it is given whole, even if the source's columns go ragged. */
+static void put_markdown_line(tld_writer *out, tld_grid *grid, enum line line,
+                              const tld_cell *cells)
+{
     for (size_t i = 0; i < grid->count; i++) {
         const tld_grid_column *column = &grid->columns[i];
-        if (grid->markdown)
-            at = put_short(at, "| ");
-        if (line == CELLS)
-            at = put_cell(at, grid, column, &cells[column->index]);
+        const bool has_text =
+            line == CELLS && column->type == TLD_COLUMN_TEXT && cells[column->index].present;
+        const char *text = has_text ? cells[column->index].text : "";
+        tld_put(out, "| ");
+        if (tld_grid_text_metrics(grid, text).width > column->width)
+            tld_put_prose(out, text, true);
         else
-            at = line == RULE ? put_rule(at, grid, column) : put_heading(at, column);
-        at = pad(at, grid->markdown ? 1 : TLD_COLUMN_GAP);
+            out->at = put_item(tld_writer_room(out, LONGEST_CELL), grid, column, line, cells);
+        tld_put_char(out, ' ');
     }
-    if (grid->markdown)
-        *at++ = '|';
+    tld_put(out, "|\n");
+}
+
+TLD_INLINE void put_line(tld_writer *out, tld_grid *grid, enum line line, const tld_cell *cells)
+{
+    if (grid->markdown) {
+        put_markdown_line(out, grid, line, cells);
+        return;
+    }
+    char *const start = tld_writer_room(out, grid->count * LONGEST_CELL + 2);
+    char *at = start;
+    for (size_t i = 0; i < grid->count; i++)
+        at = pad(put_item(at, grid, &grid->columns[i], line, cells), TLD_COLUMN_GAP);
     while (at > start && at[-1] == ' ')
         at--;
     *at++ = '\n';
@@ -133,7 +157,9 @@ void tld_print_aligned(tld_printer *printer, const tld_listing *listing)
 {
     tld_writer *out = &printer->out;
     tld_grid grid;
-    tld_grid_measure(&grid, printer, listing);
+    const tld_status status = tld_grid_measure(&grid, printer, listing);
+    if (out->status == TLD_OK)
+        out->status = status;
     if (printer->tables)
         tld_put_char(out, '\n');
     if (printer->flags & TLD_PRINT_TITLES)
@@ -152,4 +178,5 @@ void tld_print_aligned(tld_printer *printer, const tld_listing *listing)
         if (grid.has_prose && cells[grid.prose].present)
             tld_put_paragraph(out, cells[grid.prose].text, 0, printer->width);
     }
+    tld_grid_free(&grid);
 }

@@ -72,7 +72,7 @@ tld_display tld_display_text(char *out, const char *text, size_t limit, bool mar
 
     const size_t head = total <= limit ? total : limit / 2;
     const size_t tail = total <= limit ? total : total - (limit - head - 1);
-    tld_display display = {0};
+    tld_display display = {.is_cut = total > limit};
     display.end = out;
     in.at = text;
     for (size_t position = 0; in.at < in.end;) {

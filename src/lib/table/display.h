@@ -13,6 +13,7 @@ enum {
 typedef struct tld_display {
     char *end;
     size_t width;
+    bool is_cut;
 } tld_display;
 
 /* Text wider than `limit`, at most TLD_WIDEST_CELL, loses its middle: names differ at both ends. */

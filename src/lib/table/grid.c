@@ -18,6 +18,8 @@ tld_text_metrics tld_grid_measure_text(const tld_grid *grid, const char *text)
 
     char shown[TLD_DISPLAY_SIZE];
     const tld_display display = tld_display_text(shown, text, TLD_WIDEST_CELL, grid->markdown);
+    if (display.is_cut)
+        return (tld_text_metrics){text, TLD_WIDEST_CELL + 1, false};
     const size_t size = (size_t)(display.end - shown);
     const bool plain = size == display.width && strncmp(shown, text, size) == 0 && !text[size];
     return (tld_text_metrics){text, (uint16_t)display.width, plain};
@@ -64,7 +66,8 @@ static void measure_cells(tld_grid *grid, const tld_listing *listing)
         tld_grid_column *column = &grid->columns[i];
         const tld_cell largest = tld_number_cell(extents[i]);
         const bool by_value = grows_with_value(column->type) && tld_wants(present, i);
-        column->width = by_value ? number_width(column->type, &largest) : (size_t)extents[i];
+        column->widest = by_value ? number_width(column->type, &largest) : (size_t)extents[i];
+        column->width = TLD_MIN(column->widest, TLD_WIDEST_CELL);
     }
 }
 
@@ -96,13 +99,50 @@ static tld_grid_column *widest_text(tld_grid *grid)
     return widest;
 }
 
-static void fit_screen(tld_grid *grid, size_t screen, bool may_drop)
+static bool is_uniform(const tld_grid_column *column, const tld_listing *listing)
 {
-    for (size_t i = grid->count; may_drop && i-- > 0 && excess(grid, screen);)
-        if (grid->columns[i].column->flags & TLD_COLUMN_LESSER && grid->count > 1)
+    tld_cell cells[TLD_MAX_COLUMNS] = {0};
+    const tld_cell *cell = &cells[column->index];
+    tld_cell first = TLD_NO_CELL;
+    for (size_t row = 0; row < listing->count; row++) {
+        tld_fetch_listed(listing, row, 1U << column->index, cells);
+        if (!first.present)
+            first = *cell;
+        else if (cell->present && tld_compare_cells(column->type, &first, cell) != 0)
+            return false;
+    }
+    return true;
+}
+
+static void drop_to_fit(tld_grid *grid, size_t screen, const tld_listing *listing)
+{
+    for (size_t i = grid->count; i-- > 0 && grid->count > 1 && excess(grid, screen);)
+        if (grid->columns[i].column->flags & TLD_COLUMN_CONTEXT &&
+            is_uniform(&grid->columns[i], listing))
             drop(grid, i);
+    for (size_t i = grid->count; i-- > 0 && grid->count > 1 && excess(grid, screen);)
+        if (grid->columns[i].column->flags & TLD_COLUMN_LESSER)
+            drop(grid, i);
+}
+
+static void fit_screen(tld_grid *grid, size_t screen, const tld_listing *listing)
+{
+    if (!listing->view->chosen)
+        drop_to_fit(grid, screen, listing);
     for (tld_grid_column *column; excess(grid, screen) && (column = widest_text(grid));)
         column->width--;
+}
+
+static tld_status shorten(tld_grid *grid, tld_grid_column *column, const tld_listing *listing)
+{
+    tld_cell cells[TLD_MAX_COLUMNS] = {0};
+    const tld_cell *cell = &cells[column->index];
+    for (size_t row = 0; row < listing->count; row++) {
+        tld_fetch_listed(listing, row, 1U << column->index, cells);
+        if (cell->present && tld_grid_text_metrics(grid, cell->text).width > column->width)
+            TLD_TRY(tld_short_forms_add(&column->short_forms, cell->text));
+    }
+    return tld_short_forms_make(&column->short_forms, column->width);
 }
 
 static void move_prose_under(tld_grid *grid, size_t screen)
@@ -129,7 +169,7 @@ static void fit_headings(tld_grid *grid, bool has_header)
     }
 }
 
-void tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_listing *listing)
+tld_status tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_listing *listing)
 {
     const tld_view *view = listing->view;
     *grid = (tld_grid){.markdown = printer->format == TLD_FORMAT_MARKDOWN};
@@ -147,8 +187,20 @@ void tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_list
         if (grid->columns[i].width == 0 && grid->count > 1)
             drop(grid, i);
     fit_headings(grid, !(printer->flags & TLD_PRINT_NO_HEADER));
-    if (!printer->width || grid->markdown)
-        return;
-    move_prose_under(grid, printer->width);
-    fit_screen(grid, printer->width, !view->chosen);
+    if (grid->markdown)
+        return TLD_OK;
+    if (printer->width) {
+        move_prose_under(grid, printer->width);
+        fit_screen(grid, printer->width, listing);
+    }
+    for (size_t i = 0; i < grid->count; i++)
+        if (grid->columns[i].widest > grid->columns[i].width)
+            TLD_TRY(shorten(grid, &grid->columns[i], listing));
+    return TLD_OK;
+}
+
+void tld_grid_free(tld_grid *grid)
+{
+    for (size_t i = 0; i < grid->count; i++)
+        tld_short_forms_free(&grid->columns[i].short_forms);
 }

@@ -4,6 +4,7 @@
 
 #include "table/display.h"
 #include "table/printer.h"
+#include "table/short_forms.h"
 
 enum {
     TLD_COLUMN_GAP = 2,
@@ -15,12 +16,14 @@ typedef struct tld_grid_column {
     tld_column_type type;
     uint8_t index; /* in the schema */
     size_t width;
+    size_t widest; /* of its cells, if they are text */
+    tld_short_forms short_forms;
 } tld_grid_column;
 
 /* A text's measurements, cached by its address: tables repeat a few names millions of times. */
 typedef struct tld_text_metrics {
     const char *text;
-    uint16_t width; /* at most TLD_WIDEST_CELL */
+    uint16_t width; /* one past TLD_WIDEST_CELL for any that is wider */
     bool plain;     /* it shows as its own `width` bytes */
 } tld_text_metrics;
 
@@ -34,8 +37,9 @@ typedef struct tld_grid {
     tld_text_metrics texts[TLD_TEXT_CACHE_SIZE];
 } tld_grid;
 
-/* Reads every listed row once. */
-void tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_listing *listing);
+/* Reads every listed row. tld_grid_free() is due in any case. Error: TLD_E_MEMORY. */
+tld_status tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tld_listing *listing);
+void tld_grid_free(tld_grid *grid);
 
 /* Measures a text without the cache. */
 tld_text_metrics tld_grid_measure_text(const tld_grid *grid, const char *text);

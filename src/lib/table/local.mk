@@ -8,4 +8,5 @@ libcore_la_SOURCES += \
 	%D%/json.c \
 	%D%/listing.c \
 	%D%/printer.c %D%/printer.h \
+	%D%/short_forms.c %D%/short_forms.h \
 	%D%/view.c %D%/view.h
