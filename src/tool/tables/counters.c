@@ -1,7 +1,8 @@
-/* Counters: as declared, as sampled, and summed up. */
+#include "tables/counters.h"
+
+#include "base/text.h"
 #include "model/counters.h"
 #include "profile/store.h"
-#include "tables/table.h"
 
 /* People are not shown a scaled value that only repeats the raw one. */
 static tld_cell scaled_cell(const void *source, uint64_t value, double multiplier)
@@ -89,6 +90,17 @@ const struct table samples_table = {
     X(SERIES_SCALED_MIN, "scaled_min", REAL, 0, "the least sample after that multiplier")          \
     X(SERIES_SCALED_MAX, "scaled_max", REAL, 0, "the greatest sample after it")
 COLUMN_IDS(SERIES_COLUMNS);
+
+bool counter_says_something(const tld_series *series)
+{
+    static const char *const bookkeeping[] = {"Network loads", "Network unloads",
+                                              "Backends registered", "Backends unregistered",
+                                              "Inferences run"};
+    for (size_t i = 0; i < TLD_COUNT(bookkeeping); i++)
+        if (tld_same_text(series->name, bookkeeping[i]))
+            return false;
+    return series->max > 0;
+}
 
 static tld_status list_series(struct rows *rows)
 {

@@ -6,7 +6,8 @@
 
 static tld_status list_layers(struct rows *rows)
 {
-    rows->ids = tld_rank_layers(rows->from.run->profile, tld_layer_weight);
+    rows->ids = tld_rank_layers(rows->from.run->profile,
+                                rows->brief ? tld_typical_weight : tld_layer_weight);
     rows->all.count = rows->from.run->profile->layers.count;
     return rows->ids ? TLD_OK : TLD_E_MEMORY;
 }
@@ -23,36 +24,55 @@ static void fill_details(const tld_network *network, const tld_layer *layer, tld
     cells[LAYER_MACS_PER_S] = tld_optional_cell(speed > 0, speed);
 }
 
+static void fill_times(const tld_stats *time, uint64_t p99, bool known, tld_cell *cells)
+{
+    cells[LAYER_TOTAL] = tld_optional_cell(known, time->total);
+    cells[LAYER_MIN] = statistic_cell(time, time->min);
+    cells[LAYER_MEDIAN] = statistic_cell(time, time->median);
+    cells[LAYER_MEAN] = statistic_cell(time, time->mean);
+    cells[LAYER_P95] = statistic_cell(time, time->p95);
+    cells[LAYER_P99] = statistic_cell(time, p99);
+    cells[LAYER_MAX] = statistic_cell(time, time->max);
+    cells[LAYER_STDDEV] = statistic_cell(time, time->stddev);
+}
+
+/* People get the figures that rank the layers: shares by median, and on a GPU the kernels' times.
+ */
+static void make_brief(const tld_network *network, const tld_layer *layer, tld_cell *cells)
+{
+    if (!layer->is_region)
+        cells[LAYER_SHARE] = cells[LAYER_MEDIAN_SHARE];
+    if (network->region_count == 0)
+        cells[LAYER_SELF] = TLD_NO_CELL;
+    if (tld_goes_by_kernels(network, layer))
+        fill_times(&layer->kernel_time, layer->kernel_p99, layer->kernel_time.count > 0, cells);
+    if (network->by_kernel_time)
+        cells[LAYER_KERNEL] = TLD_NO_CELL;
+}
+
 static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
     const tld_profile *profile = run_of(source)->profile;
     const tld_layer *layer = tld_profile_layer(profile, id_of(source, row));
     const tld_layer *parent = tld_profile_layer(profile, layer->parent);
-    const tld_stats *time = &layer->time;
     const tld_network *network = tld_profile_network(profile, layer->network);
     const bool known = !tld_time_is_unknown(network, layer);
-    const bool shows_self = !((const struct rows *)source)->brief || network->region_count > 0;
     cells[LAYER_NETWORK] = network_cell(profile, layer->network);
     cells[LAYER_INDEX] = tld_number_cell(layer->index);
     cells[LAYER_NAME] = tld_text_cell(layer->name);
     cells[LAYER_BACKEND] = tld_text_cell(layer->backend);
-    cells[LAYER_COUNT] = tld_number_cell(time->count);
-    cells[LAYER_TOTAL] = tld_optional_cell(known, time->total);
+    cells[LAYER_COUNT] = tld_number_cell(layer->time.count);
     cells[LAYER_SHARE] = known ? tld_real_cell(layer->share) : TLD_NO_CELL;
-    cells[LAYER_MIN] = statistic_cell(time, time->min);
-    cells[LAYER_MEDIAN] = statistic_cell(time, time->median);
-    cells[LAYER_MEAN] = statistic_cell(time, time->mean);
-    cells[LAYER_P95] = statistic_cell(time, time->p95);
-    cells[LAYER_MAX] = statistic_cell(time, time->max);
-    cells[LAYER_STDDEV] = statistic_cell(time, time->stddev);
-    cells[LAYER_PARENT] = tld_ordinal_cell(parent ? parent->index : 0);
-    cells[LAYER_SELF] = tld_optional_cell(known && shows_self, layer->self_time);
-    cells[LAYER_KERNEL] = statistic_cell(&layer->kernel_time, layer->kernel_time.total);
-    cells[LAYER_P99] = statistic_cell(time, layer->p99);
     cells[LAYER_MEDIAN_SHARE] =
         known && !layer->is_region ? tld_real_cell(layer->median_share) : TLD_NO_CELL;
+    cells[LAYER_PARENT] = tld_ordinal_cell(parent ? parent->index : 0);
+    cells[LAYER_SELF] = tld_optional_cell(known, layer->self_time);
+    cells[LAYER_KERNEL] = statistic_cell(&layer->kernel_time, layer->kernel_time.total);
+    fill_times(&layer->time, layer->p99, known, cells);
     fill_details(network, layer, cells);
+    if (((const struct rows *)source)->brief)
+        make_brief(network, layer, cells);
 }
 
 const struct table layers_table = {

@@ -5,17 +5,17 @@
 #include "tables/table.h"
 
 #define LAYER_COLUMNS(X)                                                                           \
-    X(LAYER_NETWORK, "network", NUMBER, 0, "its network's number")                                 \
+    X(LAYER_NETWORK, "network", NUMBER, CONTEXT, "its network's number")                           \
     X(LAYER_INDEX, "index", NUMBER, 0, "its number in that network")                               \
     X(LAYER_NAME, "layer", TEXT, 0, "its name as recorded, which may repeat or be empty")          \
-    X(LAYER_BACKEND, "backend", TEXT, 0, "what runs it")                                           \
-    X(LAYER_COUNT, "count", NUMBER, LESSER, "how often it ran")                                    \
-    X(LAYER_TOTAL, "total_ns", DURATION, 0, "the time of all those runs")                          \
+    X(LAYER_BACKEND, "backend", TEXT, CONTEXT, "what runs it")                                     \
+    X(LAYER_COUNT, "count", NUMBER, CONTEXT | LESSER, "how often it ran")                          \
+    X(LAYER_TOTAL, "total_ns", DURATION, LESSER, "the time of all those runs")                     \
     X(LAYER_SHARE, "share", PERCENT, 0, "its part of the network's workload time")                 \
     X(LAYER_MIN, "min_ns", DURATION, LESSER, "the fastest run")                                    \
     X(LAYER_MEDIAN, "median_ns", DURATION, 0, "the median run")                                    \
     X(LAYER_MEAN, "mean_ns", DURATION, DETAIL, "the mean run")                                     \
-    X(LAYER_P95, "p95_ns", DURATION, LESSER, "the 95th percentile")                                \
+    X(LAYER_P95, "p95_ns", DURATION, 0, "the 95th percentile")                                     \
     X(LAYER_MAX, "max_ns", DURATION, LESSER, "the slowest run")                                    \
     X(LAYER_STDDEV, "stddev_ns", DURATION, DETAIL, "the standard deviation of the runs")           \
     X(LAYER_PARENT, "parent", NUMBER, 0, "the index of what a region is under")                    \

@@ -1,5 +1,5 @@
 libengines_a_SOURCES += \
-	%D%/counters.c \
+	%D%/counters.c %D%/counters.h \
 	%D%/diff.c \
 	%D%/layers.c %D%/layers.h \
 	%D%/notes.c \

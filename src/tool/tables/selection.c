@@ -1,6 +1,7 @@
 #include "tables/selection.h"
 
 #include "base/text.h"
+#include "table/view.h"
 
 #define X(name) &name##_table,
 static const struct table *const all_tables[] = {TABLES(X) NULL};
@@ -44,7 +45,8 @@ tld_status selection_open(struct selection *selection, const struct results *res
 {
     for (struct selected_table *at = selection->tables; at->table; at++) {
         TLD_TRY(rows_open(&at->rows, at->table, results));
-        at->rows.brief = selection_is_for_people(selection) && !selection->shaped;
+        at->rows.brief =
+            selection_is_for_people(selection) && !at->view->chosen && !tld_view_tested(at->view);
         at->hidden = !selection->named && at->table->flags & TABLE_OR_IF_ANY && !at->rows.all.count;
     }
     return TLD_OK;

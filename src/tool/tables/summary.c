@@ -9,13 +9,13 @@
     X(UNFINISHED, "unfinished", NUMBER, 0, "how many are not recorded from start to end")          \
     X(FASTEST, "min_ns", DURATION, LESSER, "the fastest inference")                                \
     X(MEDIAN, "median_ns", DURATION, 0, "the median inference")                                    \
-    X(P95, "p95_ns", DURATION, LESSER, "the 95th percentile")                                      \
+    X(P95, "p95_ns", DURATION, 0, "the 95th percentile")                                           \
     X(SLOWEST, "max_ns", DURATION, LESSER, "the slowest inference")                                \
-    X(OVERHEAD, "overhead_ns", DURATION, 0, "all inference time outside any workload")             \
+    X(OVERHEAD, "overhead_ns", DURATION, LESSER, "all inference time outside any workload")        \
     X(UNATTRIBUTED, "unattributed_ns", DURATION, 0, "all workload time that has no layer")         \
     X(TOTAL, "total_ns", DURATION, LESSER, "all inference time")                                   \
-    X(LOAD, "load_ns", DURATION, 0, "the time to load the network, if known")                      \
-    X(OPTIMIZE, "optimize_ns", DURATION, 0, "the time to optimise it, if known")                   \
+    X(LOAD, "load_ns", DURATION, LESSER, "the time to load the network, if known")                 \
+    X(OPTIMIZE, "optimize_ns", DURATION, LESSER, "the time to optimise it, if known")              \
     X(UNFINISHED_SPANS, "unfinished_spans", NUMBER, DETAIL, "spans that lack a start or an end")   \
     X(REASON, "unattributed_reason", TEXT, DETAIL, "why some time has no layer")                   \
     X(FAILED, "failed", NUMBER, 0, "how many inferences failed")                                   \
@@ -34,6 +34,15 @@ static tld_status list_networks(struct rows *rows)
     return rows_list(rows, rows->from.run->profile->networks.count, is_network);
 }
 
+/* People get every time for one inference, lest a whole run's be read against the median. */
+static void make_brief(const tld_network *network, tld_cell *cells)
+{
+    const uint64_t inferences = network->latency.count + network->asynchronous;
+    cells[OVERHEAD].number = network->median_overhead;
+    cells[UNATTRIBUTED] = tld_ordinal_cell(network->unattributed / TLD_MAX(inferences, 1));
+    cells[TOTAL] = TLD_NO_CELL;
+}
+
 static void fill_network(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
@@ -42,7 +51,7 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[NETWORK] = tld_number_cell(network->number);
     cells[LAYERS] = tld_number_cell(network->layer_count - network->region_count);
     cells[INFERENCES] = tld_number_cell(latency->count);
-    cells[UNFINISHED] = tld_number_cell(network->unfinished);
+    cells[UNFINISHED] = rare_count_cell(source, network->unfinished);
     cells[FASTEST] = statistic_cell(latency, latency->min);
     cells[MEDIAN] = statistic_cell(latency, latency->median);
     cells[P95] = statistic_cell(latency, latency->p95);
@@ -58,6 +67,8 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[ASYNCHRONOUS] = rare_count_cell(source, network->asynchronous);
     cells[P99] = statistic_cell(latency, network->p99);
     cells[MACS] = tld_optional_cell(network->macs > 0, network->macs);
+    if (((const struct rows *)source)->brief)
+        make_brief(network, cells);
 }
 
 const struct table summary_table = {

@@ -25,7 +25,8 @@ struct rows {
     tld_rows all;
     tld_id *ids;    /* for each row, the item that it shows, if the table lists them */
     uint32_t named; /* the set of its columns that are NAMED */
-    bool brief;     /* people will read them, so cells that only repeat another can be left out */
+    bool brief; /* people read them unfiltered: they may be ranked anew, and lose what says nothing
+                 */
     tld_arena text; /* this and the next two are for rows_number_text() */
     TLD_ARRAY(const char *) numbers;
     tld_map number_places;
@@ -57,6 +58,7 @@ enum {
     LESSER = TLD_COLUMN_LESSER,
     DETAIL = TLD_COLUMN_DETAIL,
     PROSE = TLD_COLUMN_PROSE,
+    CONTEXT = TLD_COLUMN_CONTEXT,
     NAMED = 1 << 16
 };
 /* clang-format off */
