@@ -173,7 +173,7 @@ static void add_table(struct database *database, const struct table *table,
                       const struct results *results)
 {
     struct rows rows;
-    check(database, rows_open(&rows, table, results) == TLD_OK ? SQLITE_OK : SQLITE_NOMEM);
+    check(database, rows_open(&rows, table, results, false) == TLD_OK ? SQLITE_OK : SQLITE_NOMEM);
     create_table(database, &table->schema);
     insert_rows(database, &table->schema, &rows.all);
     check(database, rows_close(&rows) == TLD_OK ? SQLITE_OK : SQLITE_NOMEM);

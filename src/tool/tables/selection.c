@@ -44,9 +44,9 @@ bool selection_is_for_people(const struct selection *selection)
 tld_status selection_open(struct selection *selection, const struct results *results)
 {
     for (struct selected_table *at = selection->tables; at->table; at++) {
-        TLD_TRY(rows_open(&at->rows, at->table, results));
-        at->rows.brief =
+        const bool brief =
             selection_is_for_people(selection) && !at->view->chosen && !tld_view_tested(at->view);
+        TLD_TRY(rows_open(&at->rows, at->table, results, brief));
         at->hidden = !selection->named && at->table->flags & TABLE_OR_IF_ANY && !at->rows.all.count;
     }
     return TLD_OK;

@@ -17,9 +17,11 @@ unsigned table_needs(const struct table *table, uint32_t columns)
     return table->needs | (named_columns(table) & columns ? NEED_NAMES : 0);
 }
 
-tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from)
+tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from,
+                     bool brief)
 {
-    *rows = (struct rows){*from, {0, table->fill, rows}, .named = named_columns(table)};
+    *rows =
+        (struct rows){*from, {0, table->fill, rows}, .named = named_columns(table), .brief = brief};
     if (table->needs & TLD_RECORD_ALL && !from->run->model)
         return TLD_OK; /* an imported run has no records */
     if (table->list)

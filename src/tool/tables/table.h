@@ -92,7 +92,8 @@ TABLES(X)
 unsigned table_needs(const struct table *table, uint32_t columns);
 
 /* Both can fail with TLD_E_MEMORY: the first holding nothing, and the second for a lost cell. */
-tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from);
+tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from,
+                     bool brief);
 tld_status rows_close(struct rows *rows);
 
 /* For `list`: a row for each id under `count` that `keep` accepts, or for each if that is NULL. */

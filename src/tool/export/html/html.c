@@ -157,7 +157,7 @@ static tld_status put_networks(tld_writer *out, const struct results *results)
         return TLD_OK;
     }
     struct rows layers;
-    TLD_TRY(rows_open(&layers, &layers_table, results));
+    TLD_TRY(rows_open(&layers, &layers_table, results, false));
     struct html_section section = {.out = out,
                                    .profile = profile,
                                    .audit = results->run->audit,

@@ -168,7 +168,7 @@ tld_status html_kernels(tld_writer *out, const struct results *results)
     struct rows rows;
     tld_listing listing = {0};
     tld_view *view = tld_view_new(&kernels_table.schema);
-    tld_status status = rows_open(&rows, &kernels_table, results);
+    tld_status status = rows_open(&rows, &kernels_table, results, false);
     if (status == TLD_OK)
         status = list_kernels(view, &rows, &listing);
     if (status == TLD_OK && listing.count > 0)
