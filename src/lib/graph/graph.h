@@ -176,6 +176,12 @@ tld_status tld_judge_inferences(tld_graph *graph);
  */
 tld_status tld_judge_descriptions(tld_graph *graph);
 
+/*
+ * Once its layers are in the profile, gives the inputs, constants and outputs their operators.
+ * Error: TLD_E_MEMORY.
+ */
+tld_status tld_name_roles(tld_profile *profile, const tld_graph *graph);
+
 /* Adds a graph that has all its facts to a profile. The graph can then only be freed. Error:
  * TLD_E_MEMORY. */
 tld_status tld_populate(tld_profile *profile, tld_graph *graph);

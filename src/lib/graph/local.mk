@@ -7,5 +7,6 @@ libcore_la_SOURCES += \
 	%D%/populate.c \
 	%D%/reader.c \
 	%D%/resolver.c %D%/resolver.h \
+	%D%/roles.c \
 	%D%/symbols.c %D%/symbols.h \
 	%D%/tallies.c %D%/tallies.h

@@ -275,6 +275,7 @@ static tld_status add_all(struct builder *builder)
         if (nodes[ids[i]].kind == TLD_WORD_INFERENCE)
             TLD_TRY(add_inference(builder, &nodes[ids[i]]));
     TLD_TRY(add_connections(builder));
+    TLD_TRY(tld_name_roles(builder->profile, graph));
 
     for (tld_node_id id = 1; id < graph->nodes.count; id++) {
         if (nodes[id].kind == TLD_WORD_EXECUTION)

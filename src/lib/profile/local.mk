@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	%D%/asynchronous.c \
 	%D%/builder.c \
 	%D%/fallback.c \
+	%D%/marks.c \
 	%D%/measure.c \
 	%D%/operators.c \
 	%D%/overhead.c \

@@ -1,4 +1,4 @@
-/* Tells what kind a layer is, from a backend's word for it or the optimiser's marks in its name. */
+/* Arm NN's names for the kinds of layer, and the backends' words for them. */
 #include <string.h>
 #include <strings.h>
 
@@ -48,18 +48,6 @@ static const char *const data_types[] = {
     "Boolean", "QAsymmU8", "QAsymmS8", "QSymmS8", "QSymmS16", "QAsymm8", "QSymm16",
 };
 
-/* The layers that the optimiser inserts between those of the model. */
-static const struct {
-    const char *pattern;
-    const char *op_type;
-} inserted[] = {
-    {"\\[ * ([0-9]*) -> * ([0-9]*) ]", "MemCopy"},
-    {"convert_fp32_to_fp16-[0-9]*-*", "ConvertFp32ToFp16"},
-    {"convert_fp16_to_fp32-[0-9]*-*", "ConvertFp16ToFp32"},
-    {"convert_fp32_to_bf16-[0-9]*-*", "ConvertFp32ToBf16"},
-    {"convert_bf16_to_fp32-[0-9]*-*", "ConvertBf16ToFp32"},
-};
-
 const char *tld_operator_at(const char *text, size_t *length)
 {
     const char *longest = NULL;
@@ -94,18 +82,6 @@ bool tld_is_copy(const char *op_type)
 
 bool tld_is_inserted(const tld_layer *layer)
 {
-    for (size_t i = 0; i < TLD_COUNT(inserted); i++)
-        if (tld_same_text(layer->op_type, inserted[i].op_type))
-            return true;
-    return tld_is_copy(layer->op_type);
-}
-
-void tld_name_operators(tld_profile *profile)
-{
-    for (size_t id = 0; id < profile->layers.count; id++) {
-        tld_layer *layer = &profile->layers.at[id];
-        for (size_t i = 0; i < TLD_COUNT(inserted) && !layer->op_type && !layer->is_region; i++)
-            if (tld_glob(inserted[i].pattern, layer->name))
-                layer->op_type = inserted[i].op_type;
-    }
+    return tld_is_copy(layer->op_type) ||
+           (layer->op_type && tld_glob("Convert?*[0-9]To?*[0-9]", layer->op_type));
 }
