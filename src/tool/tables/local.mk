@@ -1,8 +1,10 @@
 libengines_a_SOURCES += \
+	%D%/breakdown.c %D%/breakdown.h \
 	%D%/counters.c %D%/counters.h \
 	%D%/diff.c \
 	%D%/layers.c %D%/layers.h \
 	%D%/notes.c \
+	%D%/operators.c %D%/operators.h \
 	%D%/problems.c \
 	%D%/selection.c %D%/selection.h \
 	%D%/spans.c \

@@ -24,16 +24,23 @@ tld_status rows_open(struct rows *rows, const struct table *table, const struct 
         (struct rows){*from, {0, table->fill, rows}, .named = named_columns(table), .brief = brief};
     if (table->needs & TLD_RECORD_ALL && !from->run->model)
         return TLD_OK; /* an imported run has no records */
-    if (table->list)
-        return table->list(rows);
-    rows->all.count = tld_model_count(from->run->model, (enum tld_record_kind)table->needs);
-    return TLD_OK;
+    if (!table->list) {
+        rows->all.count = tld_model_count(from->run->model, (enum tld_record_kind)table->needs);
+        return TLD_OK;
+    }
+    const tld_status status = table->list(rows);
+    if (status != TLD_OK) {
+        (void)rows_close(rows);
+        *rows = (struct rows){*from};
+    }
+    return status;
 }
 
 tld_status rows_close(struct rows *rows)
 {
     const bool failed = rows->text.failed;
     free(rows->ids);
+    free(rows->items);
     free((void *)rows->numbers.at);
     tld_map_free(&rows->number_places);
     tld_arena_free(&rows->text);

@@ -24,6 +24,7 @@ struct rows {
     struct results from;
     tld_rows all;
     tld_id *ids;    /* for each row, the item that it shows, if the table lists them */
+    void *items;    /* or what it works out for each row, in one block that is freed with these */
     uint32_t named; /* the set of its columns that are NAMED */
     bool brief; /* people read them unfiltered: they may be ranked anew, and lose what says nothing
                  */
@@ -78,7 +79,7 @@ enum {
 #define TABLES(X)                                                                                  \
     X(directory) X(labels) X(entities) X(event_classes) X(events) X(relationships)                 \
     X(streams) X(packets) X(counters) X(samples)                                                   \
-    X(summary) X(layers) X(counter_totals) X(backends) X(kernels) X(inferences) X(spans)           \
+    X(summary) X(operators) X(layers) X(counter_totals) X(backends) X(kernels) X(inferences) X(spans)           \
     X(notes) X(connections)                                                                                \
     X(problems)                                                                                    \
     X(diff_summary) X(diff_layers) X(diff_changes) X(diff_notes)
