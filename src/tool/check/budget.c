@@ -7,15 +7,24 @@
 #include "base/text.h"
 #include "profile/store.h"
 
+/* What a budget can limit. A tld_stats cannot grow, so a profile keeps the p99 beside it. */
+struct figures {
+    tld_stats stats;
+    uint64_t p99;
+};
+
 struct statistic {
     const char *name;
-    size_t offset; /* in a tld_stats */
+    size_t offset; /* in a struct figures */
 };
 
 static const struct statistic statistics[] = {
-    {"min", offsetof(tld_stats, min)},   {"median", offsetof(tld_stats, median)},
-    {"mean", offsetof(tld_stats, mean)}, {"p95", offsetof(tld_stats, p95)},
-    {"max", offsetof(tld_stats, max)},
+    {"min", offsetof(struct figures, stats.min)},
+    {"median", offsetof(struct figures, stats.median)},
+    {"mean", offsetof(struct figures, stats.mean)},
+    {"p95", offsetof(struct figures, stats.p95)},
+    {"p99", offsetof(struct figures, p99)},
+    {"max", offsetof(struct figures, stats.max)},
 };
 
 static const char *last_unescaped_colon(const char *text)
@@ -65,12 +74,12 @@ tld_status budget_parse(struct budget *budget, const char *text, struct error *e
 }
 
 /* Sets `*value` to the budget's statistic. With no samples there is none, and nothing matches. */
-static bool is_over(struct budget *budget, const tld_stats *stats, uint64_t *value)
+static bool is_over(struct budget *budget, struct figures figures, uint64_t *value)
 {
-    if (stats->count == 0)
+    if (figures.stats.count == 0)
         return false;
     budget->matched = true;
-    memcpy(value, (const char *)stats + budget->statistic->offset, sizeof *value);
+    memcpy(value, (const char *)&figures + budget->statistic->offset, sizeof *value);
     return budget->inclusive ? *value > budget->limit : *value >= budget->limit;
 }
 
@@ -105,7 +114,7 @@ static tld_status apply_to_network(struct budget *budget, const tld_profile *pro
                                    const tld_network *network, const tld_problem_sink *sink)
 {
     uint64_t value;
-    if (is_over(budget, &network->latency, &value))
+    if (is_over(budget, (struct figures){network->latency, network->p99}, &value))
         return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
                           "network %u: the %s inference time is %s, over the budget '%.70s'",
                           network->number, budget->statistic->name, tld_duration_text(value).text,
@@ -120,8 +129,10 @@ static tld_status apply_to_layer(struct budget *budget, const tld_profile *profi
 {
     const tld_network *network = tld_profile_network(profile, layer->network);
     const bool by_kernels = tld_goes_by_kernels(network, layer);
+    const struct figures figures = {*tld_ranking_stats(network, layer),
+                                    by_kernels ? layer->kernel_p99 : layer->p99};
     uint64_t value;
-    if (is_over(budget, by_kernels ? &layer->kernel_time : &layer->time, &value)) {
+    if (is_over(budget, figures, &value)) {
         char where[TLD_NUMBER_SIZE] = "";
         if (network->number)
             (void)snprintf(where, sizeof where, "network %u: ", network->number);
