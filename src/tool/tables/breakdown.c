@@ -39,9 +39,8 @@ static void place_parts(const struct breakdown *breakdown, const struct grouping
             in_kernels = tld_add_capped(in_kernels, runs[run].duration);
         if (group == TLD_NONE)
             continue;
-        const bool by_kernels =
-            grouping->by_kernels && tld_goes_by_kernels(&profile->networks.at[span->network],
-                                                        &profile->layers.at[span->layer]);
+        const bool by_kernels = tld_goes_by_kernels(&profile->networks.at[span->network],
+                                                    &profile->layers.at[span->layer]);
         breakdown->parts[breakdown->ends[group]++] =
             (struct part){span->inference, by_kernels ? in_kernels : span->duration};
     }
@@ -72,16 +71,21 @@ void breakdown_close(struct breakdown *breakdown)
     free(breakdown->values);
 }
 
+struct parts breakdown_parts(const struct breakdown *breakdown, tld_id group)
+{
+    return (struct parts){breakdown->parts + (group > 0 ? breakdown->ends[group - 1] : 0),
+                          breakdown->parts + breakdown->ends[group]};
+}
+
 struct spread breakdown_spread(const struct breakdown *breakdown, tld_id group, tld_id network)
 {
-    const struct part *first = breakdown->parts + (group > 0 ? breakdown->ends[group - 1] : 0);
-    const struct part *end = breakdown->parts + breakdown->ends[group];
+    const struct parts parts = breakdown_parts(breakdown, group);
     const size_t inferences = (size_t)breakdown->profile->networks.at[network].latency.count;
     uint64_t *sums = breakdown->sums;
-    for (const struct part *part = first; part < end; part++)
+    for (const struct part *part = parts.first; part < parts.end; part++)
         sums[part->inference] = tld_add_capped(sums[part->inference], part->time);
     size_t count = 0;
-    for (const struct part *part = first; part < end; part++) {
+    for (const struct part *part = parts.first; part < parts.end; part++) {
         if (sums[part->inference] > 0)
             breakdown->values[count++] = sums[part->inference];
         sums[part->inference] = 0;

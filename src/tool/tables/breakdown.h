@@ -7,12 +7,16 @@
 struct grouping {
     const tld_id *group_of; /* by layer; TLD_NONE leaves one out. A group is of one network */
     size_t count;
-    bool by_kernels; /* take kernel time where it ranks a layer */
 };
 
+/* One span's time, which is that of its kernels where they rank its layer. */
 struct part {
     tld_id inference;
     uint64_t time;
+};
+
+struct parts {
+    const struct part *first, *end;
 };
 
 /* The parts of group g are those from ends[g - 1] to ends[g], one for each of its spans. */
@@ -28,6 +32,8 @@ struct breakdown {
 tld_status breakdown_open(struct breakdown *breakdown, const tld_profile *profile,
                           const struct grouping *grouping);
 void breakdown_close(struct breakdown *breakdown);
+
+struct parts breakdown_parts(const struct breakdown *breakdown, tld_id group);
 
 struct spread {
     uint64_t median;

@@ -2,6 +2,7 @@ libengines_a_SOURCES += \
 	%D%/breakdown.c %D%/breakdown.h \
 	%D%/counters.c %D%/counters.h \
 	%D%/diff.c \
+	%D%/excess.c %D%/excess.h \
 	%D%/layers.c %D%/layers.h \
 	%D%/notes.c \
 	%D%/operators.c %D%/operators.h \
@@ -11,5 +12,6 @@ libengines_a_SOURCES += \
 	%D%/streams.c \
 	%D%/summary.c \
 	%D%/table.c %D%/table.h \
+	%D%/tail.c %D%/tail.h \
 	%D%/timeline.c \
 	%D%/totals.c %D%/totals.h

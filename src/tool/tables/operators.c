@@ -69,9 +69,8 @@ static tld_status measure_rows(const struct rows *rows, const tld_id *row_of)
 {
     struct operator_row *items = rows->items;
     struct breakdown breakdown;
-    const tld_status status =
-        breakdown_open(&breakdown, rows->from.run->profile,
-                       &(struct grouping){row_of, rows->all.count, .by_kernels = true});
+    const tld_status status = breakdown_open(&breakdown, rows->from.run->profile,
+                                             &(struct grouping){row_of, rows->all.count});
     for (tld_id i = 0; status == TLD_OK && i < rows->all.count; i++)
         items[i].time = breakdown_spread(&breakdown, i, items[i].network);
     breakdown_close(&breakdown);
