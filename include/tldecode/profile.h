@@ -53,6 +53,22 @@ typedef struct tld_point {
     uint64_t value;
 } tld_point;
 
+/*
+ * What a layer is, for tld_profile_describe_layer(). NULL or 0 says nothing. Later releases may
+ * append fields, so start from all zero and set `size`.
+ */
+typedef struct tld_layer_details {
+    size_t size;               /* sizeof(tld_layer_details) */
+    const char *op_type;       /* Arm NN's name for the kind of layer, such as "Convolution2d" */
+    const char *input_shape;   /* of its first input, such as "1x32x32x3" */
+    const char *weights_shape; /* in Arm NN's order; of a matrix product, its second input */
+    const char *output_shape;
+    const char *data_layout; /* "NHWC", "NCHW", "NDHWC" or "NCDHW" */
+    const char *data_type;
+    const char *method;
+    uint64_t macs; /* if 0, they are counted from the operator, the shapes and the layout */
+} tld_layer_details;
+
 /* Only a profile makes the types from here on, so later releases may append fields to them. */
 
 typedef struct tld_network {
@@ -175,6 +191,13 @@ tld_status tld_profile_add_region_group(tld_profile *profile, tld_id *id);
 /* `backend`, like `units` below, may be NULL. */
 tld_status tld_profile_add_layer(tld_profile *profile, tld_id network, const char *name,
                                  const char *backend, tld_id *id);
+/*
+ * Sets the details that are given, and keeps the layer's others. MACs are counted for convolutions,
+ * fully connected layers and matrix products, and stay unknown if the shapes do not fit the
+ * operator. Also TLD_E_INVALID: for a region, or a `size` that no release has had.
+ */
+tld_status tld_profile_describe_layer(tld_profile *profile, tld_id id,
+                                      const tld_layer_details *details);
 /* Finds or makes the region of that name under `parent`, which may be TLD_NONE. */
 tld_status tld_profile_add_region(tld_profile *profile, tld_id network, tld_id parent,
                                   const char *name, tld_id *id);

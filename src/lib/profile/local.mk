@@ -3,7 +3,9 @@ libcore_la_SOURCES += \
 	%D%/arrange.c \
 	%D%/asynchronous.c \
 	%D%/builder.c \
+	%D%/details.c \
 	%D%/fallback.c \
+	%D%/macs.c %D%/macs.h \
 	%D%/marks.c \
 	%D%/measure.c \
 	%D%/operators.c \

@@ -75,6 +75,7 @@ tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
         TLD_TRY(profile->source.flush(profile->source.user));
     TLD_TRY(tld_arrange(profile, skip));
     TLD_TRY(tld_name_operators(profile));
+    tld_sum_up_macs(profile);
     TLD_TRY(tld_measure_overhead(profile));
     TLD_TRY(tld_measure(profile));
     TLD_TRY(tld_report_asynchronous(profile));

@@ -156,6 +156,7 @@ tld_problem_sink tld_advice_sink_of(tld_profile *profile);
 /* The steps of tld_profile_finish(), in their order. Each can fail with TLD_E_MEMORY. */
 tld_status tld_arrange(tld_profile *profile, uint64_t skip); /* makes the lists and labels */
 tld_status tld_name_operators(tld_profile *profile);
+void tld_sum_up_macs(tld_profile *profile);
 tld_status tld_measure_overhead(tld_profile *profile);
 tld_status tld_measure(tld_profile *profile);
 tld_status tld_report_asynchronous(tld_profile *profile);

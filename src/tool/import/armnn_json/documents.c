@@ -260,7 +260,8 @@ static tld_status add_network(const struct log *log, tld_profile *profile,
     const struct preparation own = preparation_of(root);
     const struct json_network network = {find_event(root, "inference_measurements"),
                                          own.load ? own.load : document->logged.load,
-                                         own.optimize ? own.optimize : document->logged.optimize};
+                                         own.optimize ? own.optimize : document->logged.optimize,
+                                         .graph = json_object_object_get(root, "Graph")};
     const tld_status status = json_add_network(profile, &network);
     json_object_put(root);
     if (status != TLD_OK || !document->is_empty)

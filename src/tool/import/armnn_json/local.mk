@@ -11,6 +11,7 @@ if HAVE_JSON_C
 libengines_a_SOURCES += \
 	%D%/align.c %D%/align.h \
 	%D%/documents.c %D%/documents.h \
+	%D%/graph.c %D%/graph.h \
 	%D%/names.c %D%/names.h \
 	%D%/network.c %D%/network.h \
 	%D%/runs.c %D%/runs.h \

@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "import/armnn_json/graph.h"
 #include "import/armnn_json/runs.h"
 #include "import/armnn_json/workloads.h"
 #include "profile/stats.h"
@@ -59,6 +60,7 @@ struct reader {
     tld_profile *profile;
     tld_id network;
     struct workloads workloads;
+    struct json_graph graph;
     struct runs runs; /* of one workload */
     TLD_ARRAY(struct window) windows;
     uint64_t longest; /* of the inferences, or NO_TIME if one has no time */
@@ -287,6 +289,7 @@ static tld_status add_layer(struct reader *reader, const struct workload *worklo
     const struct json_name name = workload->name;
     TLD_TRY(tld_profile_add_layer(profile, reader->network, name.layer, name.backend, id));
     TLD_TRY(tld_set_operator(profile, *id, name.op_type));
+    TLD_TRY(json_describe_layer(&reader->graph, workload->event, profile, *id));
     const struct json_name former = json_former_name(workload->key, &reader->workloads.names);
     if (!former.layer)
         return reader->workloads.names.failed ? TLD_E_MEMORY : TLD_OK;
@@ -345,6 +348,7 @@ static tld_status read_network(struct reader *reader, const struct json_network 
                                         network->optimize_time));
     TLD_TRY(add_inferences(reader, network->inferences));
     TLD_TRY(json_find_workloads(&reader->workloads, network->inferences));
+    TLD_TRY(json_open_graph(&reader->graph, network->graph));
     TLD_TRY(add_workloads(reader));
     return report_faults(reader);
 }
@@ -354,6 +358,7 @@ tld_status json_add_network(tld_profile *profile, const struct json_network *net
     struct reader reader = {profile};
     const tld_status status = read_network(&reader, network);
     json_free_workloads(&reader.workloads);
+    json_free_graph(&reader.graph);
     json_free_runs(&reader.runs);
     free(reader.windows.at);
     return status;

@@ -9,6 +9,7 @@ struct json_network {
     json_object *inferences; /* the inference_measurements event */
     uint64_t load_time;
     uint64_t optimize_time;
+    json_object *graph; /* its details, or NULL */
 };
 
 /* Error: TLD_E_MEMORY. */
