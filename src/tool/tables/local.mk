@@ -3,6 +3,7 @@ libengines_a_SOURCES += \
 	%D%/counters.c %D%/counters.h \
 	%D%/diff.c \
 	%D%/excess.c %D%/excess.h \
+	%D%/layer_kernels.c %D%/layer_kernels.h \
 	%D%/layers.c %D%/layers.h \
 	%D%/notes.c \
 	%D%/operators.c %D%/operators.h \
