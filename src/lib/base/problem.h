@@ -59,6 +59,7 @@ typedef enum tld_topic {
     X(FAILED_INFERENCE, "failed-inference", TLD_ERROR, RUN)                                        \
     X(UNTIMED_WORK, "untimed-work", TLD_WARNING, RUN)                                              \
     X(IMPOSSIBLE_TIME, "impossible-time", TLD_WARNING, RUN)                                        \
+    X(LATENCY_DRIFT, "latency-drift", TLD_NOTE, ADVICE)                                            \
     X(ALL_CPUREF, "all-cpuref", TLD_NOTE, ADVICE)
 
 typedef enum tld_rule {

@@ -14,6 +14,7 @@ struct adviser {
     const tld_network *network;
     unsigned number;
     tld_problem_sink sink;
+    size_t first_stage, end_stage; /* the range of the network's */
 };
 
 static tld_status advise_on_warm_up(const struct adviser *adviser)
@@ -44,6 +45,18 @@ static bool lacks_impossible_times(const tld_profile *profile)
     return false;
 }
 
+/* The innermost stage that holds most of a network's overhead, or NULL. */
+static const tld_stage *stage_of_overhead(const struct adviser *adviser)
+{
+    for (size_t id = adviser->end_stage; id-- > adviser->first_stage;) {
+        const tld_stage *stage = &adviser->profile->stages.at[id];
+        if (stage->phase == TLD_BETWEEN_LAYERS &&
+            stage->time.total > adviser->network->overhead / 2)
+            return stage;
+    }
+    return NULL;
+}
+
 static tld_status advise_on_untimed_work(const struct adviser *adviser)
 {
     const tld_network *network = adviser->network;
@@ -59,14 +72,20 @@ static tld_status advise_on_untimed_work(const struct adviser *adviser)
     if (affected == 0 || affected * 10 < network->latency.count * 9 ||
         lacks_impossible_times(adviser->profile))
         return TLD_OK;
+    char cause[TLD_MESSAGE_SIZE / 2] =
+        "a backend that times no workloads (TosaRef, GpuFsa, an NPU) "
+        "does this, and so does setting up in a first inference";
+    const tld_stage *stage = stage_of_overhead(adviser);
+    if (stage)
+        (void)snprintf(
+            cause, sizeof cause, "%s of it is in the stage '%.100s'; --table stages lists them all",
+            tld_duration_text(stage->time.total / network->latency.count).text, stage->name);
     return tld_report(
         &adviser->sink, TLD_RULE_UNTIMED_WORK, TLD_NO_OFFSET,
         "network %u: %.0f%% of the inference time, %s an inference, is in no workload, "
-        "so the layers' times and shares describe only the rest; a backend that times "
-        "no workloads (TosaRef, GpuFsa, an NPU) does this, and so does setting up in a first "
-        "inference",
+        "so the layers' times and shares describe only the rest; %s",
         adviser->number, tld_percentage(network->overhead, network->latency.total),
-        tld_duration_text(network->overhead / network->latency.count).text);
+        tld_duration_text(network->overhead / network->latency.count).text, cause);
 }
 
 static tld_status advise_on_gpu(const struct adviser *adviser)
@@ -96,6 +115,7 @@ static tld_status advise_on_network(const struct adviser *adviser)
                                                         : "its spans name no layer"));
     TLD_TRY(advise_on_untimed_work(adviser));
     TLD_TRY(advise_on_warm_up(adviser));
+    TLD_TRY(tld_advise_on_drift(adviser->profile, network, &adviser->sink));
     TLD_TRY(tld_advise_on_fallback(adviser->profile, network, &adviser->sink));
     return advise_on_gpu(adviser);
 }
@@ -128,10 +148,12 @@ static tld_status advise_on_backends(tld_profile *profile)
 tld_status tld_advise(tld_profile *profile)
 {
     TLD_TRY(advise_on_kernels(profile));
-    for (size_t i = 0; i < profile->networks.count; i++) {
+    for (size_t i = 0, first = 0, end = 0; i < profile->networks.count; i++, first = end) {
         const tld_network *network = &profile->networks.at[i];
-        TLD_TRY(advise_on_network(
-            &(struct adviser){profile, network, network->number, tld_advice_sink_of(profile)}));
+        while (end < profile->stages.count && profile->stages.at[end].network == i)
+            end++;
+        TLD_TRY(advise_on_network(&(struct adviser){profile, network, network->number,
+                                                    tld_advice_sink_of(profile), first, end}));
     }
     return advise_on_backends(profile);
 }

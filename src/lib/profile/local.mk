@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	%D%/asynchronous.c \
 	%D%/builder.c \
 	%D%/details.c \
+	%D%/drift.c \
 	%D%/fallback.c \
 	%D%/macs.c %D%/macs.h \
 	%D%/marks.c \
@@ -11,5 +12,6 @@ libcore_la_SOURCES += \
 	%D%/operators.c \
 	%D%/overhead.c \
 	%D%/profile.c \
+	%D%/stages.c \
 	%D%/stats.c %D%/stats.h \
 	%D%/store.h

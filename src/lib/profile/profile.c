@@ -39,6 +39,8 @@ void tld_profile_free(tld_profile *profile)
     free_totals(&profile->backends);
     free_totals(&profile->kernels);
     free(profile->former_layers.at);
+    free(profile->stages.at);
+    free(profile->stage_runs.at);
     free(profile->problems.at);
     free(profile->advice.at);
     tld_map_free(&profile->region_by_key);
@@ -78,6 +80,7 @@ tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
     tld_sum_up_macs(profile);
     TLD_TRY(tld_measure_overhead(profile));
     TLD_TRY(tld_measure(profile));
+    TLD_TRY(tld_measure_stages(profile));
     TLD_TRY(tld_report_asynchronous(profile));
     TLD_TRY(tld_advise(profile));
     profile->finished = true;

@@ -36,6 +36,27 @@ typedef struct tld_former_layer {
     const char *backend;
 } tld_former_layer;
 
+enum tld_phase {
+    TLD_PREPARING,      /* before any inference */
+    TLD_BETWEEN_LAYERS, /* part of an inference's overhead */
+    TLD_WITHIN_LAYER
+};
+
+/* A timed step that is no layer's workload, such as loading, or waiting for an NPU. */
+typedef struct tld_stage {
+    tld_id network;
+    enum tld_phase phase;
+    const char *name;
+    const char *parent; /* the name of what includes its time, or NULL */
+    tld_stats time;     /* once the profile is finished */
+} tld_stage;
+
+typedef struct tld_stage_run {
+    tld_id stage;
+    tld_id inference; /* or TLD_NONE */
+    uint64_t duration;
+} tld_stage_run;
+
 struct tld_profile {
     TLD_ARRAY(tld_network) networks;
     TLD_ARRAY(tld_layer) layers;
@@ -47,6 +68,8 @@ struct tld_profile {
     TLD_ARRAY(tld_series) series;
     TLD_ARRAY(tld_point_list) points; /* one list for each series */
     TLD_ARRAY(tld_former_layer) former_layers;
+    TLD_ARRAY(tld_stage) stages; /* by network, and each after the one that it is part of */
+    TLD_ARRAY(tld_stage_run) stage_runs;
     tld_totals backends;
     tld_totals kernels;
     tld_problem_list problems;
@@ -159,11 +182,16 @@ tld_status tld_name_operators(tld_profile *profile);
 void tld_sum_up_macs(tld_profile *profile);
 tld_status tld_measure_overhead(tld_profile *profile);
 tld_status tld_measure(tld_profile *profile);
+tld_status tld_measure_stages(tld_profile *profile);
 tld_status tld_report_asynchronous(tld_profile *profile);
 tld_status tld_advise(tld_profile *profile);
 
 /* The part of tld_advise() that is about layers on CpuRef beside a faster backend. */
 tld_status tld_advise_on_fallback(const tld_profile *profile, const tld_network *network,
                                   const tld_problem_sink *sink);
+
+/* And the part that is about a latency that moves over the run. */
+tld_status tld_advise_on_drift(const tld_profile *profile, const tld_network *network,
+                               const tld_problem_sink *sink);
 
 #endif

@@ -10,6 +10,7 @@ libengines_a_SOURCES += \
 	%D%/problems.c \
 	%D%/selection.c %D%/selection.h \
 	%D%/spans.c \
+	%D%/stages.c %D%/stages.h \
 	%D%/streams.c \
 	%D%/summary.c \
 	%D%/table.c %D%/table.h \

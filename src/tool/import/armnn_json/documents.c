@@ -261,6 +261,8 @@ static tld_status add_network(const struct log *log, tld_profile *profile,
     const struct json_network network = {find_event(root, "inference_measurements"),
                                          own.load ? own.load : document->logged.load,
                                          own.optimize ? own.optimize : document->logged.optimize,
+                                         .loading = find_event(root, "loaded_network_measurements"),
+                                         .optimizing = find_event(root, "optimize_measurements"),
                                          .graph = json_object_object_get(root, "Graph")};
     const tld_status status = json_add_network(profile, &network);
     json_object_put(root);

@@ -15,6 +15,7 @@ libengines_a_SOURCES += \
 	%D%/names.c %D%/names.h \
 	%D%/network.c %D%/network.h \
 	%D%/runs.c %D%/runs.h \
+	%D%/stages.c %D%/stages.h \
 	%D%/workloads.c %D%/workloads.h \
 	%D%/parse.c %D%/parse.h
 endif

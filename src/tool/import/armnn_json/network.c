@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "import/armnn_json/graph.h"
 #include "import/armnn_json/runs.h"
+#include "import/armnn_json/stages.h"
 #include "import/armnn_json/workloads.h"
 #include "profile/stats.h"
 #include "profile/store.h"
@@ -350,6 +351,7 @@ static tld_status read_network(struct reader *reader, const struct json_network 
     TLD_TRY(json_find_workloads(&reader->workloads, network->inferences));
     TLD_TRY(json_open_graph(&reader->graph, network->graph));
     TLD_TRY(add_workloads(reader));
+    TLD_TRY(json_add_stages(profile, network, &reader->workloads));
     return report_faults(reader);
 }
 

@@ -9,6 +9,8 @@ struct json_network {
     json_object *inferences; /* the inference_measurements event */
     uint64_t load_time;
     uint64_t optimize_time;
+    json_object *loading; /* this and the next are the events of those two times, or NULL */
+    json_object *optimizing;
     json_object *graph; /* its details, or NULL */
 };
 

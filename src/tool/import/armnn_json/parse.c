@@ -59,6 +59,15 @@ bool json_next_member(struct json_member *member)
     return false;
 }
 
+bool json_has_member(json_object *object, bool (*is_wanted)(const char *key))
+{
+    struct json_member member;
+    for (json_members(&member, object); json_next_member(&member);)
+        if (is_wanted(member.key))
+            return true;
+    return false;
+}
+
 size_t json_label_length(const char *key)
 {
     const char *mark = strrchr(key, '#');

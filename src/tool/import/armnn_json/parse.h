@@ -21,6 +21,7 @@ struct json_member {
 /* Anything but an object has none. */
 void json_members(struct json_member *member, json_object *object);
 bool json_next_member(struct json_member *member);
+bool json_has_member(json_object *object, bool (*is_wanted)(const char *key));
 
 /* A key is "LABEL_#ID". */
 size_t json_label_length(const char *key);

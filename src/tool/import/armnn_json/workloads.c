@@ -8,19 +8,10 @@
 /* More than a network has inputs and outputs; it bounds the work of aligning. */
 #define MOST_ABSENT_EVENTS 64
 
-static bool has_member(json_object *event, bool (*is_wanted)(const char *key))
-{
-    struct json_member member;
-    for (json_members(&member, event); json_next_member(&member);)
-        if (is_wanted(member.key))
-            return true;
-    return false;
-}
-
 /* Lists the other events that stand among workloads too, since each of them takes a position. */
 static tld_status find_events(struct workloads *workloads, json_object *parent)
 {
-    const bool has_workloads = has_member(parent, json_is_workload);
+    const bool has_workloads = json_has_member(parent, json_is_workload);
     const struct values room = json_wall_values(parent, WALL_TIME);
     struct json_member member;
     for (json_members(&member, parent); json_next_member(&member);) {
@@ -71,7 +62,7 @@ static size_t count_before_short_ones(const struct workload *events, size_t coun
             whole++;
         else if (runs != 1)
             return 0;
-        if (has_member(events[i].event, json_is_kernel))
+        if (json_has_member(events[i].event, json_is_kernel))
             return 0;
     }
     return whole < count && count - whole <= MOST_ABSENT_EVENTS ? whole : 0;
@@ -114,14 +105,18 @@ tld_status json_find_workloads(struct workloads *workloads, json_object *inferen
     TLD_TRY(name_workloads(workloads));
     TLD_TRY(find_later_runs(events, count));
     workloads->list.count = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (events[i].name.layer)
             events[workloads->list.count++] = events[i];
+        else if (!TLD_APPEND(workloads->others, events[i]))
+            return TLD_E_MEMORY;
+    }
     return TLD_OK;
 }
 
 void json_free_workloads(struct workloads *workloads)
 {
     free(workloads->list.at);
+    free(workloads->others.at);
     tld_arena_free(&workloads->names);
 }

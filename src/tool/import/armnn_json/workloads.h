@@ -20,7 +20,8 @@ struct workload {
 
 /* Starts as all zero. */
 struct workloads {
-    TLD_ARRAY(struct workload) list; /* in the order of execution */
+    TLD_ARRAY(struct workload) list;   /* in the order of execution */
+    TLD_ARRAY(struct workload) others; /* the events that stand among them, which have no `name` */
     tld_arena names;
 };
 

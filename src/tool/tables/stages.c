@@ -1,0 +1,30 @@
+#include "tables/stages.h"
+
+#include "profile/store.h"
+
+static tld_status list_stages(struct rows *rows)
+{
+    rows->all.count = rows->from.run->profile->stages.count;
+    return TLD_OK;
+}
+
+static void fill_stage(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    (void)wanted;
+    const tld_profile *profile = run_of(source)->profile;
+    const tld_stage *stage = &profile->stages.at[row];
+    cells[STAGE_NETWORK] = network_cell(profile, stage->network);
+    cells[STAGE_NAME] = tld_text_cell(stage->name);
+    cells[STAGE_PARENT] = tld_text_cell(stage->parent);
+    cells[STAGE_COUNT] = tld_number_cell(stage->time.count);
+    cells[STAGE_TOTAL] = statistic_cell(&stage->time, stage->time.total);
+    cells[STAGE_MEDIAN] = statistic_cell(&stage->time, stage->time.median);
+}
+
+const struct table stages_table = {
+    TABLE("report", "stages", "Stages", STAGE_COLUMNS),
+    .flags = TABLE_ON_REQUEST,
+    .needs = NEED_PROFILE,
+    .list = list_stages,
+    .fill = fill_stage,
+};
