@@ -11,6 +11,7 @@ cli_tests = \
 	tests/cli/test_formats.py \
 	tests/cli/test_golden.py \
 	tests/cli/test_html.py \
+	tests/cli/test_html_browser.py \
 	tests/cli/test_json.py \
 	tests/cli/test_manual.py \
 	tests/cli/test_notes.py \
@@ -36,5 +37,6 @@ TESTS += $(cli_tests)
 endif
 EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py \
 	tests/cli/helptext.py tests/cli/readers.py tests/cli/streams.py tests/cli/traffic.py
+EXTRA_DIST += tests/cli/browser.py tests/cli/pages.py
 # It reads gigabytes to prove a point about 32 bits, so only `./dev cross armhf` runs it.
 EXTRA_DIST += tests/cli/test_large.py

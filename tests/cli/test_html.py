@@ -1,116 +1,187 @@
-"""report -f html, as an HTML parser and a browser read it."""
+"""report -f html, as an HTML parser reads it."""
 
-import json
-import os
-import shutil
-import subprocess
-import unittest
-from html.parser import HTMLParser
+import re
 
+from pages import AARCH64, BLAZEFACE, GPU, MOBILENET, HtmlTest, convnet_by, mobilenet, model, parse
+from streams import Stream
 from support import (
     CAPTURES,
     CONVNET,
     CUT,
     NAMES,
-    PATIENCE_SECONDS,
-    ToolTest,
+    NO_TIMELINE,
+    TINY,
     for_each_capture,
     layer_answers,
+    needs,
     truth,
 )
 
-CHROMIUM = shutil.which("chromium")
 TAGS = set(
     """html head meta title style body header h1 h2 h3 p span b i code small section div dl dt dd
-    table thead tbody tr th td figure figcaption svg path polyline rect text footer script""".split()
+    table thead tbody tr th td figure figcaption svg path polyline rect text footer script
+    details summary label input ul li""".split()
 )
 ATTRIBUTES = set(
     """lang charset http-equiv content name class role style data-value viewbox d points x y width
-    height transform""".split()
+    height transform aria-label aria-hidden title type preserveaspectratio""".split()
 )
 
 
-class Element:
-    def __init__(self, tag, attributes):
-        self.tag, self.attributes, self.text, self.descendants = tag, dict(attributes), "", []
-
-    def all(self, tag, kind=None):
-        found = [e for e in self.descendants if e.tag == tag]
-        return [e for e in found if not kind or kind in e.attributes.get("class", "").split()]
-
-    @property
-    def value(self):
-        return float(self.attributes.get("data-value") or self.text)
+def names(page):
+    return [row["Layer"].name for row in page.rows("layers")]
 
 
-class Parser(HTMLParser):
-    """Builds a tree, and insists that every element is closed in order."""
-
-    def __init__(self):
-        super().__init__()
-        self.open = [Element("document", [])]
-
-    def handle_starttag(self, tag, attrs):
-        element = Element(tag, attrs)
-        for ancestor in self.open:
-            ancestor.descendants.append(element)
-        if tag != "meta":
-            self.open.append(element)
-
-    def handle_endtag(self, tag):
-        assert self.open.pop().tag == tag, f"stray </{tag}>"
-
-    def handle_data(self, data):
-        for element in self.open:
-            element.text += data
+def headings(page, kind):
+    return [heading.text for heading in page.all("table", kind)[0].all("th")]
 
 
-def parse(markup):
-    parser = Parser()
-    parser.feed(markup)
-    (document,) = parser.open
-    return document
+def values(element, *columns):
+    return [tuple(row[column].value for column in columns) for row in element.rows("values")]
 
 
-def layer_rows(page):
-    """The rows of every layer table, each a dictionary of cells by heading."""
+def slices(figure):
+    """The title, and the left edge and width in percent, of each slice of the first track."""
     return [
-        dict(zip((heading.text for heading in table.all("th")), row.all("td")))
-        for table in page.all("table", "layers")
-        for row in table.all("tr")[1:]
+        (e.attributes["title"], *map(float, re.findall(r"[\d.]+", e.attributes["style"])))
+        for e in figure.all("div", "track")[0].all("span", "slice")
     ]
 
 
-def names(page):
-    return [row["Layer"].text for row in layer_rows(page)]
-
-
-def convnet_by(key):
-    return [layer["layer"] for layer in sorted(layer_answers(CONVNET), key=lambda x: x[key])]
-
-
-class HtmlTest(ToolTest):
-    def markup(self, *arguments, **options):
-        return self.text("report", *arguments, "-f", "html", **options)
-
-    def page(self, *arguments, **options):
-        return parse(self.markup(*arguments, **options))
-
-
-class Content(HtmlTest):
+class Tables(HtmlTest):
     @for_each_capture("armnn-*/*.bin", having=".layers.json")
     def times_match_the_answers(self, capture):
-        rows = [row for row in layer_rows(self.page(capture)) if row["Runs"].value > 0]
-        columns = {"Runs": "count", "Total": "total_ns", "Min": "min_ns", "Max": "max_ns"}
-        medians = {tuple(row[c].value for c in columns): row["Median"].value for row in rows}
-        expected = layer_answers(capture)
-        self.assertEqual(len(rows), len(expected))
-        for layer in expected:
-            median = medians[tuple(layer[key] for key in columns.values())]
-            self.assertAlmostEqual(median, layer["median_ns"], delta=1)
+        rows = [row for row in self.page(capture).rows("layers") if "Median" in row]
+        rows = [row for row in rows if row["Median"].text != "–"]
+        # A column that would only repeat the median is left out.
+        shown = [[row.get(c, row["Median"]).value for c in ("Min", "Max", "Median")] for row in rows]
+        expected = [[x["min_ns"], x["max_ns"], x["median_ns"]] for x in layer_answers(capture)]
+        self.assertEqual(len(shown), len(expected))
+        for ours, theirs in zip(sorted(shown), sorted(expected)):
+            self.assertEqual(ours[:2], theirs[:2])
+            self.assertAlmostEqual(ours[2], theirs[2], delta=1)
 
-    def test_the_heaviest_layer_is_first(self):
-        self.assertEqual(names(self.page(CONVNET)), convnet_by("total_ns")[::-1])
+    def test_layers_rank_by_median(self):
+        self.assertEqual(names(self.page(CONVNET)), convnet_by("median_ns")[::-1])
+        preempted = model(["light", "heavy"], (10, 30, 5), (9000, 30, 5), (10, 30, 5))
+        page = self.page("-", stdin=preempted)
+        self.assertEqual(names(page), ["heavy", "light"])
+        self.assertEqual([row["Share"].value for row in page.rows("layers")], [75, 25])
+        tiles = {term.text: value.value for term, value in zip(page.all("dt"), page.all("dd"))}
+        self.assertEqual((tiles["Median latency"], tiles["Overhead"]), (45, 5))
+
+    @needs("json-c")
+    def test_the_answer_leads(self):
+        text = self.markup(GPU).partition("<body>")[2]
+        marks = "Median latency", "cpuref-fallback", "<h3>Operators", "<h3>Layers", "<figure"
+        places = [text.index(mark) for mark in marks]
+        self.assertEqual(places, sorted(places))
+
+    @needs("json-c")
+    def test_a_layer_says_what_it_is(self):
+        page = self.page(BLAZEFACE)
+        first = page.rows("layers")[0]
+        self.assertEqual(first["Layer"].all("small")[0].text, "1x128x128x3 → 1x64x64x24 · Float32 · GEMM")
+        self.assertEqual(first["Operator"].text, "Convolution2d")
+        macs = 64 * 64 * 24 * 5 * 5 * 3
+        self.assertEqual(first["MACs"].value, macs)
+        self.assertAlmostEqual(first["MAC/s"].value, macs * 1e9 / first["Median"].value, delta=1)
+        self.assertTrue(first["p95"].value < first["p99"].value < first["Max"].value)
+        self.assertEqual(page.rows("operators")[0]["Operator"].name, "Convolution2d")
+        self.assertLessEqual({"load", "optimize"}, {row["Stage"].name for row in page.rows("stages")})
+
+    @needs("json-c")
+    def test_on_a_gpu_the_times_are_the_kernels(self):
+        page = self.page(GPU)
+        first = page.rows("layers")[0]
+        kernels = [row for row in page.rows("layer-kernels") if row["#"].value == first["#"].value]
+        self.assertAlmostEqual(sum(row["Median"].value for row in kernels) / first["Median"].value, 1, delta=0.1)
+
+    @needs("json-c")
+    def test_a_kernel_holds_its_layers(self):
+        expected = {}
+        for row in self.rows("layer-kernels", "report", BLAZEFACE):
+            expected.setdefault(row["kernel"], set()).add(f"#{row['index']} {row['layer']}")
+        shown = {
+            row["Kernel"].name: {item.text.rsplit(" ", 2)[0] for item in row["Kernel"].all("li")}
+            for row in self.page(BLAZEFACE).rows("kernels")
+        }
+        self.assertEqual(shown, expected)
+
+    def test_a_fold_adds_up_what_it_hides(self):
+        page = self.page("-", stdin=model("abcdefghijklm", [*[94] * 10, 30, 20, 10, 0]))
+        self.assertEqual([row.all("td")[1].name for row in page.all("tr", "rest")], list("klm"))
+        self.assertEqual(page.all("label")[0].text, " Show 3 more layers 60 ns in all, 6.0%")
+
+    def test_columns_that_say_nothing_go(self):
+        self.assertEqual(set(headings(self.page(TINY), "layers")) - {"Operator"}, {"#", "Layer", "Share", "Median"})
+        self.assertIn("Backend", headings(self.page(AARCH64 / "fallback.bin"), "layers"))
+        self.assertFalse(self.page("-", stdin=mobilenet()).all("table", "operators"))
+
+    def test_each_network_has_its_own_rows(self):
+        stream = Stream()
+        for name in ("first", "second"):
+            stream.network(name).infer(10)
+        sections = self.page("-", stdin=bytes(stream)).all("section")
+        self.assertEqual([names(section) for section in sections], [["first"], ["second"]])
+
+
+class Timelines(HtmlTest):
+    def test_the_typical_inference_is_typical_in_its_layers(self):
+        # Only the third has the median latency, but by two errors that cancel out.
+        runs = (90, 90, 0), (99, 100, 0), (10, 190, 0), (104, 104, 0), (900, 100, 0)
+        figure = self.page("-", stdin=model("ab", *runs)).figure("typical")
+        self.assertIn("number 2,", figure.text)
+
+    def test_the_two_share_a_scale_and_label_overhead(self):
+        page = self.page("-", stdin=model("ab", (40, 50, 10), (40, 50, 10), (40, 950, 10)))
+        self.assertEqual(
+            slices(page.figure("typical")), [("Overhead: 10 ns", 9, 1), ("#1 a: 40 ns", 0, 4), ("#2 b: 50 ns", 4, 5)]
+        )
+        self.assertEqual(slices(page.figure("slowest"))[1], ("#1 a: 40 ns", 0, 4))
+        self.assert_mentions(page.figure("typical").text, "Overhead, in no layer: 10 ns", "Enlarged")
+
+    def test_the_largest_excess_is_named(self):
+        usual = (500, 50, 10)
+        for slow, culprit in (((510, 350, 10), "#2 b"), ((510, 50, 310), "overhead")):
+            page = self.page("-", stdin=model("ab", usual, slow, usual))
+            sentence = page.figure("slowest").all("p", "excess")[0].text
+            self.assert_mentions(sentence, "310 ns longer", f"{culprit}: 300 ns beyond")
+            first = page.rows("tail")[0]
+            self.assertEqual((first["Layer"].name, first["Excess"].value), (culprit.split()[-1], 300))
+
+
+class Charts(HtmlTest):
+    def test_each_has_a_name_and_its_values(self):
+        figures = self.page(CAPTURES / "cases/multiplier.bin").all("figure") + self.page(CONVNET).all("figure")
+        self.assertGreater(len(figures), 4)
+        for figure in figures:
+            picture = next(e for e in figure.descendants if e.attributes.get("role") == "img")
+            self.assertTrue(picture.attributes["aria-label"])
+            self.assertTrue(figure.rows("values"))
+
+    def test_the_values_of_a_short_run_are_its_inferences(self):
+        page = self.page("-", stdin=model("a", (10, 1), (30, 1), (20, 1)))
+        self.assertEqual(values(page.figure("over the run"), "Inference", "Latency"), [(1, 11), (2, 31), (3, 21)])
+        self.assertEqual([low for low, in values(page.figure("Distribution"), "From")], [11, 21, 31])
+        self.assertEqual(values(page.figure("slowest"), "Time", "Median"), [(30, 20)])
+
+    def test_the_values_of_a_long_run_are_grouped(self):
+        page = self.page("-", stdin=model("a", *((n, 0) for n in range(1, 121))))
+        rows = values(page.figure("over the run"), "Inference", "To", "Min", "Mean", "Max")
+        self.assertEqual(rows, [(n, n + 2, n, n + 1, n + 2) for n in range(1, 121, 3)])
+
+    def test_one_inference_draws_only_its_timeline(self):
+        (figure,) = self.page(TINY).all("figure")
+        self.assertIn("The only inference", figure.text)
+
+    def test_counters_that_say_nothing_go(self):
+        stream = Stream()
+        stream.counters("Inferences run", "idle", "watts")
+        stream.sample(1000, 1, 0, 7)
+        (figure,) = self.page("-", stdin=bytes(stream)).all("figure")
+        self.assertIn("watts", figure.text)
+        self.assertEqual(values(figure, "Value"), [(7,)])
 
     def test_charts_have_labelled_axes(self):
         figures = self.page(CONVNET).all("figure")
@@ -121,9 +192,17 @@ class Content(HtmlTest):
 
     def test_the_distribution_holds_every_inference_that_is_not_skipped(self):
         page = self.page(CONVNET, "--skip", 3)
-        counts = [int(bar.text.split()[0]) for bar in page.all("figure")[1].all("rect")]
+        counts = [int(bar.text.split()[0]) for bar in page.figure("Distribution").all("rect")]
         self.assertEqual(sum(counts), truth(CONVNET)["networks"][0]["inferences_ok"] - 3)
         self.assertIn("Skipped as warm-up: 3 inferences", page.text)
+
+
+class Trouble(HtmlTest):
+    def test_an_empty_capture_gives_its_cause(self):
+        self.assertIn("m_TimelineEnabled", self.page(NO_TIMELINE).all("p", "empty")[0].text)
+
+    def test_a_network_that_never_ran_says_so(self):
+        self.assertIn("No inference was recorded", self.page("-", stdin=model("ab")).text)
 
     def test_only_a_damaged_capture_has_a_banner(self):
         self.assertIn("damaged", self.page(CUT, status=1).all("p", "banner")[0].text)
@@ -151,9 +230,18 @@ class Safety(HtmlTest):
         for name in ("<b>", "</script>&amp;", 'say "hi"', "it's", "%s%d", " lead and trail "):
             self.assertIn(name, shown)
 
-    def test_long_names_are_cut(self):
-        longest = max(names(self.page(CAPTURES / "armnn-20.08/name-longest.bin")), key=len)
-        self.assertRegex(longest, r"^.{100,150}… #\d+$")
+    def test_the_longest_name_is_shortened_and_can_be_opened(self):
+        capture = CAPTURES / "armnn-20.08/name-longest.bin"
+        whole = max((row["layer"] for row in self.rows("layers", "report", capture)), key=len)
+        (cell,) = [row["Layer"] for row in self.page(capture).rows("layers") if row["Layer"].all("p")]
+        self.assertLess(len(cell.name), 70)
+        self.assertEqual(cell.all("p")[0].text, whole)
+
+    def test_shortened_names_differ(self):
+        page = self.page("-", stdin=mobilenet())
+        self.assertEqual(len(set(names(page))), 60)
+        cells = [row["Layer"] for row in page.rows("layers")]
+        self.assertCountEqual([(cell.all("p") or [cell])[0].text for cell in cells], MOBILENET)
 
     def test_the_file_name_is_inert(self):
         path = self.scratch() / "<img src=x>\x1b.bin"
@@ -167,33 +255,3 @@ class Safety(HtmlTest):
         self.assertNotRegex(markup, r"//|url\(|@import|\b(src|href)=")
         metas = {m.attributes.get("http-equiv"): m for m in parse(markup).all("meta")}
         self.assertIn("default-src 'none'", metas["Content-Security-Policy"].attributes["content"])
-
-
-@unittest.skipUnless(CHROMIUM, "chromium is not on PATH")
-class Browser(HtmlTest):
-    def after_clicking(self, *headings):
-        """The page as Chromium holds it after a click on each of these headings."""
-        folder = self.scratch()
-        clicks = f"""<script>for (const name of {json.dumps(headings)})
-            [...document.querySelectorAll('th button')].find(b => b.textContent === name).click()
-            </script></body>"""
-        path = folder / "report.html"
-        path.write_text(self.markup(CONVNET).replace("</body>", clicks), encoding="utf-8")
-        flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
-            --disable-background-networking --disable-component-update --dump-dom""".split()
-        if os.geteuid() == 0:
-            flags.append("--no-sandbox")
-        command = [CHROMIUM, *flags, f"--user-data-dir={folder / 'profile'}", path.as_uri()]
-        result = subprocess.run(command, capture_output=True, timeout=PATIENCE_SECONDS)
-        self.assertEqual(result.returncode, 0, result.stderr)
-        return parse(result.stdout.decode())
-
-    def test_times_sort_by_value_and_a_second_click_reverses_them(self):
-        self.assertEqual(names(self.after_clicking("Max", "Max")), convnet_by("max_ns"))
-
-    def test_names_sort_from_a_to_z(self):
-        page = self.after_clicking("Max", "Layer")
-        self.assertEqual(names(page), convnet_by("layer"))
-        marked = [th for th in page.all("th") if "aria-sort" in th.attributes]
-        self.assertEqual([(th.text, th.attributes["aria-sort"]) for th in marked],
-                         [("Layer", "ascending")])

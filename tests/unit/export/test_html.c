@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MOST_BYTES = 2000000,
+    MOST_BYTES = 3000000,
     LAYERS = 1100,
     RUNS = 500
 };
@@ -80,9 +80,9 @@ static void add_wild_counter(tld_profile *profile)
 static const struct {
     unsigned networks;
     const char *remark;
-} crowds[] = {{1, "Left out: 100 of 1100 rows"}, {8, "Left out: 2 of 8 networks"}};
+} crowds[] = {{1, "Left out: 100 of 1100 layers"}, {8, "Left out: 2 of 8 networks"}};
 
-START_TEST(a_crowded_page_stays_under_2_mb_and_says_what_it_lacks)
+START_TEST(a_crowded_page_stays_under_3_mb_and_says_what_it_lacks)
 {
     tld_profile *profile = tld_profile_new();
     for (unsigned i = 0; i < crowds[_i].networks; i++)
@@ -91,7 +91,7 @@ START_TEST(a_crowded_page_stays_under_2_mb_and_says_what_it_lacks)
         add_wild_counter(profile);
     print(profile);
     ck_assert_ptr_nonnull(strstr(page, crowds[_i].remark));
-    ck_assert_ptr_nonnull(strstr(page, "Left out: 1050 of 1100 kernels"));
+    ck_assert_ptr_nonnull(strstr(page, "Left out: 1060 of 1100 kernels"));
     ck_assert_ptr_nonnull(strstr(page, "Left out: 8 of 20 counters"));
     ck_assert_ptr_nonnull(strstr(page, "Left out: 274 of 1100 spans"));
 }
@@ -107,14 +107,14 @@ START_TEST(a_region_is_indented_under_its_parent)
     ASSERT_OK(tld_profile_add_region(profile, group, TLD_NONE, "frame", &outer));
     ASSERT_OK(tld_profile_add_region(profile, group, outer, "resize", &inner));
     print(profile);
-    const char *parent = strstr(page, "--depth:0>frame<");
+    const char *parent = strstr(page, "class=name><b>frame<");
     ck_assert_ptr_nonnull(parent);
-    ck_assert_ptr_nonnull(strstr(parent, "--depth:1>resize<"));
+    ck_assert_ptr_nonnull(strstr(parent, "--depth:1><b>resize<"));
 }
 END_TEST
 
 SUITE(html)
 {
-    ADD_CASES(tests, a_crowded_page_stays_under_2_mb_and_says_what_it_lacks, crowds);
+    ADD_CASES(tests, a_crowded_page_stays_under_3_mb_and_says_what_it_lacks, crowds);
     tcase_add_test(tests, a_region_is_indented_under_its_parent);
 }

@@ -5,6 +5,7 @@
 
 #include "check/audit.h"
 #include "export/html/plot.h"
+#include "export/html/table.h"
 #include "export/markup.h"
 #include "profile/stats.h"
 
@@ -29,19 +30,86 @@ struct column {
     bool has_pause;
 };
 
+/* Points that follow one another, and share a row in the table of a chart's values. */
+struct group {
+    uint64_t first_x;
+    uint64_t last_x;
+    struct column y;
+};
+
 struct curve {
     struct plot plot;
+    size_t point_count; /* that it is to get */
+    size_t added;
+    struct group groups[HTML_MAX_ROWS];
     struct column columns[COLUMNS];
     bool merged; /* a column holds several points */
 };
 
-static void add_point(struct curve *curve, uint64_t x, uint64_t y)
+static void add_to_column(struct column *column, uint64_t y)
 {
-    struct column *column = &curve->columns[plot_x(&curve->plot, (double)x) / COLUMN_WIDTH];
     column->min = column->count > 0 ? TLD_MIN(column->min, y) : y;
     column->max = TLD_MAX(column->max, y);
     column->sum += (double)y;
-    curve->merged |= column->count++ > 0;
+    column->count++;
+}
+
+static void add_point(struct curve *curve, uint64_t x, uint64_t y)
+{
+    struct column *column = &curve->columns[plot_x(&curve->plot, (double)x) / COLUMN_WIDTH];
+    curve->merged |= column->count > 0;
+    add_to_column(column, y);
+}
+
+static void add_value(struct curve *curve, uint64_t x, uint64_t y)
+{
+    const size_t group_size = (curve->point_count - 1) / HTML_MAX_ROWS + 1;
+    struct group *group = &curve->groups[curve->added++ / group_size];
+    group->first_x = group->y.count > 0 ? TLD_MIN(group->first_x, x) : x;
+    group->last_x = TLD_MAX(group->last_x, x);
+    add_to_column(&group->y, y);
+}
+
+/* How the table of a curve's values shows one of its two coordinates. */
+struct coordinate {
+    const char *heading;
+    tld_column_type type;
+    double multiplier; /* for a real one */
+};
+
+static tld_cell coordinate_cell(const struct coordinate *coordinate, uint64_t value)
+{
+    return tld_is_real(coordinate->type) ? tld_real_cell((double)value * coordinate->multiplier)
+                                         : tld_number_cell(value);
+}
+
+static tld_status put_values(const struct html_section *section, const struct curve *curve,
+                             struct coordinate x, struct coordinate y)
+{
+    const bool grouped = curve->point_count > HTML_MAX_ROWS;
+    const struct html_column columns[] = {
+        {x.heading, x.type},
+        {"To", x.type},
+        {grouped ? "Min" : y.heading, y.type},
+        {"Mean", y.type == TLD_COLUMN_DURATION ? y.type : TLD_COLUMN_REAL},
+        {"Max", y.type}};
+    struct html_table table = {section, "values", columns, TLD_COUNT(columns),
+                               .limit = HTML_MAX_ROWS};
+    for (size_t i = 0; i < HTML_MAX_ROWS && curve->groups[i].y.count > 0; i++) {
+        const struct group *group = &curve->groups[i];
+        const double mean = group->y.sum / (double)group->y.count;
+        struct html_row row = {
+            {[0] = coordinate_cell(&x, group->first_x), [2] = coordinate_cell(&y, group->y.min)}};
+        if (grouped) {
+            row.cells[1] = coordinate_cell(&x, group->last_x);
+            row.cells[3] = y.type == TLD_COLUMN_DURATION
+                               ? tld_number_cell((uint64_t)TLD_MIN(mean, 0x1p63))
+                               : tld_real_cell(mean * y.multiplier);
+            row.cells[4] = coordinate_cell(&y, group->y.max);
+        }
+        html_add_row(&table, &row);
+    }
+    return html_put_table(&table);
 }
 
 static void put_means(const struct curve *curve)
@@ -86,9 +154,9 @@ static bool put_breaks(const struct curve *curve, bool holes)
     return any;
 }
 
-static void put_curve(const struct curve *curve)
+static void put_curve(const struct curve *curve, const char *name)
 {
-    plot_open(&curve->plot);
+    plot_open(&curve->plot, name);
     const bool has_pauses = put_breaks(curve, false);
     const bool has_holes = put_breaks(curve, true);
     put_extremes(curve);
@@ -120,7 +188,8 @@ static struct column *column_before(struct curve *curve, size_t index)
 static void mark_holes(const struct html_section *section, struct curve *curve)
 {
     const struct loss *loss;
-    for (size_t i = 0, next = 0; section->audit && (loss = audit_loss(section->audit, i)); i++) {
+    const struct audit *audit = section->results->run->audit;
+    for (size_t i = 0, next = 0; audit && (loss = audit_loss(audit, i)); i++) {
         while (next < section->network->inference_count &&
                inference_at(section, next)->guid < loss->first)
             next++;
@@ -159,16 +228,21 @@ tld_status html_latency(const struct html_section *section)
     const tld_network *network = section->network;
     struct curve curve = {.plot = {section->out, WIDTH, HEIGHT,
                                    count_axis("Inference", 0, network->inference_count),
-                                   time_axis("Latency", 0, network->latency.max)}};
+                                   time_axis("Latency", 0, network->latency.max)},
+                          .point_count = (size_t)network->latency.count};
     for (size_t i = 0; i < network->inference_count; i++) {
         const tld_inference *inference = html_measured(section, i);
-        if (inference)
-            add_point(&curve, inference->number, inference->span.duration);
+        if (!inference)
+            continue;
+        add_point(&curve, inference->number, inference->span.duration);
+        add_value(&curve, inference->number, inference->span.duration);
     }
     mark_holes(section, &curve);
     TLD_TRY(mark_pauses(section, &curve));
     tld_put(section->out, "<figure><figcaption>Latency over the run</figcaption>\n");
-    put_curve(&curve);
+    put_curve(&curve, "Latency over the run");
+    TLD_TRY(put_values(section, &curve, (struct coordinate){"Inference", TLD_COLUMN_NUMBER},
+                       (struct coordinate){"Latency", TLD_COLUMN_DURATION}));
     tld_put(section->out, "</figure>\n");
     return TLD_OK;
 }
@@ -189,6 +263,12 @@ static uint64_t fill_bins(const struct html_section *section, const struct axis 
     return fullest;
 }
 
+static uint64_t bin_edge(const struct axis *x, unsigned bin)
+{
+    return tld_add_capped(x->low + bin / BINS_PER_STEP * x->step,
+                          (uint64_t)((double)x->step * (bin % BINS_PER_STEP) / BINS_PER_STEP));
+}
+
 static void put_bin(const struct plot *plot, int left, int right, uint64_t count)
 {
     /* At least 2 high, so that a single outlier shows beside a bin of thousands. */
@@ -199,7 +279,22 @@ static void put_bin(const struct plot *plot, int left, int right, uint64_t count
              left, HEIGHT - height, right - left - 1, height, count, tld_plural(count));
 }
 
-void html_distribution(const struct html_section *section)
+static tld_status put_bin_values(const struct html_section *section, const struct axis *x,
+                                 const uint64_t *bins)
+{
+    static const struct html_column columns[] = {{"From", TLD_COLUMN_DURATION},
+                                                 {"To", TLD_COLUMN_DURATION},
+                                                 {"Inferences", TLD_COLUMN_NUMBER}};
+    struct html_table table = {section, "values", columns, TLD_COUNT(columns), .limit = MOST_BINS};
+    for (unsigned i = 0; i < MOST_BINS; i++)
+        if (bins[i] > 0)
+            html_add_row(&table, &(struct html_row){{tld_number_cell(bin_edge(x, i)),
+                                                     tld_number_cell(bin_edge(x, i + 1)),
+                                                     tld_number_cell(bins[i])}});
+    return html_put_table(&table);
+}
+
+tld_status html_distribution(const struct html_section *section)
 {
     const tld_stats *latency = &section->network->latency;
     const struct axis x = time_axis("Latency", latency->min, latency->max);
@@ -210,14 +305,16 @@ void html_distribution(const struct html_section *section)
 
     tld_put(plot.out, "<figure><figcaption>Distribution of latency "
                       "<small>with the median dashed</small></figcaption>\n");
-    plot_open(&plot);
+    plot_open(&plot, "Distribution of latency");
     for (int i = 0; i < bin_count; i++)
         if (bins[i] > 0)
             put_bin(&plot, WIDTH * i / bin_count, WIDTH * (i + 1) / bin_count, bins[i]);
     tld_putf(plot.out, "<path class=median d=\"M%d 0v%d\"/>",
              plot_x(&plot, (double)latency->median), HEIGHT);
     plot_close(&plot);
+    TLD_TRY(put_bin_values(section, &x, bins));
     tld_put(plot.out, "</figure>\n");
+    return TLD_OK;
 }
 
 /* Samples need not be in order of time. `*first` gets the earliest timestamp. */
@@ -290,22 +387,38 @@ static void put_counter_caption(tld_writer *out, const tld_series *series,
     tld_put(out, "</small></figcaption>\n");
 }
 
-void html_counter(tld_writer *out, const tld_series *series)
+static tld_status put_counter_values(const struct html_section *section, const struct curve *curve,
+                                     const tld_series *series, const struct scaling *scaling)
 {
+    const struct coordinate time = {"Time", TLD_COLUMN_DURATION};
+    const struct coordinate sample = {"Sample", TLD_COLUMN_NUMBER};
+    const struct coordinate value = {"Value",
+                                     scaling->multiplier == 1 ? TLD_COLUMN_NUMBER : TLD_COLUMN_REAL,
+                                     scaling->multiplier};
+    return put_values(section, curve, series->is_timed ? time : sample, value);
+}
+
+tld_status html_counter(const struct html_section *section, const tld_series *series)
+{
+    tld_writer *out = section->out;
     uint64_t first = 0;
     const struct scaling scaling = scaling_of(series);
     const bool has_units = series->units && *series->units && !scaling.is_raw;
     struct curve curve = {.plot = {out, WIDTH, HEIGHT, sample_axis(series, &first),
                                    count_axis(has_units ? series->units : "Value", 0,
-                                              in_parts(&scaling, series->max))}};
+                                              in_parts(&scaling, series->max))},
+                          .point_count = series->point_count};
     curve.plot.y.scale *= scaling.parts;
     for (size_t i = 0; i < series->point_count; i++) {
         const tld_point *point = &series->points[i];
-        add_point(&curve, series->is_timed ? point->timestamp - first : i + 1,
-                  in_parts(&scaling, point->value));
+        const uint64_t x = series->is_timed ? point->timestamp - first : i + 1;
+        add_point(&curve, x, in_parts(&scaling, point->value));
+        add_value(&curve, x, point->value);
     }
     tld_put(out, "<figure>");
     put_counter_caption(out, series, &scaling);
-    put_curve(&curve);
+    put_curve(&curve, series->name);
+    TLD_TRY(put_counter_values(section, &curve, series, &scaling));
     tld_put(out, "</figure>\n");
+    return TLD_OK;
 }

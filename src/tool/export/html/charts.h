@@ -4,9 +4,9 @@
 
 #include "export/html/section.h"
 
-/* These two need a network with at least one measured inference. */
-tld_status html_latency(const struct html_section *section); /* error: TLD_E_MEMORY */
-void html_distribution(const struct html_section *section);
-void html_counter(tld_writer *out, const tld_series *series);
+/* Each can fail with TLD_E_MEMORY. The first two need a network with measured inferences. */
+tld_status html_latency(const struct html_section *section);
+tld_status html_distribution(const struct html_section *section);
+tld_status html_counter(const struct html_section *section, const tld_series *series);
 
 #endif

@@ -1,13 +1,17 @@
 /* The HTML report: one page that needs nothing else, and reads the same without its script. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "export/exports.h"
 #include "export/html/charts.h"
+#include "export/html/kernels.h"
+#include "export/html/summary.h"
 #include "export/html/tables.h"
 #include "export/html/timeline.h"
 #include "export/markup.h"
+#include "tables/counters.h"
 
-/* local.mk makes these includes. The script only sorts a layer table when a heading is clicked. */
+/* local.mk makes these includes. The script only sorts the tables. */
 static const unsigned char style[] = {
 #include "src/tool/export/html/report.css.inc"
 };
@@ -65,143 +69,116 @@ static void put_notes(tld_writer *out, const struct problem_log *notes)
         html_text(out, note->message, HTML_NOTE_BYTES);
         tld_put(out, "</p>\n");
     }
-    html_left_out(out, shown, notes->items.count, "notes");
+    html_left_out(out, shown, notes->items.count, "note", "");
 }
 
-static void put_time_tile(tld_writer *out, const char *name, uint64_t time)
+/* With one network, the page needs no heading for it. */
+static void put_heading(const struct html_section *section, const char *tag)
 {
-    tld_putf(out, "<div><dt>%s</dt><dd data-value=%" PRIu64 ">%s</dd></div>\n", name, time,
-             tld_duration_text(time).text);
+    if (section->network->number == 0)
+        tld_putf(section->out, "<%s>Regions outside any network</%s>\n", tag, tag);
+    else if (section->network_count > 1)
+        tld_putf(section->out, "<%s>Network %" PRIu32 "</%s>\n", tag, section->network->number,
+                 tag);
 }
 
-static void put_count_tile(tld_writer *out, const char *name, uint64_t count)
+static void put_summaries(struct html_section section)
 {
-    if (count > 0)
-        tld_putf(out, "<div><dt>%s</dt><dd>%" PRIu64 "</dd></div>\n", name, count);
-}
-
-static void put_summary(tld_writer *out, const tld_network *network)
-{
-    tld_put(out, "<dl class=tiles>\n");
-    if (network->latency.count > 0) {
-        put_time_tile(out, "Median latency", network->latency.median);
-        put_time_tile(out, "95th percentile", network->latency.p95);
-        put_time_tile(out, "Fastest", network->latency.min);
-        put_time_tile(out, "Slowest", network->latency.max);
-        put_time_tile(out, "Total overhead", network->overhead);
+    for (size_t i = 0; i < section.network_count; i++) {
+        section.network = &section.profile->networks.at[i];
+        if (section.network->number == 0)
+            continue;
+        put_heading(&section, "h3");
+        html_summary(&section);
     }
-    if (network->unattributed > 0)
-        put_time_tile(out, "Unattributed", network->unattributed);
-    if (network->optimize_time > 0)
-        put_time_tile(out, "Optimizing", network->optimize_time);
-    if (network->load_time > 0)
-        put_time_tile(out, "Loading", network->load_time);
-    put_count_tile(out, "Inferences", network->latency.count);
-    put_count_tile(out, "Layers", network->layer_count - network->region_count);
-    put_count_tile(out, "Regions", network->region_count);
-    put_count_tile(out, "Asynchronous inferences", network->asynchronous);
-    put_count_tile(out, "Failed inferences", network->failed);
-    put_count_tile(out, "Unfinished inferences", network->unfinished);
-    put_count_tile(out, "Unfinished spans", network->unfinished_spans);
-    tld_put(out, "</dl>\n");
 }
 
-static void explain_summary(const struct html_section *section)
+static void explain_emptiness(tld_writer *out, const struct run *run)
 {
-    const tld_network *network = section->network;
-    size_t skipped = 0;
-    for (size_t i = 0; i < network->inference_count; i++)
-        skipped += section->profile->inferences.at[network->inferences[i]].skipped;
-    tld_put(section->out, "<p class=aside>");
-    if (skipped > 0)
-        tld_putf(section->out, "Skipped as warm-up: %zu inference%s. ", skipped,
-                 tld_plural(skipped));
-    if (network->latency.total > 0) {
-        tld_put(section->out, "Overhead is time in an inference that no layer accounts for: ");
-        tld_put_real(section->out, 100 * (double)network->overhead / (double)network->latency.total,
-                     1);
-        tld_put(section->out, "% of the whole.");
+    const char *why = why_no_messages(&run->stream);
+    tld_put(out, "<p class=\"note empty\"><b>Nothing was timed.</b> ");
+    if (run->capture->problems.has_error) {
+        tld_put(out, "What could be read holds no network and no region; see the notes below.");
+    } else if (why) {
+        tld_put(out, "There are no timeline messages: ");
+        html_text(out, why, HTML_NOTE_BYTES);
+        tld_put(out, ".");
+    } else {
+        tld_put(out, "This capture describes no network and no region.");
     }
-    tld_put(section->out, "</p>\n");
+    tld_put(out, "</p>\n");
 }
 
 static tld_status put_section(const struct html_section *section)
 {
     tld_writer *out = section->out;
-    const tld_network *network = section->network;
-    if (network->number > 0)
-        tld_putf(out, "<section><h2>Network %" PRIu32 "</h2>\n", network->number);
-    else
-        tld_put(out, "<section><h2>Regions outside any network</h2>\n");
-    put_summary(out, network);
-    explain_summary(section);
-    if (network->layer_count > 0)
-        html_layers(section);
-    if (network->latency.count > 0) {
+    tld_put(out, "<section>\n");
+    put_heading(section, "h2");
+    TLD_TRY(html_operators(section));
+    TLD_TRY(html_layers(section));
+    if (section->network->latency.count > 1) {
         tld_put(out, "<div class=pair>\n");
         TLD_TRY(html_latency(section));
-        html_distribution(section);
+        TLD_TRY(html_distribution(section));
         tld_put(out, "</div>\n");
-        html_timelines(section);
     }
+    TLD_TRY(html_timelines(section));
+    TLD_TRY(html_tail(section));
+    TLD_TRY(html_kernels(section));
+    TLD_TRY(html_stages(section));
     tld_put(out, "</section>\n");
     return TLD_OK;
 }
 
-static tld_status put_networks(tld_writer *out, const struct results *results)
+static tld_status put_sections(struct html_section section)
 {
-    const tld_profile *profile = results->run->profile;
-    const size_t shown = TLD_MIN(profile->networks.count, HTML_MAX_NETWORKS);
-    if (shown == 0) {
-        tld_put(out, "<p class=aside>This capture holds no network.</p>\n");
-        return TLD_OK;
-    }
-    struct rows layers;
-    TLD_TRY(rows_open(&layers, &layers_table, results, false));
-    struct html_section section = {.out = out,
-                                   .profile = profile,
-                                   .audit = results->run->audit,
-                                   .layers = &layers,
-                                   .ranked = layers.ids,
-                                   .max_rows = HTML_MAX_ROWS / shown,
-                                   .max_slices = HTML_MAX_SLICES / (2 * shown)};
-    tld_status status = TLD_OK;
-    for (size_t i = 0; i < shown && status == TLD_OK; i++) {
+    const tld_profile *profile = section.profile;
+    tld_id *ranked = tld_rank_layers(profile, tld_typical_weight);
+    tld_status status = ranked ? TLD_OK : TLD_E_MEMORY;
+    section.ranked = ranked;
+    for (size_t i = 0; i < section.network_count && status == TLD_OK; i++) {
         section.network = &profile->networks.at[i];
         status = put_section(&section);
         section.ranked += section.network->layer_count;
     }
-    html_left_out(out, shown, profile->networks.count, "networks");
-    return rows_close(&layers) == TLD_OK ? status : TLD_E_MEMORY;
+    html_left_out(section.out, section.network_count, profile->networks.count, "network", "");
+    free(ranked);
+    return status;
 }
 
-static void put_counters(tld_writer *out, const tld_profile *profile)
+static tld_status put_counters(const struct html_section *section)
 {
-    size_t sampled = 0;
-    for (size_t i = 0; i < profile->series.count; i++) {
-        const tld_series *series = &profile->series.at[i];
-        if (series->point_count == 0)
+    tld_writer *out = section->out;
+    size_t telling = 0;
+    for (size_t i = 0; i < section->profile->series.count; i++) {
+        const tld_series *series = &section->profile->series.at[i];
+        if (!counter_says_something(series))
             continue;
-        if (sampled == 0)
+        if (telling == 0)
             tld_put(out, "<section><h2>Counters</h2>\n<div class=pair>\n");
-        if (sampled++ < HTML_MAX_COUNTERS)
-            html_counter(out, series);
+        if (telling++ < HTML_MAX_COUNTERS)
+            TLD_TRY(html_counter(section, series));
     }
-    if (sampled > 0)
+    if (telling > 0)
         tld_put(out, "</div></section>\n");
-    html_left_out(out, HTML_MAX_COUNTERS, sampled, "counters");
+    html_left_out(out, HTML_MAX_COUNTERS, telling, "counter", "");
+    return TLD_OK;
 }
 
 tld_status write_html(tld_writer *out, const struct results *results)
 {
     const tld_profile *profile = results->run->profile;
+    const struct html_section page = {out, results, profile,
+                                      TLD_MIN(profile->networks.count, HTML_MAX_NETWORKS)};
     put_head(out, results->run->capture->name);
     tld_put(out, "<body>\n");
     put_header(out, results->run);
+    put_summaries(page);
+    if (page.network_count == 0)
+        explain_emptiness(out, results->run);
     put_notes(out, &results->run->capture->problems);
-    TLD_TRY(put_networks(out, results));
-    TLD_TRY(html_kernels(out, results));
-    put_counters(out, profile);
+    TLD_TRY(put_sections(page));
+    TLD_TRY(put_counters(&page));
     tld_putf(out, "<footer>Made by tldecode %s</footer>\n<script>\n", tld_version());
     tld_put_bytes(out, script, sizeof script);
     tld_put(out, "</script>\n</body>\n</html>\n");

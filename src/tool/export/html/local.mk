@@ -1,10 +1,15 @@
 libengines_a_SOURCES += \
 	%D%/charts.c %D%/charts.h \
 	%D%/html.c \
+	%D%/kernels.c %D%/kernels.h \
+	%D%/names.c %D%/names.h \
 	%D%/plot.c %D%/plot.h \
 	%D%/section.c %D%/section.h \
+	%D%/summary.c %D%/summary.h \
+	%D%/table.c %D%/table.h \
 	%D%/tables.c %D%/tables.h \
-	%D%/timeline.c %D%/timeline.h
+	%D%/timeline.c %D%/timeline.h \
+	%D%/track.c %D%/track.h
 
 # html.c includes the style sheet and the script as lists of bytes, since C limits a string's length.
 html_assets = %D%/report.css %D%/report.js

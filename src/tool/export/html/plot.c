@@ -5,7 +5,7 @@
 
 enum {
     MOST_STEPS = AXIS_MOST_STEPS - 1, /* rounding the low end down may add one */
-    MARGIN_LEFT = 64,
+    MARGIN_LEFT = 70,
     MARGIN_RIGHT = 20,
     MARGIN_TOP = 10,
     MARGIN_BOTTOM = 42
@@ -75,21 +75,19 @@ static double tick_value(const struct axis *axis, unsigned tick)
     return (double)axis->low + (double)axis->step * tick;
 }
 
-static void put_tick(tld_writer *out, const struct axis *axis, unsigned tick)
+void axis_put_tick(tld_writer *out, const struct axis *axis, unsigned tick)
 {
     unsigned decimals = 0;
     for (uint64_t step = axis->step; step < axis->scale && decimals < 9; step *= 10)
         decimals++;
     tld_put_real(out, tick_value(axis, tick) / (double)axis->scale, decimals);
-    tld_put(out, "</text>");
 }
 
-static void put_title(tld_writer *out, const struct axis *axis)
+void axis_put_title(tld_writer *out, const struct axis *axis)
 {
     html_text(out, axis->title, HTML_WORD_BYTES);
     if (axis->unit)
         tld_putf(out, " (%s)", axis->unit);
-    tld_put(out, "</text>\n");
 }
 
 static void put_x_axis(const struct plot *plot)
@@ -98,10 +96,12 @@ static void put_x_axis(const struct plot *plot)
         const int x = plot_x(plot, tick_value(&plot->x, tick));
         tld_putf(plot->out, "<path class=grid d=\"M%d 0v%d\"/><text x=%d y=%d>", x,
                  plot->height + 4, x, plot->height + 18);
-        put_tick(plot->out, &plot->x, tick);
+        axis_put_tick(plot->out, &plot->x, tick);
+        tld_put(plot->out, "</text>\n");
     }
     tld_putf(plot->out, "<text x=%d y=%d>", plot->width / 2, plot->height + 36);
-    put_title(plot->out, &plot->x);
+    axis_put_title(plot->out, &plot->x);
+    tld_put(plot->out, "</text>\n");
 }
 
 static void put_y_axis(const struct plot *plot)
@@ -110,20 +110,23 @@ static void put_y_axis(const struct plot *plot)
         const int y = plot_y(plot, tick_value(&plot->y, tick));
         tld_putf(plot->out, "<path class=grid d=\"M-4 %dH%d\"/><text class=end x=-8 y=%d>", y,
                  plot->width, y + 4);
-        put_tick(plot->out, &plot->y, tick);
+        axis_put_tick(plot->out, &plot->y, tick);
+        tld_put(plot->out, "</text>\n");
     }
     tld_putf(plot->out, "<text transform=\"rotate(-90)\" x=%d y=%d>", -plot->height / 2,
-             16 - MARGIN_LEFT);
-    put_title(plot->out, &plot->y);
+             12 - MARGIN_LEFT);
+    axis_put_title(plot->out, &plot->y);
+    tld_put(plot->out, "</text>\n");
 }
 
-void plot_open(const struct plot *plot)
+void plot_open(const struct plot *plot, const char *name)
 {
-    tld_putf(plot->out, "<svg viewBox=\"%d %d %d %d\">\n", -MARGIN_LEFT, -MARGIN_TOP,
+    tld_put(plot->out, "<svg role=img aria-label=\"");
+    html_text(plot->out, name, HTML_NAME_BYTES);
+    tld_putf(plot->out, "\" viewBox=\"%d %d %d %d\">\n", -MARGIN_LEFT, -MARGIN_TOP,
              MARGIN_LEFT + plot->width + MARGIN_RIGHT, MARGIN_TOP + plot->height + MARGIN_BOTTOM);
     put_x_axis(plot);
-    if (plot->y.steps > 0)
-        put_y_axis(plot);
+    put_y_axis(plot);
 }
 
 void plot_close(const struct plot *plot)

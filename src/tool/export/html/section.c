@@ -2,11 +2,11 @@
 
 #include "export/markup.h"
 
-unsigned html_colour(const struct html_section *section, tld_id layer)
+unsigned html_colour(const struct html_section *section, const tld_layer *layer)
 {
     const size_t coloured = TLD_MIN(section->network->layer_count, HTML_COLOURS);
     for (unsigned rank = 0; rank < coloured; rank++)
-        if (section->ranked[rank] == layer)
+        if (&section->profile->layers.at[section->ranked[rank]] == layer)
             return rank + 1;
     return 0;
 }
@@ -28,15 +28,15 @@ const tld_inference *html_measured(const struct html_section *section, size_t in
 
 void html_label(tld_writer *out, const tld_layer *layer)
 {
-    if (!html_text(out, layer->label, HTML_NAME_BYTES))
-        tld_putf(out, " #%u", (unsigned)layer->index);
+    tld_putf(out, "#%u ", (unsigned)layer->index);
+    html_text(out, layer->name, HTML_NAME_BYTES);
 }
 
-void html_left_out(tld_writer *out, size_t shown, size_t count, const char *things)
+void html_left_out(tld_writer *out, size_t shown, size_t count, const char *noun, const char *which)
 {
     if (shown < count)
         tld_putf(out,
-                 "<p class=aside>Left out: %zu of %zu %s. <code>tldecode report</code> has "
+                 "<p class=aside>Left out: %zu of %zu %ss%s. <code>tldecode report</code> has "
                  "them all in its other formats.</p>\n",
-                 count - shown, count, things);
+                 count - shown, count, noun, which);
 }

@@ -1,179 +1,144 @@
-/*
- * The page picks columns from the same tables that report prints. A number's cell keeps its exact
- * value in data-value, which report.js sorts by.
- */
+/* The page picks its columns from the tables that report prints, with the figures for people. */
 #include "export/html/tables.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+#include "export/html/table.h"
 
-#include "export/markup.h"
-#include "table/view.h"
-#include "tables/layers.h"
-#include "tables/totals.h"
-
-struct page_column {
-    unsigned id;
-    const char *heading; /* NULL leaves the column out */
+enum {
+    TOP_LAYERS = 10, /* rows that show at first */
+    TOP_ROWS = 5
 };
 
-/* What the rows of one table share. */
-struct page_table {
-    tld_writer *out;
-    const tld_column *types; /* by id */
-    const struct page_column *columns;
-    size_t count;
-    double largest_share; /* at which a bar is full */
-};
-
-static void put_headings(const struct page_table *table)
-{
-    tld_put(table->out, "<thead><tr>");
-    for (const struct page_column *at = table->columns; at < table->columns + table->count; at++)
-        if (at->heading)
-            tld_putf(table->out, "<th%s>%s</th>",
-                     table->types[at->id].type == TLD_COLUMN_TEXT ? " class=text" : "",
-                     at->heading);
-    tld_put(table->out, "</tr></thead>\n<tbody>\n");
-}
-
-static void put_share(const struct page_table *table, double share, unsigned colour)
-{
-    tld_writer *out = table->out;
-    tld_put(out, "<td class=share data-value=");
-    tld_put_real(out, share, 6);
-    tld_putf(out, "><span><i class=c%u style=width:", colour);
-    tld_put_real(out, table->largest_share > 0 ? 100 * share / table->largest_share : 0, 1);
-    tld_put(out, "%></i></span>");
-    tld_put_real(out, share, 1);
-    tld_put(out, "%</td>");
-}
-
-/* Ends a row with its cells from the column at `first` on. */
-static void put_cells(const struct page_table *table, size_t first, const tld_cell *cells,
-                      unsigned colour)
-{
-    tld_writer *out = table->out;
-    for (size_t i = first; i < table->count; i++) {
-        const tld_cell *cell = &cells[table->columns[i].id];
-        const tld_column_type type = table->types[table->columns[i].id].type;
-        if (!table->columns[i].heading)
-            continue;
-        if (type == TLD_COLUMN_TEXT) {
-            tld_put(out, "<td class=text>");
-            html_text(out, cell->present ? cell->text : "", HTML_WORD_BYTES);
-            tld_put(out, "</td>");
-        } else if (type == TLD_COLUMN_PERCENT && !cell->present) {
-            tld_put(out, "<td data-value=0>–</td>");
-        } else if (type == TLD_COLUMN_PERCENT) {
-            put_share(table, cell->real, colour);
-        } else if (type == TLD_COLUMN_DURATION) {
-            tld_putf(out, "<td data-value=%" PRIu64 ">%s</td>", cell->number,
-                     cell->present ? tld_duration_text(cell->number).text : "–");
-        } else {
-            tld_putf(out, "<td>%" PRIu64 "</td>", cell->number);
-        }
-    }
-    tld_put(out, "</tr>\n");
-}
-
-static void put_layer(const struct html_section *section, const struct page_table *table,
-                      size_t rank)
-{
-    const struct rows *layers = section->layers;
-    const tld_id id = section->ranked[rank];
-    const tld_layer *layer = tld_profile_layer(section->profile, id);
-    tld_cell cells[TLD_MAX_COLUMNS];
-    layers->all.fetch(layers, (size_t)(section->ranked - layers->ids) + rank, UINT32_MAX, cells);
-    cells[LAYER_TOTAL].present = cells[LAYER_SELF].present = layer->time.count > 0;
-
-    tld_putf(table->out, "<tr><td>%" PRIu32 "</td><td class=name style=--depth:%u>", layer->index,
-             html_depth(section->profile, layer));
-    html_label(table->out, layer);
-    tld_put(table->out, "</td>");
-    put_cells(table, 2, cells, html_colour(section, id));
-}
-
-void html_layers(const struct html_section *section)
-{
-    const tld_network *network = section->network;
-    bool has_kernels = false;
-    double largest_share = 0;
-    for (size_t i = 0; i < network->layer_count; i++) {
-        const tld_layer *layer = tld_profile_layer(section->profile, network->layers[i]);
-        has_kernels |= layer->kernel_time.count > 0;
-        largest_share = TLD_MAX(largest_share, layer->share);
-    }
-    const char *noun = network->number > 0 ? "Layer" : "Region";
-    const struct page_column columns[] = {
-        {LAYER_INDEX, "#"},
-        {LAYER_NAME, noun},
-        {LAYER_BACKEND, "Backend"},
-        {LAYER_SHARE, "Share"},
-        {LAYER_KERNEL, has_kernels ? "Kernel" : NULL},
-        {LAYER_SELF, network->region_count > 0 ? "Self" : NULL},
-        {LAYER_TOTAL, "Total"},
-        {LAYER_COUNT, "Runs"},
-        {LAYER_MIN, "Min"},
-        {LAYER_MEDIAN, "Median"},
-        {LAYER_P95, "p95"},
-        {LAYER_MAX, "Max"},
-    };
-    const struct page_table table = {section->out, layers_table.schema.columns, columns,
-                                     TLD_COUNT(columns), largest_share};
-
-    const size_t shown = TLD_MIN(network->layer_count, section->max_rows);
-    tld_putf(table.out, "<h3>%ss by %s time</h3>\n<div class=scroll><table class=layers>\n", noun,
-             network->by_kernel_time ? "kernel" : "total");
-    put_headings(&table);
-    for (size_t rank = 0; rank < shown; rank++)
-        put_layer(section, &table, rank);
-    tld_put(table.out, "</tbody></table></div>\n");
-    html_left_out(table.out, shown, network->layer_count, "rows, from the end of this order");
-}
-
-static void put_kernels(tld_writer *out, const tld_listing *listing)
-{
-    static const struct page_column columns[] = {{TOTAL_NAME, "Kernel"},
-                                                 {TOTAL_SHARE, "Share"},
-                                                 {TOTAL_TIME, "Total"},
-                                                 {TOTAL_COUNT, "Runs"}};
-    struct page_table table = {out, kernels_table.schema.columns, columns, TLD_COUNT(columns)};
-    const size_t shown = TLD_MIN(listing->count, HTML_MAX_KERNELS);
-    tld_put(out, "<section><h2>Kernels</h2>\n<div class=scroll><table class=kernels>\n");
-    put_headings(&table);
-    for (size_t i = 0; i < shown; i++) {
-        tld_cell cells[TLD_MAX_COLUMNS];
-        tld_fetch_listed(listing, i, UINT32_MAX, cells);
-        table.largest_share = TLD_MAX(table.largest_share, cells[TOTAL_SHARE].real);
-        tld_put(out, "<tr><td class=name>");
-        html_text(out, cells[TOTAL_NAME].text, HTML_NAME_BYTES);
-        tld_put(out, "</td>");
-        put_cells(&table, 1, cells, 1);
-    }
-    tld_put(out, "</tbody></table></div>\n");
-    html_left_out(out, shown, listing->count, "kernels, the lightest");
-    tld_put(out, "</section>\n");
-}
-
-static tld_status list_kernels(tld_view *view, const struct rows *rows, tld_listing *listing)
-{
-    TLD_TRY(view ? tld_view_sort(view, "-total_ns") : TLD_E_MEMORY);
-    TLD_TRY(tld_view_sort(view, "kernel"));
-    return tld_list_rows(view, &rows->all, listing);
-}
-
-tld_status html_kernels(tld_writer *out, const struct results *results)
+/* Reads the rows, lets `keep` have a say if it is not NULL, and writes them. */
+static tld_status put_table(struct html_table *table, const struct table *source,
+                            bool (*keep)(const struct html_table *table))
 {
     struct rows rows;
-    tld_listing listing = {0};
-    tld_view *view = tld_view_new(&kernels_table.schema);
-    tld_status status = rows_open(&rows, &kernels_table, results, false);
-    if (status == TLD_OK)
-        status = list_kernels(view, &rows, &listing);
-    if (status == TLD_OK && listing.count > 0)
-        put_kernels(out, &listing);
-    free(listing.order);
-    tld_view_free(view);
+    TLD_TRY(rows_open(&rows, source, table->section->results, true));
+    html_read_rows(table, &source->schema, &rows);
+    if (keep && table->rows.count > 0 && !keep(table))
+        table->rows.count = 0;
+    const tld_status status = html_put_table(table);
     return rows_close(&rows) == TLD_OK ? status : TLD_E_MEMORY;
+}
+
+static const char *basis_of(const tld_network *network)
+{
+    if (network->number == 0)
+        return "by total time";
+    if (network->by_kernel_time)
+        return "by the median time of their kernels on the GPU, in one inference";
+    return "by median time in one inference";
+}
+
+/* The table says nothing if most of the time is in layers of unknown kind. */
+static bool knows_operators(const struct html_table *table)
+{
+    const tld_cell *name = &table->rows.at[0].cells[0];
+    const tld_cell *share = &table->rows.at[0].cells[1];
+    return name->present || (share->present && share->real < 50);
+}
+
+tld_status html_operators(const struct html_section *section)
+{
+    static const struct html_column columns[] = {
+        {"Operator", TLD_COLUMN_TEXT, HTML_NAME, "operator"},
+        {"Share", TLD_COLUMN_PERCENT, HTML_PLAIN, "share"},
+        {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
+        {"p95", TLD_COLUMN_DURATION, HTML_SPREAD, "p95_ns"},
+        {"Layers", TLD_COLUMN_NUMBER, HTML_PLAIN, "layers"},
+        {"MACs", TLD_COLUMN_AMOUNT, HTML_PLAIN, "macs"},
+    };
+    struct html_table table = {section,
+                               "operators",
+                               columns,
+                               TLD_COUNT(columns),
+                               .title = "Operators",
+                               .remark = basis_of(section->network),
+                               .noun = "operator",
+                               .unnamed = "(unknown)",
+                               .limit = HTML_MAX_ROWS,
+                               .unfolded = TOP_ROWS};
+    return put_table(&table, &operators_table, knows_operators);
+}
+
+tld_status html_layers(const struct html_section *section)
+{
+    const tld_network *network = section->network;
+    const bool is_network = network->number > 0;
+    /* A region runs any number of times, so it needs totals; and it nests, so it cannot fold. */
+    const bool has_regions = network->region_count > 0;
+    const struct html_column columns[] = {
+        {"#", TLD_COLUMN_NUMBER, HTML_PLAIN, "index"},
+        {is_network ? "Layer" : "Region", TLD_COLUMN_TEXT, HTML_NAME, "layer"},
+        {"", TLD_COLUMN_TEXT, HTML_FACT, "input_shape"},
+        {" → ", TLD_COLUMN_TEXT, HTML_FACT, "output_shape"},
+        {" · ", TLD_COLUMN_TEXT, HTML_FACT, "data_type"},
+        {" · ", TLD_COLUMN_TEXT, HTML_FACT, "method"},
+        {"Share", TLD_COLUMN_PERCENT, HTML_PLAIN, "share"},
+        {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
+        {"Operator", TLD_COLUMN_TEXT, HTML_PLAIN, "operator"},
+        {"Backend", TLD_COLUMN_TEXT, HTML_CONTEXT, "backend"},
+        {"MACs", TLD_COLUMN_AMOUNT, HTML_PLAIN, "macs"},
+        {"MAC/s", TLD_COLUMN_AMOUNT, HTML_PLAIN, "macs_per_s"},
+        {"Min", TLD_COLUMN_DURATION, HTML_SPREAD, network->macs > 0 ? NULL : "min_ns"},
+        {"p95", TLD_COLUMN_DURATION, HTML_SPREAD, "p95_ns"},
+        {"p99", TLD_COLUMN_DURATION, HTML_SPREAD, "p99_ns"},
+        {"Max", TLD_COLUMN_DURATION, HTML_SPREAD, "max_ns"},
+        {"Runs", TLD_COLUMN_NUMBER, has_regions ? HTML_PLAIN : HTML_CONTEXT, "count"},
+        {"Total", TLD_COLUMN_DURATION, HTML_PLAIN, has_regions ? "total_ns" : NULL},
+        {"Self", TLD_COLUMN_DURATION, HTML_PLAIN, "self_ns"},
+    };
+    struct html_table table = {section,
+                               "layers",
+                               columns,
+                               TLD_COUNT(columns),
+                               .title = is_network ? "Layers" : "Regions",
+                               .remark = basis_of(network),
+                               .noun = is_network ? "layer" : "region",
+                               .unnamed = "",
+                               .limit = HTML_MAX_LAYERS / section->network_count,
+                               .unfolded = has_regions ? 0 : TOP_LAYERS,
+                               .folds_constants = true};
+    return put_table(&table, &layers_table, NULL);
+}
+
+tld_status html_tail(const struct html_section *section)
+{
+    static const struct html_column columns[] = {
+        {"#", TLD_COLUMN_NUMBER, HTML_PLAIN, "index"},
+        {"Layer", TLD_COLUMN_TEXT, HTML_NAME, "layer"},
+        {"Share", TLD_COLUMN_PERCENT, HTML_PLAIN, "share"},
+        {"Excess", TLD_COLUMN_DURATION, HTML_MAIN, "excess_ns"},
+    };
+    struct html_table table = {section,
+                               "tail",
+                               columns,
+                               TLD_COUNT(columns),
+                               .title = tail_table.schema.title,
+                               .remark = "beyond the median, in one inference",
+                               .noun = "row",
+                               .limit = HTML_MAX_ROWS,
+                               .unfolded = TOP_ROWS};
+    return put_table(&table, &tail_table, NULL);
+}
+
+tld_status html_stages(const struct html_section *section)
+{
+    static const struct html_column columns[] = {
+        {"Stage", TLD_COLUMN_TEXT, HTML_NAME, "stage"},
+        {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
+        {"Runs", TLD_COLUMN_NUMBER, HTML_PLAIN, "count"},
+        {"Total", TLD_COLUMN_DURATION, HTML_SPREAD, "total_ns"},
+        {"Part of", TLD_COLUMN_TEXT, HTML_PLAIN, "parent"},
+    };
+    struct html_table table = {section,
+                               "stages",
+                               columns,
+                               TLD_COUNT(columns),
+                               .title = "Stages",
+                               .remark = "the steps that are no layer",
+                               .noun = "stage",
+                               .limit = HTML_MAX_ROWS,
+                               .unfolded = TOP_LAYERS};
+    return put_table(&table, &stages_table, NULL);
 }

@@ -1,211 +1,200 @@
 #include "export/html/timeline.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "export/html/plot.h"
-#include "export/markup.h"
+#include "export/html/table.h"
+#include "export/html/track.h"
+#include "profile/stats.h"
+#include "tables/excess.h"
 
 enum {
-    WIDTH = 948,
-    LANE_HEIGHT = 26,
-    SLICE_HEIGHT = 22,
-    MOST_LANES = 6,
-    CELL_WIDTH = 4,
-    CELLS = WIDTH / CELL_WIDTH + 1,
-    LETTER_WIDTH = 7,
-    MOST_LETTERS = 30
+    SQUASHED = 4 /* an inference this many times shorter than its axis is hard to read */
 };
 
-/* A row of spans that share a thread and a depth. */
-struct lane {
-    tld_id thread;
-    unsigned depth;
-    bool busy[CELLS]; /* where there are spans that are not drawn one by one */
-};
-
-struct timeline {
-    const struct html_section *section;
-    const tld_inference *inference;
-    struct plot plot;
-    struct lane lanes[MOST_LANES];
-    int lane_count;
-    size_t drawn;
-    size_t merged;
-    size_t omitted; /* for want of a lane */
-};
-
-typedef void span_fn(struct timeline *timeline, const tld_span *span);
-
-static void for_each_span(struct timeline *timeline, span_fn *visit)
+static uint64_t distance(uint64_t a, uint64_t b)
 {
-    const tld_profile *profile = timeline->section->profile;
-    const tld_id inference = (tld_id)(timeline->inference - profile->inferences.at);
-    for (size_t i = 0; i < profile->spans.count; i++)
-        if (profile->spans.at[i].inference == inference)
-            visit(timeline, &profile->spans.at[i]);
+    return a > b ? a - b : b - a;
 }
 
-static unsigned depth_of(const struct timeline *timeline, const tld_span *span)
+/* For each inference, how far its layers are from their medians, in all. NULL without memory. */
+static uint64_t *measure_oddness(const tld_profile *profile, const tld_network *network)
 {
-    const tld_layer *layer = tld_profile_layer(timeline->section->profile, span->layer);
-    return layer ? html_depth(timeline->section->profile, layer) : 0;
-}
-
-/* The span's lane, or `lane_count` if it has none. */
-static int find_lane(const struct timeline *timeline, const tld_span *span)
-{
-    const unsigned depth = depth_of(timeline, span);
-    int lane = 0;
-    while (lane < timeline->lane_count &&
-           (timeline->lanes[lane].thread != span->thread || timeline->lanes[lane].depth != depth))
-        lane++;
-    return lane;
-}
-
-/* Keeps the lanes in order of depth, so that regions lie under their parents. */
-static void add_lane(struct timeline *timeline, const tld_span *span)
-{
-    if (timeline->lane_count == MOST_LANES || find_lane(timeline, span) < timeline->lane_count)
-        return;
-    const unsigned depth = depth_of(timeline, span);
-    int place = timeline->lane_count++;
-    for (; place > 0 && timeline->lanes[place - 1].depth > depth; place--)
-        timeline->lanes[place] = timeline->lanes[place - 1];
-    timeline->lanes[place] = (struct lane){.thread = span->thread, .depth = depth};
-}
-
-static void put_slice(const struct timeline *timeline, const tld_span *span, int x, int y,
-                      int width)
-{
-    tld_writer *out = timeline->plot.out;
-    const tld_layer *layer = tld_profile_layer(timeline->section->profile, span->layer);
-    tld_putf(out, "<rect class=\"slice c%u\" x=%d y=%d width=%d height=%d><title>",
-             html_colour(timeline->section, span->layer), x, y, width, SLICE_HEIGHT);
-    if (layer)
-        html_label(out, layer);
-    else
-        tld_put(out, "Unattributed");
-    tld_putf(out, ": %s</title></rect>", tld_duration_text(span->duration).text);
-
-    const size_t letters = TLD_MIN((size_t)(width / LETTER_WIDTH), MOST_LETTERS);
-    if (layer && letters > 5) {
-        tld_putf(out, "<text class=label x=%d y=%d>", x + 4, y + 15);
-        html_text(out, layer->label, letters - 1);
-        tld_put(out, "</text>");
+    uint64_t *oddness = calloc(profile->inferences.count, sizeof *oddness);
+    for (size_t i = 0; oddness && i < profile->spans.count; i++) {
+        const tld_span *span = &profile->spans.at[i];
+        if (&profile->networks.at[span->network] != network || span->inference == TLD_NONE ||
+            span->layer == TLD_NONE)
+            continue;
+        const uint64_t median = profile->layers.at[span->layer].time.median;
+        oddness[span->inference] =
+            tld_add_capped(oddness[span->inference], distance(span->duration, median));
     }
-    tld_put_char(out, '\n');
+    return oddness;
 }
 
-static void place_span(struct timeline *timeline, const tld_span *span)
+/* The median latency alone could be a slow layer and a fast one that happen to cancel out. */
+static tld_status find_typical(const struct html_section *section, const tld_inference **typical)
 {
-    const int lane = find_lane(timeline, span);
-    if (lane == timeline->lane_count) {
-        timeline->omitted++;
-        return;
-    }
-    const uint64_t origin = timeline->inference->span.start;
-    const double start =
-        span->start >= origin ? (double)(span->start - origin) : -(double)(origin - span->start);
-    const int left = plot_x(&timeline->plot, start);
-    const int right = plot_x(&timeline->plot, start + (double)span->duration);
-    if (right - left > 1 && timeline->drawn < timeline->section->max_slices) {
-        put_slice(timeline, span, left, lane * LANE_HEIGHT, right - left);
-        timeline->drawn++;
-        return;
-    }
-    for (int cell = left / CELL_WIDTH; cell <= right / CELL_WIDTH; cell++)
-        timeline->lanes[lane].busy[cell] = true;
-    timeline->merged++;
-}
-
-/* A strip along the foot of the lane, where it hides no slice. */
-static void put_merged(tld_writer *out, const struct lane *lane, int y)
-{
-    tld_put(out, "<path class=merged d=\"");
-    for (int cell = 0; cell < CELLS; cell++) {
-        const int first = cell;
-        while (cell < CELLS && lane->busy[cell])
-            cell++;
-        if (cell > first)
-            tld_putf(out, "M%d %dH%d", first * CELL_WIDTH, y, cell * CELL_WIDTH);
-    }
-    tld_put(out, "\"/>\n");
-}
-
-static void put_lanes(struct timeline *timeline)
-{
-    tld_writer *out = timeline->plot.out;
-    tld_putf(out, "<rect class=extent width=%d height=%d></rect>\n",
-             plot_x(&timeline->plot, (double)timeline->inference->span.duration),
-             timeline->plot.height);
-    for_each_span(timeline, place_span);
-    for (int i = 0; i < timeline->lane_count; i++) {
-        const struct lane *lane = &timeline->lanes[i];
-        put_merged(out, lane, i * LANE_HEIGHT + SLICE_HEIGHT + 2);
-        if (lane->thread != TLD_NONE)
-            tld_putf(out, "<text class=end x=-8 y=%d>Thread %" PRIu32 "</text>\n",
-                     i * LANE_HEIGHT + 15, lane->thread + 1);
-    }
-}
-
-static void put_timeline(const struct html_section *section, const char *title,
-                         const tld_inference *inference, uint64_t extent)
-{
-    tld_writer *out = section->out;
-    struct timeline timeline = {.section = section, .inference = inference};
-    for_each_span(&timeline, add_lane);
-    timeline.plot =
-        (struct plot){.out = out,
-                      .width = WIDTH,
-                      .height = LANE_HEIGHT * (timeline.lane_count > 0 ? timeline.lane_count : 1),
-                      .x = time_axis("Time since the inference began", 0, extent)};
-
-    tld_putf(out, "<figure><figcaption>%s <small>number %" PRIu32 ", %s</small></figcaption>\n",
-             title, inference->number, tld_duration_text(inference->span.duration).text);
-    plot_open(&timeline.plot);
-    put_lanes(&timeline);
-    plot_close(&timeline.plot);
-    if (timeline.merged > 0)
-        tld_putf(out,
-                 "<p class=aside>The strip below the slices marks %zu span%s too short or too "
-                 "many to draw.</p>\n",
-                 timeline.merged, tld_plural(timeline.merged));
-    html_left_out(out, timeline.drawn + timeline.merged,
-                  timeline.drawn + timeline.merged + timeline.omitted,
-                  "spans, on further threads or depths");
-    tld_put(out, "</figure>\n");
-}
-
-static const tld_inference *closest_to(const struct html_section *section, uint64_t time)
-{
-    const tld_inference *closest = NULL;
-    uint64_t least = 0;
-    for (size_t i = 0; i < section->network->inference_count; i++) {
+    const tld_network *network = section->network;
+    uint64_t *oddness = measure_oddness(section->profile, network);
+    if (!oddness)
+        return TLD_E_MEMORY;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < network->inference_count; i++) {
         const tld_inference *inference = html_measured(section, i);
         if (!inference)
             continue;
-        const uint64_t duration = inference->span.duration;
-        const uint64_t distance = duration > time ? duration - time : time - duration;
-        if (!closest || distance < least) {
-            closest = inference;
-            least = distance;
+        const uint64_t as_a_whole =
+            tld_add_capped(distance(inference->span.duration, network->latency.median),
+                           distance(inference->overhead, network->median_overhead));
+        const uint64_t in_all = tld_add_capped(oddness[network->inferences[i]], as_a_whole);
+        if (in_all < least) {
+            *typical = inference;
+            least = in_all;
         }
     }
-    return closest;
+    free(oddness);
+    return TLD_OK;
 }
 
-void html_timelines(const struct html_section *section)
+/* NULL if none was measured. */
+static const tld_inference *find_slowest(const struct html_section *section)
 {
-    const tld_stats *latency = &section->network->latency;
-    const tld_inference *typical = closest_to(section, latency->median);
-    const tld_inference *slowest = closest_to(section, latency->max);
-    if (!typical || !slowest)
-        return;
-    /* One scale lets the eye compare the two, unless it would squash the typical one. */
-    const bool comparable = latency->max / 3 <= typical->span.duration;
+    for (size_t i = 0; i < section->network->inference_count; i++) {
+        const tld_inference *inference = html_measured(section, i);
+        if (inference && inference->span.duration == section->network->latency.max)
+            return inference;
+    }
+    return NULL;
+}
+
+typedef TLD_ARRAY(tld_span) span_list;
+
+/* Of two that start together, the longer is first: it is the parent. */
+static int compare_starts(const void *left, const void *right)
+{
+    const tld_span *a = left;
+    const tld_span *b = right;
+    if (a->start != b->start)
+        return TLD_ORDER(a->start, b->start);
+    return a->duration != b->duration ? TLD_ORDER(b->duration, a->duration)
+                                      : TLD_ORDER(a->layer, b->layer);
+}
+
+static tld_status list_spans(const tld_profile *profile, const tld_inference *inference,
+                             span_list *spans)
+{
+    const tld_id id = (tld_id)(inference - profile->inferences.at);
+    for (size_t i = 0; i < profile->spans.count; i++)
+        if (profile->spans.at[i].inference == id && !TLD_APPEND(*spans, profile->spans.at[i]))
+            return TLD_E_MEMORY;
+    if (spans->count > 0)
+        qsort(spans->at, spans->count, sizeof *spans->at, compare_starts);
+    return TLD_OK;
+}
+
+static tld_status put_values(const struct html_track *track)
+{
+    static const struct html_column columns[] = {{"#", TLD_COLUMN_NUMBER},
+                                                 {"Layer", TLD_COLUMN_TEXT, HTML_NAME},
+                                                 {"Time", TLD_COLUMN_DURATION},
+                                                 {"Median", TLD_COLUMN_DURATION},
+                                                 {"Start", TLD_COLUMN_DURATION}};
+    const struct html_section *section = track->section;
+    struct html_table table = {section,
+                               "values",
+                               columns,
+                               TLD_COUNT(columns),
+                               .noun = "span",
+                               .unnamed = "Unattributed",
+                               .limit = HTML_MAX_SLICES / section->network_count};
+    for (size_t i = 0; i < track->span_count; i++) {
+        const tld_span *span = &track->spans[i];
+        const tld_layer *layer = tld_profile_layer(section->profile, span->layer);
+        const uint64_t start = tld_subtract_capped(span->start, track->inference->span.start);
+        html_add_row(&table,
+                     &(struct html_row){{tld_ordinal_cell(layer ? layer->index : 0),
+                                         tld_text_cell(layer ? layer->label : NULL),
+                                         tld_number_cell(span->duration),
+                                         layer ? tld_number_cell(layer->time.median) : TLD_NO_CELL,
+                                         tld_number_cell(start)},
+                                        layer});
+    }
+    return html_put_table(&table);
+}
+
+static void put_excess(const struct html_section *section, const tld_inference *inference,
+                       const struct excess *largest)
+{
+    tld_writer *out = section->out;
+    const tld_layer *layer = tld_profile_layer(section->profile, largest->layer);
+    const uint64_t longer = inference->span.duration - section->network->latency.median;
+    tld_putf(out, "<p class=excess>It took %s longer than the median. Its largest excess is in <b>",
+             tld_duration_text(longer).text);
+    if (layer)
+        html_label(out, layer);
+    else
+        tld_put(out, largest->name);
+    tld_putf(out, "</b>: %s beyond its own median.</p>\n", tld_duration_text(largest->time).text);
+}
+
+static tld_status say_largest_excess(const struct html_section *section,
+                                     const tld_inference *inference)
+{
+    const tld_id id = (tld_id)(inference - section->profile->inferences.at);
+    excess_list excesses = {0};
+    const tld_status status = find_excesses(section->profile, &id, 1, &excesses);
+    if (status == TLD_OK && excesses.count > 0 && excesses.at[0].time > 0)
+        put_excess(section, inference, &excesses.at[0]);
+    free(excesses.at);
+    return status;
+}
+
+static tld_status put_figure(const struct html_track *track, bool is_slowest)
+{
+    const tld_network *network = track->section->network;
+    const uint64_t duration = track->inference->span.duration;
+    tld_writer *out = track->section->out;
+    tld_putf(out, "<figure><figcaption>%s <small>number %" PRIu32 ", %s%s</small></figcaption>\n",
+             track->name, track->inference->number, tld_duration_text(duration).text,
+             network->by_kernel_time ? "; the host’s time, in which GPU layers only queue work"
+                                     : "");
+    if (is_slowest)
+        TLD_TRY(say_largest_excess(track->section, track->inference));
+    html_put_track(track, network->latency.max);
+    if (duration < network->latency.max / SQUASHED) {
+        tld_put(out, "<details><summary>Enlarged</summary>\n");
+        html_put_track(track, duration);
+        tld_put(out, "</details>\n");
+    }
+    TLD_TRY(put_values(track));
+    tld_put(out, "</figure>\n");
+    return TLD_OK;
+}
+
+static tld_status put_timeline(const struct html_section *section, const char *name,
+                               const tld_inference *inference, bool is_slowest)
+{
+    span_list spans = {0};
+    tld_status status = list_spans(section->profile, inference, &spans);
+    if (status == TLD_OK)
+        status = put_figure(&(struct html_track){section, name, inference, spans.at, spans.count},
+                            is_slowest);
+    free(spans.at);
+    return status;
+}
+
+tld_status html_timelines(const struct html_section *section)
+{
+    const tld_inference *slowest = find_slowest(section);
+    const tld_inference *typical = slowest;
+    if (!slowest)
+        return TLD_OK;
+    if (section->network->latency.count == 1)
+        return put_timeline(section, "The only inference", slowest, false);
+    TLD_TRY(find_typical(section, &typical));
     if (typical != slowest)
-        put_timeline(section, "A typical inference", typical,
-                     comparable ? latency->max : typical->span.duration);
-    put_timeline(section, latency->count > 1 ? "The slowest inference" : "The only inference",
-                 slowest, latency->max);
+        TLD_TRY(put_timeline(section, "A typical inference", typical, false));
+    return put_timeline(section, "The slowest inference", slowest, true);
 }

@@ -4,6 +4,7 @@
 
 #include "export/html/section.h"
 
-void html_timelines(const struct html_section *section);
+/* Error: TLD_E_MEMORY. */
+tld_status html_timelines(const struct html_section *section);
 
 #endif

@@ -1,0 +1,185 @@
+#include "export/html/kernels.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "export/html/table.h"
+#include "profile/stats.h"
+
+enum {
+    TOP_ROWS = 8 /* that show at first */
+};
+
+/* A use is a kernel in one layer. */
+enum {
+    USE_INDEX,
+    USE_LAYER,
+    USE_KERNEL,
+    USE_SHARE,
+    USE_TIME,
+    USE_RUNS
+};
+
+static const struct html_column use_columns[] = {
+    [USE_INDEX] = {"#", TLD_COLUMN_NUMBER, HTML_PLAIN, "index"},
+    [USE_LAYER] = {"Layer", TLD_COLUMN_TEXT, HTML_NAME, "layer"},
+    [USE_KERNEL] = {"", TLD_COLUMN_TEXT, HTML_FACT, "kernel"},
+    [USE_SHARE] = {"Share", TLD_COLUMN_PERCENT},
+    [USE_TIME] = {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
+    [USE_RUNS] = {"Runs", TLD_COLUMN_NUMBER, HTML_CONTEXT, "count"},
+};
+
+enum {
+    KERNEL_NAME,
+    KERNEL_SHARE,
+    KERNEL_TIME,
+    KERNEL_LAYERS
+};
+
+static const struct html_column kernel_columns[] = {
+    [KERNEL_NAME] = {"Kernel", TLD_COLUMN_TEXT, HTML_NAME},
+    [KERNEL_SHARE] = {"Share", TLD_COLUMN_PERCENT},
+    [KERNEL_TIME] = {"Median", TLD_COLUMN_DURATION, HTML_MAIN},
+    [KERNEL_LAYERS] = {"Layers", TLD_COLUMN_NUMBER},
+};
+
+/* A kernel can run several times in an inference, or in few of them, as when it packs weights. */
+static void scale_to_one_inference(struct html_table *uses)
+{
+    uint64_t whole = 0;
+    for (struct html_row *use = uses->rows.at; use < uses->rows.at + uses->rows.count; use++) {
+        const uint64_t passes = TLD_MAX(use->layer->time.count, 1);
+        const uint64_t runs = (use->cells[USE_RUNS].number + passes / 2) / passes;
+        uint64_t *time = &use->cells[USE_TIME].number;
+        if (__builtin_mul_overflow(*time, runs, time))
+            *time = UINT64_MAX;
+        use->cells[USE_RUNS].number = runs;
+        whole = tld_add_capped(whole, *time);
+    }
+    for (struct html_row *use = uses->rows.at; use < uses->rows.at + uses->rows.count; use++)
+        if (use->cells[USE_TIME].present)
+            use->cells[USE_SHARE] =
+                tld_real_cell(tld_percentage(use->cells[USE_TIME].number, whole));
+}
+
+static int by_kernel(const void *left, const void *right)
+{
+    return strcmp(((const struct html_row *)left)->cells[USE_KERNEL].text,
+                  ((const struct html_row *)right)->cells[USE_KERNEL].text);
+}
+
+static int heaviest_use_first(const void *left, const void *right)
+{
+    const tld_cell *a = ((const struct html_row *)left)->cells;
+    const tld_cell *b = ((const struct html_row *)right)->cells;
+    if (a[USE_TIME].number != b[USE_TIME].number)
+        return TLD_ORDER(b[USE_TIME].number, a[USE_TIME].number);
+    return a[USE_INDEX].number != b[USE_INDEX].number
+               ? TLD_ORDER(a[USE_INDEX].number, b[USE_INDEX].number)
+               : by_kernel(left, right);
+}
+
+static int heaviest_kernel_first(const void *left, const void *right)
+{
+    const tld_cell *a = ((const struct html_row *)left)->cells;
+    const tld_cell *b = ((const struct html_row *)right)->cells;
+    return a[KERNEL_TIME].number != b[KERNEL_TIME].number
+               ? TLD_ORDER(b[KERNEL_TIME].number, a[KERNEL_TIME].number)
+               : strcmp(a[KERNEL_NAME].text, b[KERNEL_NAME].text);
+}
+
+static void add_up_kernels(struct html_table *kernels, struct html_table *uses)
+{
+    struct html_row *const end = uses->rows.at + uses->rows.count;
+    qsort(uses->rows.at, uses->rows.count, sizeof *end, by_kernel);
+    struct html_row sum = {0};
+    for (const struct html_row *use = uses->rows.at; use < end; use++) {
+        tld_cell *cells = sum.cells;
+        cells[KERNEL_NAME] = use->cells[USE_KERNEL];
+        cells[KERNEL_LAYERS] = tld_number_cell(cells[KERNEL_LAYERS].number + 1);
+        if (use->cells[USE_TIME].present) {
+            cells[KERNEL_SHARE] =
+                tld_real_cell(cells[KERNEL_SHARE].real + use->cells[USE_SHARE].real);
+            cells[KERNEL_TIME] = tld_number_cell(
+                tld_add_capped(cells[KERNEL_TIME].number, use->cells[USE_TIME].number));
+        }
+        if (use + 1 == end || by_kernel(use, use + 1) != 0) {
+            html_add_row(kernels, &sum);
+            sum = (struct html_row){0};
+        }
+    }
+}
+
+static void keep_heaviest(struct html_table *table, size_t limit,
+                          int (*compare)(const void *, const void *))
+{
+    if (table->rows.count > 0)
+        qsort(table->rows.at, table->rows.count, sizeof *table->rows.at, compare);
+    table->limit = limit;
+    table->rows.count = TLD_MIN(table->rows.count, limit);
+}
+
+static void put_layers_of(const struct html_table *kernels, const struct html_row *kernel)
+{
+    const struct html_table *uses = kernels->user;
+    tld_writer *out = kernels->section->out;
+    uint64_t unlisted = kernel->cells[KERNEL_LAYERS].number;
+    tld_put(out, "<ul>");
+    for (const struct html_row *use = uses->rows.at; use < uses->rows.at + uses->rows.count;
+         use++) {
+        if (strcmp(use->cells[USE_KERNEL].text, kernel->cells[KERNEL_NAME].text) != 0)
+            continue;
+        tld_put(out, "<li>");
+        html_label(out, use->layer);
+        if (use->cells[USE_TIME].present)
+            tld_putf(out, " <small>%s</small>",
+                     tld_duration_text(use->cells[USE_TIME].number).text);
+        tld_put(out, "</li>");
+        unlisted--;
+    }
+    if (unlisted > 0)
+        tld_putf(out, "<li>%" PRIu64 " lighter layer%s, left out</li>", unlisted,
+                 tld_plural(unlisted));
+    tld_put(out, "</ul>");
+}
+
+static tld_status put_tables(struct html_table *uses)
+{
+    const struct html_section *section = uses->section;
+    struct html_table kernels = {section,
+                                 "kernels",
+                                 kernel_columns,
+                                 TLD_COUNT(kernel_columns),
+                                 .title = "Kernels",
+                                 .remark =
+                                     "by their medians in one inference; open one for its layers",
+                                 .noun = "kernel",
+                                 .limit = SIZE_MAX,
+                                 .unfolded = TOP_ROWS,
+                                 .put_inside = put_layers_of,
+                                 .user = uses};
+    scale_to_one_inference(uses);
+    add_up_kernels(&kernels, uses);
+    keep_heaviest(&kernels, HTML_MAX_ROWS, heaviest_kernel_first);
+    keep_heaviest(uses, HTML_MAX_LAYER_KERNELS / section->network_count, heaviest_use_first);
+    const tld_status status = html_put_table(&kernels);
+    return html_put_table(uses) == TLD_OK ? status : TLD_E_MEMORY;
+}
+
+tld_status html_kernels(const struct html_section *section)
+{
+    struct html_table uses = {section,
+                              "layer-kernels",
+                              use_columns,
+                              TLD_COUNT(use_columns),
+                              .title = "Kernels of each layer",
+                              .remark = "by median time in one inference",
+                              .noun = "row",
+                              .limit = SIZE_MAX,
+                              .unfolded = TOP_ROWS};
+    struct rows rows;
+    TLD_TRY(rows_open(&rows, &layer_kernels_table, section->results, true));
+    html_read_rows(&uses, &layer_kernels_table.schema, &rows);
+    const tld_status status = uses.rows.count > 0 ? put_tables(&uses) : html_put_table(&uses);
+    return rows_close(&rows) == TLD_OK ? status : TLD_E_MEMORY;
+}
