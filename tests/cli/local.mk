@@ -1,5 +1,6 @@
 cli_tests = \
 	tests/cli/test_armnn.py \
+	tests/cli/test_breakdown.py \
 	tests/cli/test_check.py \
 	tests/cli/test_completion.py \
 	tests/cli/test_compressed.py \

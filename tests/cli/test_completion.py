@@ -55,6 +55,13 @@ class Completion(unittest.TestCase):
         self.assert_offers("-t entities -c name,guid,", ["name,guid,type"])
         self.assert_offers("diff --fail-on layer,o", ["layer,overall"])
 
+    def test_a_quoted_budget_goes_on_with_a_statistic(self):
+        self.assert_offers("check --budget 'conv*:p9", ["conv*:p95<", "conv*:p99<"])
+        command = [TOOL, "check", "--budget", "a:b<1s", "-"]
+        refusal = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True).stderr
+        statistics = re.search("choose from (.*)", refusal)[1].split(", ")
+        self.assert_offers("check --budget 'a:0:", [f"a:0:{name}<" for name in statistics])
+
     def test_a_value_may_follow_an_equals_sign(self):
         self.assert_offers("dump --format=", ["jsonl", "text"])
         self.assert_offers("--color=a", ["always", "auto"])

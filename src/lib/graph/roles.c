@@ -18,16 +18,25 @@ enum place {
     FLAW = 1 << 3 /* a sign that something is missing, or that the writer is not Arm NN */
 };
 
+enum workload {
+    DESCRIBED = 1 << 0, /* with its layer */
+    LATER = 1 << 1
+};
+
 struct listing {
     tld_node_id last_layer;
     unsigned places; /* those that have been seen */
+    size_t sources;  /* layers that nothing feeds, and that were described with no workload */
+    bool has_constant;
+    bool was_activated;
+    bool is_past_constants;
 };
 
 struct survey {
     tld_profile *profile;
     const tld_graph *graph;
     struct listing *listings; /* by network of the profile */
-    bool *has_workload;       /* by layer of the profile: one that was described with it */
+    uint8_t *workloads;       /* by layer of the profile: a set of enum workload */
 };
 
 static struct listing *listing_of(const struct survey *survey, const tld_node *layer)
@@ -45,16 +54,18 @@ static void survey_links(const struct survey *survey)
         const tld_node *tail = &graph->nodes.at[link->tail];
         if (head->kind == TLD_WORD_UNKNOWN && tail->kind == TLD_WORD_LAYER)
             listing_of(survey, tail)->places |= FLAW;
-        if (head->kind == TLD_WORD_LAYER && tail->kind == TLD_WORD_WORKLOAD &&
-            link->tail < listing_of(survey, head)->last_layer)
-            survey->has_workload[head->item] = true;
+        if (head->kind != TLD_WORD_LAYER || tail->kind != TLD_WORD_WORKLOAD)
+            continue;
+        struct listing *listing = listing_of(survey, head);
+        survey->workloads[head->item] |= link->tail < listing->last_layer ? DESCRIBED : LATER;
+        listing->was_activated |= (tail->flags & TLD_NODE_AMBIGUOUS) != 0;
     }
 }
 
 static enum place place_of(const struct survey *survey, const tld_node *layer)
 {
-    if (survey->has_workload[layer->item])
-        return layer->flags & (TLD_NODE_FEEDS | TLD_NODE_IS_FED) ? INNER : FLAW;
+    if (survey->workloads[layer->item] & DESCRIBED)
+        return layer->flags & TLD_NODE_FEEDS ? INNER : FLAW;
     if (layer->flags & TLD_NODE_IS_FED)
         return layer->flags & TLD_NODE_FEEDS ? FLAW : OUTPUT;
     return INPUT;
@@ -75,18 +86,36 @@ static void note_place(const struct survey *survey, const tld_node *layer)
         network->flags & TLD_NODE_HALF_DECLARED)
         listing->places |= FLAW;
     listing->places |= place;
+    listing->sources += place == INPUT;
+    listing->has_constant |= place == INNER && !(layer->flags & TLD_NODE_IS_FED);
 }
 
+/* An imported input never has a workload, and in some releases a constant may have none either. */
+static bool is_surely_input(const struct survey *survey, const tld_node *layer)
+{
+    const struct listing *listing = listing_of(survey, layer);
+    return survey->workloads[layer->item] & LATER || listing->sources == 1 || listing->has_constant;
+}
+
+/*
+ * An activation links a layer to so many workloads that some links outlive the packet with its
+ * connections. So there, a constant must also come before the layers that are fed.
+ */
 static void name_role(const struct survey *survey, const tld_node *layer)
 {
-    if (listing_of(survey, layer)->places != (INPUT | INNER | OUTPUT))
+    struct listing *listing = listing_of(survey, layer);
+    if (listing->places != (INPUT | INNER | OUTPUT))
         return;
     const char **op_type = &survey->profile->layers.at[layer->item].op_type;
     const enum place place = place_of(survey, layer);
     if (place == OUTPUT)
         *op_type = "Output";
-    else if (layer->flags & TLD_NODE_FEEDS && !(layer->flags & TLD_NODE_IS_FED))
-        *op_type = place == INPUT ? "Input" : "Constant";
+    else if (layer->flags & TLD_NODE_IS_FED)
+        listing->is_past_constants = listing->was_activated;
+    else if (place == INNER && !listing->is_past_constants)
+        *op_type = "Constant";
+    else if (place == INPUT && layer->flags & TLD_NODE_FEEDS && is_surely_input(survey, layer))
+        *op_type = "Input";
 }
 
 static void visit_layers(const struct survey *survey,
@@ -105,9 +134,9 @@ tld_status tld_name_roles(tld_profile *profile, const tld_graph *graph)
         profile,
         graph,
         calloc(profile->networks.count + 1, sizeof *survey.listings),
-        calloc(profile->layers.count + 1, sizeof *survey.has_workload),
+        calloc(profile->layers.count + 1, sizeof *survey.workloads),
     };
-    const bool allocated = survey.listings && survey.has_workload;
+    const bool allocated = survey.listings && survey.workloads;
     if (allocated) {
         visit_layers(&survey, note_as_last);
         survey_links(&survey);
@@ -115,6 +144,6 @@ tld_status tld_name_roles(tld_profile *profile, const tld_graph *graph)
         visit_layers(&survey, name_role);
     }
     free(survey.listings);
-    free(survey.has_workload);
+    free(survey.workloads);
     return allocated ? TLD_OK : TLD_E_MEMORY;
 }

@@ -3,6 +3,7 @@
 #include "import/armnn_json/network.h"
 #include "import/armnn_json/parse.h"
 #include "import/armnn_json/sieve.h"
+#include "profile/store.h"
 #include "suites.h"
 
 #include <string.h>
@@ -152,7 +153,50 @@ START_TEST(each_time_goes_where_it_belongs)
 }
 END_TEST
 
+#define TIMES(values) ARRAY("Wall clock time", values)
+
+static const struct {
+    const char *events;
+    const char *expected; /* each stage as PARENT/NAME=COUNT,TOTAL */
+    const char *warning;  /* a part of the one on untimed work */
+} stages[] = {
+    /* Events of one label add up, and what holds the workloads is no stage. */
+    {EVENT("Execute_#2", TIMES("900,900,900") LAYER("a", FIRST_100 EVENT("Sync_#3", TIMES("1,2,3"))
+                                                             EVENT("Sync_#4", TIMES("4,5,6")))),
+     "a/Sync=6,21 ", "a backend that times no workloads"},
+    {EVENT("Execute_#2",
+           TIMES("900,900,900")
+               EVENT("Npu_#3", TIMES("800,800,800") EVENT("Wait_#4", TIMES("700,700,700")))),
+     "inference/Npu=3,2400 Npu/Wait=3,2100 ", "700 us of it is in the stage 'Wait'"},
+    /* The later values in the first array are the next event's. */
+    {EVENT("Allocation_#1", WALL("500,101,102", "10000,20000,30000", "10500,20101,30102"))
+         LAYER("a", WALL("100,8,9", "10500,20200,30200", "10600,20208,30209"))
+             LAYER("b", WALL("7", "10600", "10607")),
+     "inference/Allocation=1,500 ", ""},
+    /* Longer than its inference. */
+    {EVENT("Prepare_#2", TIMES("5,1001,6")), "inference/Prepare=2,11 ", ""},
+};
+
+START_TEST(other_events_are_stages)
+{
+    tld_profile *profile = import(stages[_i].events);
+    bytes found = {0};
+    for (size_t id = 0; id < profile->stages.count; id++) {
+        const tld_stage *stage = &profile->stages.at[id];
+        bytes_printf(&found, "%s/%s=%d,%g ", stage->parent, stage->name, (int)stage->time.count,
+                     (double)stage->time.total / 1000);
+    }
+    ck_assert_str_eq(bytes_text(&found), stages[_i].expected);
+    for (size_t id = 0; tld_profile_advice(profile, id); id++)
+        bytes_printf(&found, "%s", tld_profile_advice(profile, id)->message);
+    ck_assert_ptr_nonnull(strstr(bytes_text(&found), stages[_i].warning));
+    bytes_free(&found);
+    tld_profile_free(profile);
+}
+END_TEST
+
 SUITE(network)
 {
+    ADD_CASES(tests, other_events_are_stages, stages);
     ADD_CASES(tests, each_time_goes_where_it_belongs, cases);
 }

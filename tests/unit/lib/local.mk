@@ -5,6 +5,8 @@ tests_unit_unit_SOURCES += \
 	%D%/test_encoder.c \
 	%D%/test_graphs.c \
 	%D%/test_joins.c \
+	%D%/test_latency.c \
+	%D%/test_marks.c \
 	%D%/test_memory.c \
 	%D%/test_model.c \
 	%D%/test_names.c \
