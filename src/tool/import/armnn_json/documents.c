@@ -8,6 +8,7 @@
 #include "import/armnn_json/lookalike.h"
 #include "import/armnn_json/network.h"
 #include "import/armnn_json/parse.h"
+#include "import/armnn_json/runs.h"
 #include "import/armnn_json/sieve.h"
 
 enum {

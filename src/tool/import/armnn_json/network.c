@@ -12,12 +12,6 @@
 #include "profile/stats.h"
 #include "profile/store.h"
 
-uint64_t json_first_wall_time(json_object *event)
-{
-    const uint64_t time = time_at(json_wall_values(event, WALL_TIME), 0);
-    return time == NO_TIME ? 0 : time;
-}
-
 static uint64_t hash_label(const char *key, uint64_t hash)
 {
     for (const char *end = key + json_label_length(key); key < end; key++)

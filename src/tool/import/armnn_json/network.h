@@ -20,7 +20,4 @@ tld_status json_add_network(tld_profile *profile, const struct json_network *net
 /* A hash of its workloads and first inference, which a later, longer document of it shares. */
 uint64_t json_network_identity(json_object *inferences, uint64_t seed);
 
-/* An event's first wall clock time in nanoseconds, or 0. */
-uint64_t json_first_wall_time(json_object *event);
-
 #endif

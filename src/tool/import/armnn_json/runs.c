@@ -24,6 +24,12 @@ struct values json_wall_values(json_object *event, enum wall which)
     return (struct values){0};
 }
 
+uint64_t json_first_wall_time(json_object *event)
+{
+    const uint64_t time = time_at(json_wall_values(event, WALL_TIME), 0);
+    return time == NO_TIME ? 0 : time;
+}
+
 bool json_clock_disagrees(const uint64_t wall[WALL_COUNT])
 {
     if (wall[WALL_START] == NO_TIME || wall[WALL_STOP] == NO_TIME)

@@ -25,6 +25,9 @@ enum wall {
 
 struct values json_wall_values(json_object *event, enum wall which);
 
+/* An event's first wall clock time in nanoseconds, or 0. */
+uint64_t json_first_wall_time(json_object *event);
+
 /* Whether a start and a stop are known, and are not that time apart. */
 bool json_clock_disagrees(const uint64_t wall[WALL_COUNT]);
 
