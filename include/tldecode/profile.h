@@ -194,7 +194,7 @@ tld_status tld_profile_add_layer(tld_profile *profile, tld_id network, const cha
 /*
  * Sets the details that are given, and keeps the layer's others. MACs are counted for convolutions,
  * fully connected layers and matrix products, and stay unknown if the shapes do not fit the
- * operator. Also TLD_E_INVALID: for a region, or a `size` that no release has had.
+ * operator. Also TLD_E_INVALID: for a region, or if `size` is too small.
  */
 tld_status tld_profile_describe_layer(tld_profile *profile, tld_id id,
                                       const tld_layer_details *details);

@@ -60,6 +60,8 @@ typedef enum tld_topic {
     X(UNTIMED_WORK, "untimed-work", TLD_WARNING, RUN)                                              \
     X(IMPOSSIBLE_TIME, "impossible-time", TLD_WARNING, RUN)                                        \
     X(LATENCY_DRIFT, "latency-drift", TLD_NOTE, ADVICE)                                            \
+    X(OTHER_RUN, "details-of-another-run", TLD_NOTE, ADVICE)                                       \
+    X(MISSING_DETAILS, "missing-details", TLD_NOTE, ADVICE)                                        \
     X(ALL_CPUREF, "all-cpuref", TLD_NOTE, ADVICE)
 
 typedef enum tld_rule {

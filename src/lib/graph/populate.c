@@ -46,6 +46,17 @@ static tld_status add_layer(struct builder *builder, tld_node *node)
                                  tld_graph_text(builder->graph, node->backend), &node->item);
 }
 
+/* An input or output has a new workload for each inference; its first is kept. */
+static tld_status add_workload(const struct builder *builder, const tld_node *node)
+{
+    const tld_node *layer = node_of(builder, node->parent);
+    if (layer->kind != TLD_WORD_LAYER ||
+        tld_workload_of(builder->profile, layer->item).guid != TLD_NO_GUID)
+        return TLD_OK;
+    return tld_set_workload(builder->profile, layer->item,
+                            (tld_workload){tld_unpack(&builder->graph->ids, node->guid)});
+}
+
 static tld_status add_connections(const struct builder *builder)
 {
     const tld_layer *layers = builder->profile->layers.at;
@@ -280,6 +291,8 @@ static tld_status add_all(struct builder *builder)
     for (tld_node_id id = 1; id < graph->nodes.count; id++) {
         if (nodes[id].kind == TLD_WORD_EXECUTION)
             TLD_TRY(add_execution(builder, &nodes[id]));
+        else if (nodes[id].kind == TLD_WORD_WORKLOAD)
+            TLD_TRY(add_workload(builder, &nodes[id]));
         else if (tld_is_region(&nodes[id]))
             TLD_TRY(add_region_path(builder, id));
     }

@@ -37,6 +37,21 @@ tld_status tld_profile_describe_layer(tld_profile *profile, tld_id id,
     return profile->storage.failed ? TLD_E_MEMORY : TLD_OK;
 }
 
+tld_status tld_set_workload(tld_profile *profile, tld_id layer, tld_workload workload)
+{
+    while (profile->workloads.count <= layer)
+        if (!TLD_APPEND(profile->workloads, (tld_workload){TLD_NO_GUID}))
+            return TLD_E_MEMORY;
+    profile->workloads.at[layer] = workload;
+    return TLD_OK;
+}
+
+bool tld_only_hands_over(const char *op_type)
+{
+    return tld_is_copy(op_type) || tld_same_text(op_type, "Input") ||
+           tld_same_text(op_type, "Output");
+}
+
 /* CpuAcc and GpuAcc describe each layer of theirs that does MACs. Others leave some out. */
 static bool may_do_macs(const tld_layer *layer)
 {

@@ -39,6 +39,8 @@ void tld_profile_free(tld_profile *profile)
     free_totals(&profile->backends);
     free_totals(&profile->kernels);
     free(profile->former_layers.at);
+    free(profile->workloads.at);
+    free(profile->untimed_kernels.at);
     free(profile->stages.at);
     free(profile->stage_runs.at);
     free(profile->problems.at);
@@ -69,7 +71,7 @@ ACCESSOR(tld_series, series, series)
 ACCESSOR(tld_problem, problem, problems)
 ACCESSOR(tld_problem, advice, advice)
 
-tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
+tld_status tld_finish_amended(tld_profile *profile, uint64_t skip, tld_amend_fn *amend, void *user)
 {
     if (profile->finished)
         return TLD_E_INVALID;
@@ -77,6 +79,8 @@ tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
         TLD_TRY(profile->source.flush(profile->source.user));
     TLD_TRY(tld_arrange(profile, skip));
     TLD_TRY(tld_name_operators(profile));
+    if (amend)
+        TLD_TRY(amend(user, profile));
     tld_sum_up_macs(profile);
     TLD_TRY(tld_measure_overhead(profile));
     TLD_TRY(tld_measure(profile));
@@ -85,4 +89,9 @@ tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
     TLD_TRY(tld_advise(profile));
     profile->finished = true;
     return TLD_OK;
+}
+
+tld_status tld_profile_finish(tld_profile *profile, uint64_t skip)
+{
+    return tld_finish_amended(profile, skip, NULL, NULL);
 }

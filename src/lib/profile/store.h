@@ -57,6 +57,23 @@ typedef struct tld_stage_run {
     uint64_t duration;
 } tld_stage_run;
 
+/* What a source says of a layer's workload, by which another source's layer can be known for it. */
+typedef struct tld_workload {
+    tld_guid guid;   /* or TLD_NO_GUID */
+    uint32_t inputs; /* how many tensors it takes, or 0 if unknown */
+    enum {
+        TLD_NAME_RECORDED,
+        TLD_NAME_EMPTY,   /* with this and the next, the layer is called after its operator */
+        TLD_NAME_WITHHELD /* as in a JSON profile before Arm NN 23.08 */
+    } naming;
+} tld_workload;
+
+/* A kernel that a layer is known to run, from another run. */
+typedef struct tld_untimed_kernel {
+    tld_id layer;
+    const char *name;
+} tld_untimed_kernel;
+
 struct tld_profile {
     TLD_ARRAY(tld_network) networks;
     TLD_ARRAY(tld_layer) layers;
@@ -70,6 +87,8 @@ struct tld_profile {
     TLD_ARRAY(tld_former_layer) former_layers;
     TLD_ARRAY(tld_stage) stages; /* by network, and each after the one that it is part of */
     TLD_ARRAY(tld_stage_run) stage_runs;
+    TLD_ARRAY(tld_workload) workloads; /* by layer, up to the last that has one */
+    TLD_ARRAY(tld_untimed_kernel) untimed_kernels;
     tld_totals backends;
     tld_totals kernels;
     tld_problem_list problems;
@@ -81,6 +100,7 @@ struct tld_profile {
     uint64_t seed; /* of the hashes of names */
     tld_arena storage;
     tld_profile_source source;
+    bool is_for_details; /* so an importer takes a network that has no times too */
     bool finished;
 };
 
@@ -121,13 +141,17 @@ const char *tld_operator_named(const char *spelling);
 /* Whether an operator, which may be NULL, only hands a tensor over. */
 bool tld_is_copy(const char *op_type);
 
+/* Whether it is a copy, an input or an output: a JSON profile calls them all copies. */
+bool tld_only_hands_over(const char *op_type);
+
 /* Whether it is a copy or a conversion, and so none of the model's own layers. */
 bool tld_is_inserted(const tld_layer *layer);
 
-/* Whether kernel time ranks a layer. One with no backend is a copy, which waits for the GPU. */
+/* Whether kernel time ranks a layer. A copy, which may have no backend, waits for the GPU. */
 static inline bool tld_goes_by_kernels(const tld_network *network, const tld_layer *layer)
 {
-    return network->by_kernel_time && (!layer->backend || tld_is_gpu(layer->backend));
+    return network->by_kernel_time &&
+           (!layer->backend || tld_is_gpu(layer->backend) || tld_only_hands_over(layer->op_type));
 }
 
 /* The times that rank a layer among the others of its network. */
@@ -169,12 +193,27 @@ tld_id *tld_rank_layers(const tld_profile *profile, tld_weight_fn *weigh);
 tld_status tld_set_operator(tld_profile *profile, tld_id layer, const char *op_type);
 tld_status tld_add_former_layer(tld_profile *profile, tld_former_layer former);
 
+/* Error: TLD_E_MEMORY. */
+tld_status tld_set_workload(tld_profile *profile, tld_id layer, tld_workload workload);
+
+static inline tld_workload tld_workload_of(const tld_profile *profile, tld_id layer)
+{
+    return layer < profile->workloads.count ? profile->workloads.at[layer]
+                                            : (tld_workload){TLD_NO_GUID};
+}
+
 /* Finds or makes the total of that name. Error: TLD_E_MEMORY. */
 tld_status tld_find_total(tld_profile *profile, tld_totals *totals, const char *name, tld_id *id);
 
 /* Sinks that add to the profile's problems and to its advice. */
 tld_problem_sink tld_problem_sink_of(tld_profile *profile);
 tld_problem_sink tld_advice_sink_of(tld_profile *profile);
+
+/* Adds to a profile that is filled and has its lists and operators, but is not yet measured. */
+typedef tld_status tld_amend_fn(void *user, tld_profile *profile);
+
+/* As tld_profile_finish(), with a call of `amend` unless that is NULL. */
+tld_status tld_finish_amended(tld_profile *profile, uint64_t skip, tld_amend_fn *amend, void *user);
 
 /* The steps of tld_profile_finish(), in their order. Each can fail with TLD_E_MEMORY. */
 tld_status tld_arrange(tld_profile *profile, uint64_t skip); /* makes the lists and labels */

@@ -67,6 +67,7 @@ static bool needs_choice(const struct options *options, struct request request)
 
 int run_raw_export(const struct options *options)
 {
+    refuse_options(options, TAKES(DETAILS), "-f raw");
     struct raw raw = {.out = output_open(options)};
     struct request request = request_from(options, 0);
     request.attach = needs_choice(options, request) ? NULL : attach;

@@ -19,6 +19,7 @@
     X(NO_HEADER, "no-header", 0, NULL, "print no header line")                                     \
     X(VERBATIM, "verbatim", 0, NULL, "do not guard csv and tsv against formulas")                  \
     X(SKIP, "skip", 0, "N", "leave out the first N inferences, as warm-up")                        \
+    X(DETAILS, "details", 0, "FILE", "add a JSON profile's operators, shapes and kernels")         \
     X(STRICT, "strict", 0, NULL, "fail on warnings too")                                           \
     X(IGNORE, "ignore", 0, "RULE,...", "drop the problems of these rules")                         \
     X(MIN_INFERENCES, "min-inferences", 0, "N", "require N finished inferences")                   \

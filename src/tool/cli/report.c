@@ -1,4 +1,5 @@
 /* tldecode report and tldecode export: one profile, as tables or as a document. */
+#include "cli/details.h"
 #include "cli/diagnostics.h"
 #include "cli/printout.h"
 #include "cli/reading.h"
@@ -11,7 +12,8 @@ static void say_notes(const struct capture *capture, bool on_screen)
         const tld_rule rule = tld_rule_of(&item->problem);
         if (tld_rule_topic(rule) == TLD_ABOUT_INPUT)
             print_problem(NULL, capture, item);
-        else if (item->problem.severity > TLD_NOTE || rule == TLD_RULE_SLOW_FIRST_INFERENCE)
+        else if (item->problem.severity > TLD_NOTE || rule == TLD_RULE_SLOW_FIRST_INFERENCE ||
+                 rule == TLD_RULE_OTHER_RUN)
             say("%s: %s: %s", capture->name,
                 tld_severity_name(TLD_MIN(item->problem.severity, TLD_WARNING)),
                 item->problem.message);
@@ -38,7 +40,7 @@ static int run(const struct options *options)
     request.on_problem = NULL;
 
     struct capture capture;
-    const int status = read_capture(&capture, options->operands[0], &request);
+    const int status = read_with_details(&capture, options, &request);
     say_notes(&capture, status != STATUS_TROUBLE && print(&printout, &capture));
     printout_free(&printout);
     capture_free(&capture);
@@ -51,7 +53,7 @@ const struct command report_command = {
     .summary = "Say where the time went",
     .least_operands = 1,
     .most_operands = 1,
-    .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS | TAKES(SKIP),
+    .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS | TAKES(SKIP) | TAKES(DETAILS),
     .run = run,
 };
 
@@ -61,6 +63,6 @@ const struct command export_command = {
     .summary = "Write a capture for other tools",
     .least_operands = 1,
     .most_operands = 1,
-    .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(FORMAT),
+    .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(FORMAT) | TAKES(DETAILS),
     .run = run,
 };

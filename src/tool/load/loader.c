@@ -9,6 +9,7 @@
 
 #include "input/file.h"
 #include "load/runs.h"
+#include "profile/store.h"
 
 static void tell_listener(void *user, const struct logged_problem *item)
 {
@@ -77,6 +78,8 @@ static tld_status read_file(struct capture *capture, struct file *file, tld_prof
     const struct request *request = capture->request;
     if (request->needs & NEED_PROFILE && !(*imported = tld_profile_new()))
         return TLD_E_MEMORY;
+    if (*imported)
+        (*imported)->is_for_details = request->needs & NEED_DETAILS;
     file->follow_until = request->follow_until;
     file->before_read = request->before_read;
     file->user = request->user;

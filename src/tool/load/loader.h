@@ -11,8 +11,9 @@
 /* What to make of a run, as bits beside those of enum tld_record_kind, which ask for a model. */
 enum need {
     NEED_NAMES = 1 << 16,
-    NEED_PROFILE = 1 << 17,      /* with an audit; its problems and advice join the capture's */
-    NEED_RECORDER_SIDE = 1 << 18 /* of a TCP connection, as a further run to attach to */
+    NEED_PROFILE = 1 << 17,       /* with an audit; its problems and advice join the capture's */
+    NEED_RECORDER_SIDE = 1 << 18, /* of a TCP connection, as a further run to attach to */
+    NEED_DETAILS = 1 << 19        /* of an imported network, even if it has no times */
 };
 
 /* What one application did: a stream, or an imported profile. What was not needed is NULL. */
@@ -37,6 +38,8 @@ struct request {
 
     /* Registers the caller's own callbacks on `run->stream.parser`. */
     tld_status (*attach)(void *user, struct run *run);
+    /* Adds to a profile before it is measured: see tld_finish_amended(). */
+    tld_status (*amend)(void *user, tld_profile *profile);
     /* Gets each run as soon as it is complete, after which its profile is freed. */
     tld_status (*take_run)(void *user, struct run *run);
     /* Hears of each problem as it is found. */

@@ -4,6 +4,7 @@
 
 #include "check/audit.h"
 #include "check/findings.h"
+#include "profile/store.h"
 
 struct connection {
     struct run *runs[2]; /* by direction; the recorder's is NULL if it is not wanted */
@@ -44,7 +45,7 @@ static tld_status complete(void *user, const tld_stream_info *info)
     const struct request *request = run->capture->request;
     run->ended = true;
     if (run->profile) {
-        TLD_TRY(tld_profile_finish(run->profile, request->skip));
+        TLD_TRY(tld_finish_amended(run->profile, request->skip, request->amend, request->user));
         TLD_TRY(log_profile_problems(run));
     }
     if (!request->take_run)

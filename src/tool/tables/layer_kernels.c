@@ -8,7 +8,8 @@
 struct row {
     tld_id network;
     tld_id layer;
-    tld_id kernel;
+    size_t order; /* among its layer's */
+    const char *kernel;
     tld_stats time;
 };
 
@@ -34,7 +35,7 @@ static int compare_rows(const void *left, const void *right)
         return TLD_ORDER(a->network, b->network);
     if (a->time.total != b->time.total)
         return TLD_ORDER(b->time.total, a->time.total);
-    return a->layer != b->layer ? TLD_ORDER(a->layer, b->layer) : TLD_ORDER(a->kernel, b->kernel);
+    return a->layer != b->layer ? TLD_ORDER(a->layer, b->layer) : TLD_ORDER(a->order, b->order);
 }
 
 /* Lists the runs that count, with those of one row together. Returns how many there are. */
@@ -60,7 +61,7 @@ static tld_status make_rows(struct rows *rows, struct use *uses, uint64_t *durat
 {
     const tld_profile *profile = rows->from.run->profile;
     const size_t count = list_uses(profile, uses);
-    size_t room = 1;
+    size_t room = profile->untimed_kernels.count + 1;
     for (size_t i = 0; i < count; i++)
         room += ends_row(uses, i, count);
     struct row *made = calloc(room, sizeof *made);
@@ -70,10 +71,15 @@ static tld_status make_rows(struct rows *rows, struct use *uses, uint64_t *durat
         durations[runs++] = uses[i].duration;
         if (!ends_row(uses, i, count))
             continue;
-        made[rows->all.count++] =
-            (struct row){profile->layers.at[uses[i].layer].network, uses[i].layer, uses[i].kernel,
-                         tld_summarise(durations, runs)};
+        made[rows->all.count++] = (struct row){
+            profile->layers.at[uses[i].layer].network, uses[i].layer, i,
+            profile->kernels.items.at[uses[i].kernel].name, tld_summarise(durations, runs)};
         runs = 0;
+    }
+    for (size_t i = 0; i < profile->untimed_kernels.count; i++) {
+        const tld_untimed_kernel *kernel = &profile->untimed_kernels.at[i];
+        made[rows->all.count++] =
+            (struct row){profile->layers.at[kernel->layer].network, kernel->layer, i, kernel->name};
     }
     qsort(made, rows->all.count, sizeof *made, compare_rows);
     rows->items = made;
@@ -100,7 +106,7 @@ static void fill_layer_kernel(const void *source, size_t at, uint32_t wanted, tl
     cells[LAYER_KERNEL_NETWORK] = network_cell(profile, row->network);
     cells[LAYER_KERNEL_INDEX] = tld_number_cell(layer->index);
     cells[LAYER_KERNEL_LAYER] = tld_text_cell(layer->name);
-    cells[LAYER_KERNEL_NAME] = tld_text_cell(tld_profile_kernel(profile, row->kernel)->name);
+    cells[LAYER_KERNEL_NAME] = tld_text_cell(row->kernel);
     cells[LAYER_KERNEL_COUNT] = statistic_cell(&row->time, row->time.count);
     cells[LAYER_KERNEL_TOTAL] = statistic_cell(&row->time, row->time.total);
     cells[LAYER_KERNEL_MEDIAN] = statistic_cell(&row->time, row->time.median);

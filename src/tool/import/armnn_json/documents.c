@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "import/armnn_json/graph.h"
 #include "import/armnn_json/log_times.h"
 #include "import/armnn_json/lookalike.h"
 #include "import/armnn_json/network.h"
 #include "import/armnn_json/parse.h"
 #include "import/armnn_json/runs.h"
 #include "import/armnn_json/sieve.h"
+#include "profile/store.h"
 
 enum {
     MOST_DOCUMENTS = 100000,
@@ -33,6 +35,7 @@ struct log {
     size_t line;
     size_t documents;
     size_t values_left;
+    bool is_for_details; /* so a document needs no times */
     TLD_ARRAY(struct document) kept;
     tld_map by_identity; /* the index plus one */
 };
@@ -129,16 +132,19 @@ static bool has_inference(json_object *root)
 }
 
 /* Why a document is of no use, or NULL. */
-static const char *find_fault(json_object *root)
+static const char *find_fault(const struct log *log, json_object *root)
 {
     if (json_object_object_get(root, "inference_measurements"))
         return "this profile has the layout from before Arm NN 19.08, whose repeated keys would "
                "lose layers; profile with a later release";
-    if (find_event(root, "inference_measurements"))
+    if (find_event(root, "inference_measurements") ||
+        (log->is_for_details && json_object_object_get(root, "Graph")))
         return NULL;
     if (json_object_object_get(root, "Graph") && json_object_object_length(root) == 1)
-        return "this profile has the network's details only, and no times; set the details "
-               "method to DetailsWithEvents, not DetailsOnly, or give ExecuteNetwork "
+        return "this profile has the network's details only, and no times, so it serves only "
+               "beside a capture, as in 'tldecode report --details PROFILE CAPTURE'; for times, "
+               "set the details method to DetailsWithEvents, not DetailsOnly, or give "
+               "ExecuteNetwork "
                "--output-network-details, not --output-network-details-only";
     return "this profile holds no inference, as it has no inference_measurements: the profiler "
            "was not enabled, the profile was printed before any inference, or they ran by "
@@ -163,7 +169,9 @@ static tld_status keep(struct log *log, json_object *root, struct document *docu
 {
     const uint64_t seed = (uintptr_t)log;
     const struct preparation own = preparation_of(root);
-    const uint64_t unrun = tld_mix(tld_mix(~seed ^ own.load) ^ own.optimize);
+    const tld_guid first =
+        log->is_for_details ? json_first_guid(json_object_object_get(root, "Graph")) : 0;
+    const uint64_t unrun = tld_mix(tld_mix(tld_mix(~seed ^ first) ^ own.load) ^ own.optimize);
     const uint64_t identity =
         document->is_empty
             ? unrun
@@ -186,7 +194,7 @@ static tld_status take_document(struct log *log, const struct json_site *site,
     const char *fault;
     json_object *root = json_parse_skeleton(&document->skeleton, &fault);
     if (root)
-        fault = find_fault(root);
+        fault = find_fault(log, root);
     document->line = line_of(log, site->key);
     document->is_empty = !has_inference(root);
     const tld_status status = fault ? reject(log, site->key, fault) : keep(log, root, document);
@@ -285,7 +293,8 @@ tld_status json_read_documents(tld_bytes text, tld_profile *profile,
                       start,
                       1,
                       .values_left =
-                          TLD_MAX(text.count / LEAST_BYTES_PER_VALUE, VALUES_OF_ANY_SIZE)};
+                          TLD_MAX(text.count / LEAST_BYTES_PER_VALUE, VALUES_OF_ANY_SIZE),
+                      .is_for_details = profile->is_for_details};
     tld_status status = read_documents(&log);
     free(text.at);
     for (size_t i = 0; i < log.kept.count; i++) {

@@ -109,9 +109,68 @@ static tld_status describe(json_object *entry, tld_profile *profile, tld_id laye
     return tld_profile_describe_layer(profile, layer, &details);
 }
 
-tld_status json_describe_layer(const struct json_graph *graph, json_object *event,
+static uint32_t count_inputs(json_object *entry)
+{
+    uint32_t count = 0;
+    struct json_member member;
+    for (json_members(&member, entry); json_next_member(&member);)
+        count += strncmp(member.key, "Input ", strlen("Input ")) == 0;
+    return count;
+}
+
+tld_status json_describe_layer(const struct json_graph *graph, const struct workload *workload,
                                tld_profile *profile, tld_id layer)
 {
-    json_object *entry = find_entry(graph, guid_of(event));
+    const char *name = workload->name.given;
+    const tld_guid guid = guid_of(workload->event);
+    json_object *entry = find_entry(graph, guid);
+    tld_workload identity = {guid, count_inputs(entry), TLD_NAME_WITHHELD};
+    if (name)
+        identity.naming = *name ? TLD_NAME_RECORDED : TLD_NAME_EMPTY;
+    TLD_TRY(tld_set_workload(profile, layer, identity));
     return entry ? describe(entry, profile, layer) : TLD_OK;
+}
+
+/* An entry is called as its event would be without a layer's name, but for the ending. */
+static struct json_name name_entry(json_object *entry, tld_arena *arena)
+{
+    const char *name = word_in(entry, "Name");
+    const char *ending = name ? strstr(name, "_Construct") : NULL;
+    char key[2 * LONGEST_WORD];
+    if (!ending || ending == name)
+        return (struct json_name){0};
+    (void)snprintf(key, sizeof key, "%.*s_Execute", (int)(ending - name), name);
+    return json_workload_name(key, &(struct json_vendors){0}, arena);
+}
+
+static tld_status add_untimed_layer(const struct json_graph *graph, struct workload workload,
+                                    tld_profile *profile, tld_id network)
+{
+    tld_id layer;
+    TLD_TRY(tld_profile_add_layer(profile, network, workload.name.layer, workload.name.backend,
+                                  &layer));
+    TLD_TRY(tld_set_operator(profile, layer, workload.name.op_type));
+    return json_describe_layer(graph, &workload, profile, layer);
+}
+
+tld_status json_add_untimed_layers(const struct json_graph *graph, tld_profile *profile,
+                                   tld_id network)
+{
+    tld_arena names = {0};
+    tld_status status = TLD_OK;
+    for (size_t i = 0; i < count_entries(graph->entries) && status == TLD_OK; i++) {
+        json_object *entry = json_object_array_get_idx(graph->entries, i);
+        const struct workload workload = {.name = name_entry(entry, &names), .event = entry};
+        if (names.failed)
+            status = TLD_E_MEMORY;
+        else if (workload.name.layer && find_entry(graph, guid_of(entry)) == entry)
+            status = add_untimed_layer(graph, workload, profile, network);
+    }
+    tld_arena_free(&names);
+    return status;
+}
+
+tld_guid json_first_guid(json_object *entries)
+{
+    return count_entries(entries) ? guid_of(json_object_array_get_idx(entries, 0)) : TLD_NO_GUID;
 }

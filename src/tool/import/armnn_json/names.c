@@ -148,6 +148,7 @@ struct json_name json_workload_name(const char *key, const struct json_vendors *
         name.layer = spelling;
     } else {
         stem.class_name[-1] = '\0';
+        name.given = stem.text;
         name.layer = *stem.text ? stem.text : name.op_type;
     }
     return name;

@@ -16,6 +16,7 @@ struct json_name {
     const char *layer;
     const char *backend; /* NULL if the key names none */
     const char *op_type;
+    const char *given; /* the layer's own name, which can be empty; NULL if the key has none */
 };
 
 /* The prefixes of vendors' backends that a network's keys have shown. All zero is none. */

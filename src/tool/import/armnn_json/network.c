@@ -284,7 +284,7 @@ static tld_status add_layer(struct reader *reader, const struct workload *worklo
     const struct json_name name = workload->name;
     TLD_TRY(tld_profile_add_layer(profile, reader->network, name.layer, name.backend, id));
     TLD_TRY(tld_set_operator(profile, *id, name.op_type));
-    TLD_TRY(json_describe_layer(&reader->graph, workload->event, profile, *id));
+    TLD_TRY(json_describe_layer(&reader->graph, workload, profile, *id));
     const struct json_name former = json_former_name(workload->key, &reader->workloads.names);
     if (!former.layer)
         return reader->workloads.names.failed ? TLD_E_MEMORY : TLD_OK;
@@ -344,6 +344,8 @@ static tld_status read_network(struct reader *reader, const struct json_network 
     TLD_TRY(add_inferences(reader, network->inferences));
     TLD_TRY(json_find_workloads(&reader->workloads, network->inferences));
     TLD_TRY(json_open_graph(&reader->graph, network->graph));
+    if (profile->is_for_details && reader->windows.count == 0)
+        return json_add_untimed_layers(&reader->graph, profile, reader->network);
     TLD_TRY(add_workloads(reader));
     TLD_TRY(json_add_stages(profile, network, &reader->workloads));
     return report_faults(reader);
