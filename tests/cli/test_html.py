@@ -108,13 +108,25 @@ class Tables(HtmlTest):
         }
         self.assertEqual(shown, expected)
 
+    @needs("json-c")
+    def test_kernels_from_another_run_have_no_times(self):
+        page = self.page(AARCH64 / "convnet.bin", "--details", AARCH64 / "convnet-slow.json")
+        self.assertEqual(headings(page, "kernels"), ["Kernel", "Layers"])
+        self.assertIn("their times are not known", page.text)
+
+    @needs("json-c")
+    def test_loading_does_not_hide_the_stages_of_an_inference(self):
+        within, before = self.page(GPU).all("table", "stages")
+        self.assertNotIn("load", [cell.name for cell in within.all("td", "name")])
+        self.assertEqual(before.all("td", "name")[0].name, "load")
+
     def test_a_fold_adds_up_what_it_hides(self):
         page = self.page("-", stdin=model("abcdefghijklm", [*[94] * 10, 30, 20, 10, 0]))
         self.assertEqual([row.all("td")[1].name for row in page.all("tr", "rest")], list("klm"))
         self.assertEqual(page.all("label")[0].text, " Show 3 more layers 60 ns in all, 6.0%")
 
     def test_columns_that_say_nothing_go(self):
-        self.assertEqual(set(headings(self.page(TINY), "layers")) - {"Operator"}, {"#", "Layer", "Share", "Median"})
+        self.assertEqual(headings(self.page(TINY), "layers"), ["#", "Layer", "Share", "Median"])
         self.assertIn("Backend", headings(self.page(AARCH64 / "fallback.bin"), "layers"))
         self.assertFalse(self.page("-", stdin=mobilenet()).all("table", "operators"))
 
@@ -199,7 +211,7 @@ class Charts(HtmlTest):
 
 class Trouble(HtmlTest):
     def test_an_empty_capture_gives_its_cause(self):
-        self.assertIn("m_TimelineEnabled", self.page(NO_TIMELINE).all("p", "empty")[0].text)
+        self.assertIn("m_TimelineEnabled", self.page(NO_TIMELINE).all("p", "note")[0].text)
 
     def test_a_network_that_never_ran_says_so(self):
         self.assertIn("No inference was recorded", self.page("-", stdin=model("ab")).text)

@@ -75,9 +75,11 @@ static void put_notes(tld_writer *out, const struct problem_log *notes)
 /* With one network, the page needs no heading for it. */
 static void put_heading(const struct html_section *section, const char *tag)
 {
+    if (section->network_count == 1)
+        return;
     if (section->network->number == 0)
         tld_putf(section->out, "<%s>Regions outside any network</%s>\n", tag, tag);
-    else if (section->network_count > 1)
+    else
         tld_putf(section->out, "<%s>Network %" PRIu32 "</%s>\n", tag, section->network->number,
                  tag);
 }
@@ -91,22 +93,6 @@ static void put_summaries(struct html_section section)
         put_heading(&section, "h3");
         html_summary(&section);
     }
-}
-
-static void explain_emptiness(tld_writer *out, const struct run *run)
-{
-    const char *why = why_no_messages(&run->stream);
-    tld_put(out, "<p class=\"note empty\"><b>Nothing was timed.</b> ");
-    if (run->capture->problems.has_error) {
-        tld_put(out, "What could be read holds no network and no region; see the notes below.");
-    } else if (why) {
-        tld_put(out, "There are no timeline messages: ");
-        html_text(out, why, HTML_NOTE_BYTES);
-        tld_put(out, ".");
-    } else {
-        tld_put(out, "This capture describes no network and no region.");
-    }
-    tld_put(out, "</p>\n");
 }
 
 static tld_status put_section(const struct html_section *section)
@@ -175,7 +161,7 @@ tld_status write_html(tld_writer *out, const struct results *results)
     put_header(out, results->run);
     put_summaries(page);
     if (page.network_count == 0)
-        explain_emptiness(out, results->run);
+        tld_put(out, "<p>This capture holds no network and no region.</p>\n");
     put_notes(out, &results->run->capture->problems);
     TLD_TRY(put_sections(page));
     TLD_TRY(put_counters(&page));

@@ -68,26 +68,6 @@ static int by_kernel(const void *left, const void *right)
                   ((const struct html_row *)right)->cells[USE_KERNEL].text);
 }
 
-static int heaviest_use_first(const void *left, const void *right)
-{
-    const tld_cell *a = ((const struct html_row *)left)->cells;
-    const tld_cell *b = ((const struct html_row *)right)->cells;
-    if (a[USE_TIME].number != b[USE_TIME].number)
-        return TLD_ORDER(b[USE_TIME].number, a[USE_TIME].number);
-    return a[USE_INDEX].number != b[USE_INDEX].number
-               ? TLD_ORDER(a[USE_INDEX].number, b[USE_INDEX].number)
-               : by_kernel(left, right);
-}
-
-static int heaviest_kernel_first(const void *left, const void *right)
-{
-    const tld_cell *a = ((const struct html_row *)left)->cells;
-    const tld_cell *b = ((const struct html_row *)right)->cells;
-    return a[KERNEL_TIME].number != b[KERNEL_TIME].number
-               ? TLD_ORDER(b[KERNEL_TIME].number, a[KERNEL_TIME].number)
-               : strcmp(a[KERNEL_NAME].text, b[KERNEL_NAME].text);
-}
-
 static void add_up_kernels(struct html_table *kernels, struct html_table *uses)
 {
     struct html_row *const end = uses->rows.at + uses->rows.count;
@@ -108,15 +88,6 @@ static void add_up_kernels(struct html_table *kernels, struct html_table *uses)
             sum = (struct html_row){0};
         }
     }
-}
-
-static void keep_heaviest(struct html_table *table, size_t limit,
-                          int (*compare)(const void *, const void *))
-{
-    if (table->rows.count > 0)
-        qsort(table->rows.at, table->rows.count, sizeof *table->rows.at, compare);
-    table->limit = limit;
-    table->rows.count = TLD_MIN(table->rows.count, limit);
 }
 
 static void put_layers_of(const struct html_table *kernels, const struct html_row *kernel)
@@ -146,22 +117,25 @@ static void put_layers_of(const struct html_table *kernels, const struct html_ro
 static tld_status put_tables(struct html_table *uses)
 {
     const struct html_section *section = uses->section;
-    struct html_table kernels = {section,
-                                 "kernels",
-                                 kernel_columns,
-                                 TLD_COUNT(kernel_columns),
-                                 .title = "Kernels",
-                                 .remark =
-                                     "by their medians in one inference; open one for its layers",
-                                 .noun = "kernel",
-                                 .limit = SIZE_MAX,
-                                 .unfolded = TOP_ROWS,
-                                 .put_inside = put_layers_of,
-                                 .user = uses};
+    const bool is_timed = uses->rows.at[0].cells[USE_TIME].present;
+    struct html_table kernels = {
+        section,
+        "kernels",
+        kernel_columns,
+        TLD_COUNT(kernel_columns),
+        .title = "Kernels",
+        .remark = is_timed ? "by their medians in one inference; open one for its layers"
+                           : "open one for its layers",
+        .noun = "kernel",
+        .limit = SIZE_MAX,
+        .unfolded = TOP_ROWS,
+        .put_inside = put_layers_of,
+        .user = uses};
+    uses->remark = is_timed ? "by median time in one inference" : "their times are not known";
     scale_to_one_inference(uses);
     add_up_kernels(&kernels, uses);
-    keep_heaviest(&kernels, HTML_MAX_ROWS, heaviest_kernel_first);
-    keep_heaviest(uses, HTML_MAX_LAYER_KERNELS / section->network_count, heaviest_use_first);
+    html_rank_rows(&kernels, HTML_MAX_ROWS);
+    html_rank_rows(uses, HTML_MAX_LAYER_KERNELS / section->network_count);
     const tld_status status = html_put_table(&kernels);
     return html_put_table(uses) == TLD_OK ? status : TLD_E_MEMORY;
 }
@@ -173,7 +147,6 @@ tld_status html_kernels(const struct html_section *section)
                               use_columns,
                               TLD_COUNT(use_columns),
                               .title = "Kernels of each layer",
-                              .remark = "by median time in one inference",
                               .noun = "row",
                               .limit = SIZE_MAX,
                               .unfolded = TOP_ROWS};

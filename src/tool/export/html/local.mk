@@ -4,6 +4,7 @@ libengines_a_SOURCES += \
 	%D%/kernels.c %D%/kernels.h \
 	%D%/names.c %D%/names.h \
 	%D%/plot.c %D%/plot.h \
+	%D%/rows.c \
 	%D%/section.c %D%/section.h \
 	%D%/summary.c %D%/summary.h \
 	%D%/table.c %D%/table.h \

@@ -9,10 +9,11 @@
 /* Together these keep the page under 3 MB. Whatever they leave out, the page says so. */
 enum {
     HTML_MAX_NETWORKS = 6,
-    HTML_MAX_LAYERS = 1000, /* these three are shared among the networks */
+    HTML_MAX_LAYERS = 1000, /* these four are shared among the networks */
     HTML_MAX_LAYER_KERNELS = 400,
-    HTML_MAX_SLICES = 400, /* in each timeline */
-    HTML_MAX_ROWS = 40,    /* of any other table */
+    HTML_MAX_LONG_ROWS = 200, /* of the tail, and of each table of stages */
+    HTML_MAX_SLICES = 400,    /* in each timeline */
+    HTML_MAX_ROWS = 40,       /* of any other table */
     HTML_MAX_COUNTERS = 12,
     HTML_MAX_NOTES = 40,
     HTML_MAX_DEPTH = 5,

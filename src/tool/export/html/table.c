@@ -14,42 +14,6 @@ enum {
     SMALLEST_FOLD = 3 /* rows; a fold of fewer would save no room */
 };
 
-void html_add_row(struct html_table *table, const struct html_row *row)
-{
-    if (table->offered++ < table->limit && !TLD_APPEND(table->rows, *row))
-        table->failed = true;
-}
-
-static tld_cell cell_named(const tld_schema *schema, const tld_cell *cells, const char *name)
-{
-    for (size_t i = 0; i < schema->column_count; i++)
-        if (tld_same_text(schema->columns[i].name, name))
-            return cells[i];
-    return TLD_NO_CELL;
-}
-
-void html_read_rows(struct html_table *table, const tld_schema *schema, const struct rows *rows)
-{
-    const tld_network *network = table->section->network;
-    for (size_t i = 0; i < rows->all.count; i++) {
-        tld_cell cells[TLD_MAX_COLUMNS];
-        rows->all.fetch(rows->all.source, i, UINT32_MAX, cells);
-        if (cell_named(schema, cells, "network").number != network->number)
-            continue;
-        const tld_cell index = cell_named(schema, cells, "index");
-        struct html_row row = {0};
-        if (index.present)
-            row.layer = &table->section->profile->layers.at[network->layers[index.number - 1]];
-        for (size_t c = 0; c < table->column_count; c++) {
-            const char *source = table->columns[c].source;
-            row.cells[c] = row.layer && tld_same_text(source, "layer")
-                               ? tld_text_cell(row.layer->label)
-                               : cell_named(schema, cells, source);
-        }
-        html_add_row(table, &row);
-    }
-}
-
 /* Rows that are hidden until the reader asks for them. */
 struct fold {
     const char *kind; /* the class of its rows, and of its check box */

@@ -28,6 +28,7 @@ struct html_column {
 struct html_row {
     tld_cell cells[HTML_MAX_COLUMNS];
     const tld_layer *layer; /* that it is about, or NULL */
+    size_t place;           /* among the rows as they were added */
 };
 
 /* Set the members before `rows`, and zero the rest. */
@@ -45,7 +46,9 @@ struct html_table {
     bool folds_constants;
     /* If set, a name can be opened, and this writes what is inside. */
     void (*put_inside)(const struct html_table *table, const struct html_row *row);
-    const void *user;
+    /* If set, html_read_rows() takes only the rows that this accepts. */
+    bool (*accepts)(const struct html_table *table, size_t row);
+    const void *user; /* for those two */
 
     TLD_ARRAY(struct html_row) rows;
     size_t offered; /* rows, those past the limit included */
@@ -57,6 +60,9 @@ void html_add_row(struct html_table *table, const struct html_row *row);
 
 /* Adds those of the rows that are about the section's network. */
 void html_read_rows(struct html_table *table, const tld_schema *schema, const struct rows *rows);
+
+/* Orders the rows from the largest main figure, and only then holds them to `limit`. */
+void html_rank_rows(struct html_table *table, size_t limit);
 
 /* Writes the table, unless it has no rows; and frees them. Error: TLD_E_MEMORY. */
 tld_status html_put_table(struct html_table *table);

@@ -1,22 +1,23 @@
 /* The page picks its columns from the tables that report prints, with the figures for people. */
 #include "export/html/tables.h"
 
+#include "base/text.h"
 #include "export/html/table.h"
+#include "profile/stats.h"
 
 enum {
     TOP_LAYERS = 10, /* rows that show at first */
     TOP_ROWS = 5
 };
 
-/* Reads the rows, lets `keep` have a say if it is not NULL, and writes them. */
-static tld_status put_table(struct html_table *table, const struct table *source,
-                            bool (*keep)(const struct html_table *table))
+/* If `rank_to` is not 0, the rows are ranked anew, and that many of them are kept. */
+static tld_status put_table(struct html_table *table, const struct table *source, size_t rank_to)
 {
     struct rows rows;
     TLD_TRY(rows_open(&rows, source, table->section->results, true));
     html_read_rows(table, &source->schema, &rows);
-    if (keep && table->rows.count > 0 && !keep(table))
-        table->rows.count = 0;
+    if (rank_to > 0)
+        html_rank_rows(table, rank_to);
     const tld_status status = html_put_table(table);
     return rows_close(&rows) == TLD_OK ? status : TLD_E_MEMORY;
 }
@@ -30,12 +31,26 @@ static const char *basis_of(const tld_network *network)
     return "by median time in one inference";
 }
 
-/* The table says nothing if most of the time is in layers of unknown kind. */
-static bool knows_operators(const struct html_table *table)
+/* Any graph shows which its inputs, outputs and constants are, so those count as neither. */
+struct operator_weights {
+    uint64_t known;
+    uint64_t unknown;
+};
+
+static struct operator_weights weigh_operators(const struct html_section *section)
 {
-    const tld_cell *name = &table->rows.at[0].cells[0];
-    const tld_cell *share = &table->rows.at[0].cells[1];
-    return name->present || (share->present && share->real < 50);
+    struct operator_weights weights = {0};
+    for (size_t i = 0; i < section->network->layer_count; i++) {
+        const tld_layer *layer = &section->profile->layers.at[section->network->layers[i]];
+        const char *type = layer->op_type;
+        if (layer->is_region || tld_same_text(type, "Input") || tld_same_text(type, "Output") ||
+            tld_same_text(type, "Constant"))
+            continue;
+        /* Where nothing was timed, the layers are counted instead. */
+        uint64_t *weight = type ? &weights.known : &weights.unknown;
+        *weight = tld_add_capped(*weight, TLD_MAX(tld_typical_weight(section->profile, layer), 1));
+    }
+    return weights;
 }
 
 tld_status html_operators(const struct html_section *section)
@@ -58,7 +73,8 @@ tld_status html_operators(const struct html_section *section)
                                .unnamed = "(unknown)",
                                .limit = HTML_MAX_ROWS,
                                .unfolded = TOP_ROWS};
-    return put_table(&table, &operators_table, knows_operators);
+    const struct operator_weights weights = weigh_operators(section);
+    return weights.known > weights.unknown ? put_table(&table, &operators_table, 0) : TLD_OK;
 }
 
 tld_status html_layers(const struct html_section *section)
@@ -67,6 +83,7 @@ tld_status html_layers(const struct html_section *section)
     const bool is_network = network->number > 0;
     /* A region runs any number of times, so it needs totals; and it nests, so it cannot fold. */
     const bool has_regions = network->region_count > 0;
+    const bool has_operators = weigh_operators(section).known > 0;
     const struct html_column columns[] = {
         {"#", TLD_COLUMN_NUMBER, HTML_PLAIN, "index"},
         {is_network ? "Layer" : "Region", TLD_COLUMN_TEXT, HTML_NAME, "layer"},
@@ -76,7 +93,7 @@ tld_status html_layers(const struct html_section *section)
         {" · ", TLD_COLUMN_TEXT, HTML_FACT, "method"},
         {"Share", TLD_COLUMN_PERCENT, HTML_PLAIN, "share"},
         {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
-        {"Operator", TLD_COLUMN_TEXT, HTML_PLAIN, "operator"},
+        {"Operator", TLD_COLUMN_TEXT, HTML_PLAIN, has_operators ? "operator" : NULL},
         {"Backend", TLD_COLUMN_TEXT, HTML_CONTEXT, "backend"},
         {"MACs", TLD_COLUMN_AMOUNT, HTML_PLAIN, "macs"},
         {"MAC/s", TLD_COLUMN_AMOUNT, HTML_PLAIN, "macs_per_s"},
@@ -99,7 +116,7 @@ tld_status html_layers(const struct html_section *section)
                                .limit = HTML_MAX_LAYERS / section->network_count,
                                .unfolded = has_regions ? 0 : TOP_LAYERS,
                                .folds_constants = true};
-    return put_table(&table, &layers_table, NULL);
+    return put_table(&table, &layers_table, 0);
 }
 
 tld_status html_tail(const struct html_section *section)
@@ -117,28 +134,46 @@ tld_status html_tail(const struct html_section *section)
                                .title = tail_table.schema.title,
                                .remark = "beyond the median, in one inference",
                                .noun = "row",
-                               .limit = HTML_MAX_ROWS,
+                               .limit = HTML_MAX_LONG_ROWS / section->network_count,
                                .unfolded = TOP_ROWS};
-    return put_table(&table, &tail_table, NULL);
+    return put_table(&table, &tail_table, 0);
 }
 
-tld_status html_stages(const struct html_section *section)
+static bool is_preparation(const struct html_table *table, size_t stage)
+{
+    return table->section->profile->stages.at[stage].phase == TLD_PREPARING;
+}
+
+static bool is_in_inference(const struct html_table *table, size_t stage)
+{
+    return !is_preparation(table, stage);
+}
+
+/* Ranked together, the seconds of loading would hide what every inference pays. */
+static tld_status put_stages(const struct html_section *section, bool preparing)
 {
     static const struct html_column columns[] = {
         {"Stage", TLD_COLUMN_TEXT, HTML_NAME, "stage"},
         {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
         {"Runs", TLD_COLUMN_NUMBER, HTML_PLAIN, "count"},
-        {"Total", TLD_COLUMN_DURATION, HTML_SPREAD, "total_ns"},
         {"Part of", TLD_COLUMN_TEXT, HTML_PLAIN, "parent"},
     };
     struct html_table table = {section,
                                "stages",
                                columns,
                                TLD_COUNT(columns),
-                               .title = "Stages",
-                               .remark = "the steps that are no layer",
+                               .title = preparing ? "Stages of optimizing and loading"
+                                                  : "Stages of an inference",
+                               .remark = "by the median time of one run",
                                .noun = "stage",
-                               .limit = HTML_MAX_ROWS,
-                               .unfolded = TOP_LAYERS};
-    return put_table(&table, &stages_table, NULL);
+                               .limit = SIZE_MAX,
+                               .unfolded = TOP_ROWS,
+                               .accepts = preparing ? is_preparation : is_in_inference};
+    return put_table(&table, &stages_table, HTML_MAX_LONG_ROWS / section->network_count);
+}
+
+tld_status html_stages(const struct html_section *section)
+{
+    TLD_TRY(put_stages(section, false));
+    return put_stages(section, true);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "export/html/plot.h"
+#include "export/markup.h"
 #include "profile/stats.h"
 
 enum {
@@ -89,24 +90,22 @@ static bool take_room(struct drawing *drawing, struct stretch stretch)
     return fits;
 }
 
-static void put_span_name(tld_writer *out, const tld_layer *layer)
-{
-    if (layer)
-        html_label(out, layer);
-    else
-        tld_put(out, "Unattributed");
-}
-
 static void put_slice(const struct drawing *drawing, const tld_span *span, struct stretch stretch)
 {
     tld_writer *out = drawing->out;
     const tld_layer *layer = layer_of(drawing, span);
     put_placed(out, stretch);
     tld_putf(out, " class=\"slice c%u\" title=\"", html_colour(drawing->track->section, layer));
-    put_span_name(out, layer);
-    tld_putf(out, ": %s\"><b>", tld_duration_text(span->duration).text);
-    put_span_name(out, layer);
-    tld_put(out, "</b></span>\n");
+    if (layer)
+        html_label(out, layer);
+    else
+        tld_put(out, "Unattributed");
+    tld_putf(out, ": %s\">", tld_duration_text(span->duration).text);
+    if (layer)
+        tld_putf(out, "<b>#%" PRIu32 "</b>", layer->index);
+    tld_put(out, "<i>");
+    html_text(out, layer ? layer->name : "Unattributed", HTML_NAME_BYTES);
+    tld_put(out, "</i></span>\n");
 }
 
 static void put_gap(struct drawing *drawing, uint64_t start, uint64_t end)
