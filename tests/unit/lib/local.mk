@@ -7,6 +7,7 @@ tests_unit_unit_SOURCES += \
 	%D%/test_joins.c \
 	%D%/test_latency.c \
 	%D%/test_marks.c \
+	%D%/test_macs.c \
 	%D%/test_memory.c \
 	%D%/test_model.c \
 	%D%/test_names.c \

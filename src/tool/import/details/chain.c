@@ -8,8 +8,8 @@
 /* A layer's connections. */
 struct degree {
     uint32_t in;
-    uint32_t in_from_constants;
     uint32_t out;
+    bool has_weights;
 };
 
 static void count_degrees(const struct chain *chain, struct degree *by_index)
@@ -19,7 +19,7 @@ static void count_degrees(const struct chain *chain, struct degree *by_index)
         const tld_layer *to = &chain->profile->layers.at[chain->network->connections[i].to];
         by_index[from->index].out++;
         by_index[to->index].in++;
-        by_index[to->index].in_from_constants += tld_same_text(from->op_type, "Constant");
+        by_index[to->index].has_weights |= tld_same_text(from->op_type, "Constant");
     }
 }
 
@@ -73,7 +73,7 @@ static tld_status add_links(struct chain *chain, struct degree *degrees, uint64_
                                   .guid = workload.guid,
                                   .inputs = degree.in ? degree.in : workload.inputs,
                                   .forks =
-                                      degree.in - degree.in_from_constants > 1 || degree.out > 1};
+                                      !degree.has_weights && (degree.in > 1 || degree.out > 1)};
         if (computes(chain, layer, degree))
             TLD_TRY(add_link(chain, link, seed, namesakes));
     }

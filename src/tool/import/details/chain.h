@@ -15,7 +15,7 @@ struct link {
     uint64_t key;     /* of its name, and of how many before it have that name */
     tld_guid guid;    /* of its workload, or TLD_NO_GUID */
     uint32_t inputs;  /* its input tensors or, in a capture, the layers that feed it; or 0 */
-    bool forks;       /* it joins or feeds several layers, apart from constants */
+    bool forks;       /* it joins or feeds several layers, and no constant feeds it */
 };
 
 struct chain {
