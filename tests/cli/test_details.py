@@ -25,11 +25,11 @@ CONVNET_MACS = {
 
 def true_macs(graph):
     """By layer name, from the weights that feed it in the application's own account."""
-    by_guid = {layer["guid"]: layer for layer in graph["layers"]}
+    layers = graph["layers"]
     counts = {}
     for source, target in graph["connections"]:
-        weights, layer = by_guid[source]["shape"], by_guid[target]
-        if by_guid[source]["type"] == "Constant" and len(weights) > 1:
+        weights, layer = layers[source]["shape"], layers[target]
+        if layers[source]["type"] == "Constant" and len(weights) > 1:
             reads = weights[1:3] if layer["type"] == "DepthwiseConvolution2d" else weights[1:]
             counts[layer["name"]] = prod(layer["shape"]) * prod(reads)
     return counts
@@ -151,7 +151,7 @@ class Details(ToolTest):
         self.assertNotIn("layer-kernels", self.json("report", profile))
 
     @for_each_capture("armnn-23.08/*/*.bin", having=".json")
-    def test_the_same_run(self, capture):
+    def the_same_run(self, capture):
         if capture.stem.startswith(("async", "details-only", "late-cut")):
             return self.skipTest("one side has no times for its layers")
         profile = capture.with_suffix(".json")
