@@ -82,11 +82,10 @@ class Details(ToolTest):
             layer = layers[row["layer"]]
             operator = "ElementwiseBinary" if row["operator"] == "Addition" else row["operator"]
             self.assertEqual(operator, layer["type"], row["layer"])
-            tensor = ("x".join(map(str, layer["shape"])), layer["data_type"])
-            self.assertEqual(
-                (row["output_shape"], row["data_type"]),
-                tensor if row["layer"] in described else (None, None),
-            )
+            tensor = (None, None)
+            if row["layer"] in described:
+                tensor = ("x".join(map(str, layer["shape"])), layer["data_type"])
+            self.assertEqual((row["output_shape"], row["data_type"]), tensor)
         self.assertLessEqual(described, {row["layer"] for row in report["layers"]})
         self.assertEqual(self.macs(report), true_macs(graph))
         self.assertEqual(report["summary"][0]["macs"], sum(true_macs(graph).values()))
