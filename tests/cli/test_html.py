@@ -249,6 +249,11 @@ class Safety(HtmlTest):
         self.assertLess(len(cell.name), 70)
         self.assertEqual(cell.all("p")[0].text, whole)
 
+    def test_a_name_of_few_letters_and_much_markup_can_be_opened(self):
+        name = "<>" * 30
+        (row,) = self.page("-", stdin=model([name], (10, 0))).rows("layers")
+        self.assertEqual(row["Layer"].all("p")[0].text, name)
+
     def test_shortened_names_differ(self):
         page = self.page("-", stdin=mobilenet())
         self.assertEqual(len(set(names(page))), 60)

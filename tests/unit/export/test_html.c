@@ -53,9 +53,13 @@ static void add_crowded_network(tld_profile *profile)
     tld_span span = {.guid = TLD_NO_GUID, .thread = TLD_NONE};
     tld_id layers[LAYERS];
     ASSERT_OK(tld_profile_add_network(profile, &span.network));
-    for (unsigned i = 0; i < LAYERS; i++)
-        ASSERT_OK(
-            tld_profile_add_layer(profile, span.network, long_name(i), long_name(i), &layers[i]));
+    for (unsigned i = 0; i < LAYERS; i++) {
+        const char *name = long_name(i);
+        const tld_layer_details details = {sizeof details, name, name, name,      name,
+                                           name,           name, name, UINT32_MAX};
+        ASSERT_OK(tld_profile_add_layer(profile, span.network, name, name, &layers[i]));
+        ASSERT_OK(tld_profile_describe_layer(profile, layers[i], &details));
+    }
     for (unsigned run = 0; run < RUNS; run++) {
         span.duration = hour * (RUNS + run % 3);
         ASSERT_OK(tld_profile_add_inference(profile, &span, true, &span.inference));

@@ -23,7 +23,7 @@ enum {
 static const struct html_column use_columns[] = {
     [USE_INDEX] = {"#", TLD_COLUMN_NUMBER, HTML_PLAIN, "index"},
     [USE_LAYER] = {"Layer", TLD_COLUMN_TEXT, HTML_NAME, "layer"},
-    [USE_KERNEL] = {"", TLD_COLUMN_TEXT, HTML_FACT, "kernel"},
+    [USE_KERNEL] = {"", TLD_COLUMN_TEXT, HTML_FACT, "kernel", .holds_names = true},
     [USE_SHARE] = {"Share", TLD_COLUMN_PERCENT},
     [USE_TIME] = {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
     [USE_RUNS] = {"Runs", TLD_COLUMN_NUMBER, HTML_CONTEXT, "count"},

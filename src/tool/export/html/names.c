@@ -12,7 +12,11 @@ enum {
 bool html_name_is_long(const char *name)
 {
     char text[TLD_DISPLAY_SIZE];
-    return tld_display_text(text, name, LONGEST, false).is_cut;
+    const tld_display shown = tld_display_text(text, name, LONGEST, false);
+    size_t bytes = 0; /* of its markup, at most */
+    for (const char *at = text; at < shown.end; at++)
+        bytes += strchr("&<>\"'", *at) ? strlen("&quot;") : 1;
+    return shown.is_cut || bytes > HTML_NAME_BYTES;
 }
 
 tld_status html_names_add(struct html_names *names, const char *name)

@@ -127,6 +127,11 @@ static void put_headings(const struct layout *layout)
     tld_put(layout->out, "</tr></thead>\n");
 }
 
+static size_t bytes_for(const struct html_column *column)
+{
+    return column->holds_names ? HTML_NAME_BYTES : HTML_WORD_BYTES;
+}
+
 static void put_facts(const struct layout *layout, const struct html_row *row)
 {
     const struct html_table *table = layout->table;
@@ -135,7 +140,7 @@ static void put_facts(const struct layout *layout, const struct html_row *row)
         if (table->columns[c].role != HTML_FACT || !row->cells[c].present)
             continue;
         tld_put(layout->out, any ? table->columns[c].heading : "<small>");
-        html_text(layout->out, row->cells[c].text, HTML_NAME_BYTES);
+        html_text(layout->out, row->cells[c].text, bytes_for(&table->columns[c]));
         any = true;
     }
     tld_put(layout->out, any ? "</small>" : "");
@@ -183,12 +188,13 @@ static void put_share(const struct layout *layout, const struct html_row *row)
     tld_put(out, "%</td>");
 }
 
-static void put_cell(tld_writer *out, tld_column_type type, const tld_cell *cell)
+static void put_cell(tld_writer *out, const struct html_column *column, const tld_cell *cell)
 {
+    const tld_column_type type = column->type;
     char text[TLD_DISPLAY_SIZE];
     if (type == TLD_COLUMN_TEXT) {
         tld_put(out, "<td class=text>");
-        html_text(out, cell->present ? cell->text : "–", HTML_NAME_BYTES);
+        html_text(out, cell->present ? cell->text : "–", bytes_for(column));
     } else if (!cell->present) {
         tld_put(out, "<td>–");
     } else {
@@ -232,7 +238,7 @@ static void put_row(struct layout *layout, size_t index)
         else if (c == layout->share && row->cells[c].present)
             put_share(layout, row);
         else if (is_shown(layout, c))
-            put_cell(layout->out, table->columns[c].type, &row->cells[c]);
+            put_cell(layout->out, &table->columns[c], &row->cells[c]);
     }
     tld_put(layout->out, "</tr>\n");
 }

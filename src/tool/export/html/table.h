@@ -23,6 +23,7 @@ struct html_column {
     tld_column_type type;
     enum html_role role;
     const char *source; /* its name in a table of report, for html_read_rows() */
+    bool holds_names;   /* its text may be as long as a name, and not just a word */
 };
 
 struct html_row {

@@ -156,7 +156,7 @@ static tld_status put_stages(const struct html_section *section, bool preparing)
         {"Stage", TLD_COLUMN_TEXT, HTML_NAME, "stage"},
         {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
         {"Runs", TLD_COLUMN_NUMBER, HTML_PLAIN, "count"},
-        {"Part of", TLD_COLUMN_TEXT, HTML_PLAIN, "parent"},
+        {"Part of", TLD_COLUMN_TEXT, HTML_PLAIN, "parent", .holds_names = true},
     };
     struct html_table table = {section,
                                "stages",
