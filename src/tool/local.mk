@@ -16,6 +16,7 @@ include %D%/record/local.mk
 include %D%/tables/local.mk
 include %D%/export/local.mk
 include %D%/export/html/local.mk
+include %D%/export/overview/local.mk
 
 bin_PROGRAMS += tldecode
 tldecode_SOURCES =

@@ -20,12 +20,14 @@ cli_tests = \
 	tests/cli/test_optional.py \
 	tests/cli/test_outline.py \
 	tests/cli/test_output.py \
+	tests/cli/test_overview.py \
 	tests/cli/test_pasted.py \
 	tests/cli/test_pcap.py \
 	tests/cli/test_record.py \
 	tests/cli/test_report.py \
 	tests/cli/test_show.py \
 	tests/cli/test_sqlite.py \
+	tests/cli/test_terminal.py \
 	tests/cli/test_trace.py \
 	tests/cli/test_truth.py \
 	tests/cli/test_views.py
@@ -38,7 +40,7 @@ if HAVE_PYTHON
 TESTS += $(cli_tests)
 endif
 EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py \
-	tests/cli/helptext.py tests/cli/readers.py tests/cli/streams.py tests/cli/traffic.py
-EXTRA_DIST += tests/cli/browser.py tests/cli/pages.py
+	tests/cli/helptext.py tests/cli/readers.py tests/cli/streams.py tests/cli/traffic.py \
+	tests/cli/browser.py tests/cli/pages.py tests/cli/terminal.py
 # It reads gigabytes to prove a point about 32 bits, so only `./dev cross armhf` runs it.
 EXTRA_DIST += tests/cli/test_large.py

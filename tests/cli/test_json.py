@@ -477,7 +477,8 @@ class Kernels(JsonTest):
         self.assertEqual(self.table("kernels", data, "kernel", "total_ns"), [("NEAdd", 8000)])
 
     def test_default_report_has_kernels_only_where_there_are_any(self):
-        self.assert_mentions(self.text("report", "-", stdin=gpu()), "Kernels", "im2col")
+        self.assertIn("layer-kernels", self.text("report", "-", stdin=gpu()))
+        self.assert_mentions(self.text("report", "-f", "markdown", "-", stdin=gpu()), "Kernels", "im2col")
         self.assertIn("im2col", self.text("report", "-f", "html", "-", stdin=gpu()))
         self.assertNotIn("Kernels", self.text("report", PROFILE))
 

@@ -34,7 +34,7 @@ class NotesTest(ToolTest):
 class Everywhere(NotesTest):
     def test_people_see_them_ahead_of_any_figure(self):
         for capture, rule, status in TROUBLED:
-            for name, first_figure in (("table", "Summary"), ("markdown", "###"), ("html", "<section")):
+            for name, first_figure in (("table", "-----"), ("markdown", "###"), ("html", "<section")):
                 with self.subTest(capture=capture.name, format=name):
                     text = self.text("report", "-f", name, capture, status=status)
                     self.assertIn(rule, text.partition(first_figure)[0])

@@ -1,15 +1,11 @@
 """Where the output goes, and what happens when it cannot."""
 
-import fcntl
 import gzip
 import os
 import shutil
 import signal
-import struct
 import subprocess
-import termios
 
-from streams import Stream
 from support import CAPTURES, CONVNET, CUT, TINY, TOOL, ToolTest, answer, file_size_limit
 
 COMMANDS = [["show"], ["show", "-f", "armnn"], ["show", "-f", "json"], ["dump"]]
@@ -32,33 +28,6 @@ class StandardOutput(ToolTest):
                     self.assertIn("No space left", self.refusal(*command, capture, stdout=full))
 
 
-class Terminal(ToolTest):
-    def shown(self, width, *arguments):
-        """The lines on a terminal of that width; they must be few enough for it to hold unread."""
-        screen, terminal = os.openpty()
-        fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
-        with open(screen, "rb") as reader, open(terminal, "wb", buffering=0) as writer:
-            self.run_tool(*arguments, "--color", "never", stdout=writer)
-            writer.write(b"\f\n")
-            return [line.decode().rstrip() for line in iter(reader.readline, b"\f\r\n")]
-
-    def test_lesser_columns_make_way(self):
-        command = ("report", CONVNET, "-t", "layers")
-        self.assertEqual(self.shown(200, *command), self.text(*command).splitlines())
-        narrow = self.shown(70, *command)
-        self.assertLessEqual(max(map(len, narrow)), 70)
-        self.assertLessEqual({"layer", "total", "share"}, set(narrow[0].split()))
-
-    def test_chosen_columns_stay_and_their_text_is_shortened(self):
-        stream = Stream()
-        stream.network("input", "a" * 60, "output").infer(1, 500, 1)
-        path = self.file_of(bytes(stream))
-        lines = self.shown(40, "report", path, "-t", "layers", "-c", "layer,min,max")
-        self.assertEqual(lines[0].split(), ["layer", "min", "max"])
-        self.assertEqual(len(lines[2]), 40)
-        self.assertRegex(lines[2], r"^a+…a* +500 ns +500 ns$")
-
-
 class OutputFile(ToolTest):
     def setUp(self):
         self.path = self.file_of(b"earlier content")
@@ -70,6 +39,15 @@ class OutputFile(ToolTest):
     def test_replaces_the_file(self):
         self.assertEqual(self.text(TINY, "-f", "armnn", "-o", self.path), "")
         self.assert_only_file_holds(answer(TINY, ".tables.txt"))
+
+    def test_says_what_it_wrote_if_the_name_suggests_another_format(self):
+        folder = self.scratch()
+        for name, hint in (("rep.html", "-f html"), ("rep.CSV", "-f csv"), ("rep.md", "-f markdown")):
+            said = self.run_tool("report", "-o", folder / name, TINY).stderr
+            self.assert_mentions(said, f"{name} in the table format", hint)
+            self.assertEqual((folder / name).read_text(), self.text("report", TINY))
+        for arguments in (("report", "rep.txt"), ("export", "trace.json"), ("report", "-f", "table", "rep.html")):
+            self.assertEqual(self.run_tool(*arguments[:-1], "-o", folder / arguments[-1], TINY).stderr, "")
 
     def test_holds_what_a_cut_capture_gave(self):
         self.run_tool(CUT, "-f", "armnn", "-o", self.path, status=1)

@@ -112,7 +112,7 @@ class Recordings(ToolTest):
 
     def test_default_view(self):
         text = self.text("report", CONVNET)
-        self.assertRegex(text, r"(?s)Summary.*Layers.*conv1 [^\n]*%[^\n]*█.*conv2a.*Counters")
+        self.assertRegex(text, r"(?s)^Latency: median 19.4 ms.*\nconv1 [^\n]*%\nconv2a ")
         tables = list(self.json("report", CONVNET))
         self.assertEqual(tables, ["summary", "layers", "counter-totals"])
 
@@ -166,7 +166,7 @@ class AwkwardNames(ToolTest):
         self.assertLessEqual({name.strip() for name in names if len(name) < 40}, shown)
 
     def test_twins_differ_by_index(self):
-        lines = re.findall(r"(\d+) +(?:dup|<Unnamed>) ", self.text("report", NAMES))
+        lines = re.findall(r"(?:dup|<Unnamed>) #(\d+) ", self.text("report", "--limit", 30, NAMES))
         self.assertCountEqual(lines, ["17", "18", "26", "27"])
 
 

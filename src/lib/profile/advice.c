@@ -97,11 +97,10 @@ static tld_status advise_on_gpu(const struct adviser *adviser)
     if (!on_gpu)
         return TLD_OK;
     return tld_report(&adviser->sink, TLD_RULE_GPU_HOST_TIME, TLD_NO_OFFSET,
-                      "network %u: GPU spans are host time to queue the work, and the next copy "
-                      "off the GPU waits for it all; %s",
-                      adviser->number,
-                      network->by_kernel_time ? "layers are ranked by kernel time instead"
-                                              : "they do not show the GPU's own time");
+                      "network %u: GPU spans are host time to queue the work, %s", adviser->number,
+                      network->by_kernel_time ? "so layers are ranked by kernel time instead"
+                                              : "and the next copy off the GPU waits for it all; "
+                                                "they do not show the GPU's own time");
 }
 
 static tld_status advise_on_network(const struct adviser *adviser)

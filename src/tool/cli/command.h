@@ -31,6 +31,7 @@ struct format {
     unsigned needs;                               /* of the loader, besides what its tables need */
     bool (*has_table)(const struct table *table); /* set if its tables and columns are fixed */
     const char *library;
+    const char *extension; /* of its files, if that is not its name */
     /* If set, the format is written as the input is read, and this takes the command's place. */
     int (*run)(const struct options *options);
 };

@@ -12,6 +12,7 @@ tldecode_SOURCES += \
 	%D%/main.c \
 	%D%/options.c %D%/options.h \
 	%D%/output.c %D%/output.h \
+	%D%/pager.c %D%/pager.h \
 	%D%/printout.c %D%/printout.h \
 	%D%/reading.c %D%/reading.h \
 	%D%/record.c \

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -54,9 +55,23 @@ static const struct format *chosen_format(const struct options *options)
     return NULL;
 }
 
+/* A file's name never chooses the format, so say what it holds if the name suggests another. */
+static void point_out_format(const struct options *options)
+{
+    const char *path = option_value(options, OPTION_OUTPUT);
+    const char *dot = path && !(options->given & TAKES(FORMAT)) ? strrchr(path, '.') : NULL;
+    size_t at = 0;
+    for (const struct format *format; dot && (format = next_format(options->command, &at));)
+        if (format != options->format &&
+            (strcasecmp(dot + 1, format->name) == 0 ||
+             (format->extension && strcasecmp(dot + 1, format->extension) == 0)))
+            say("wrote %s in the %s format, which is the default; for %s, add -f %s", path,
+                options->format->name, format->name, format->name);
+}
+
 static int print_about(const struct options *options, const struct command *command)
 {
-    tld_writer *out = output_open(&(struct options){0});
+    tld_writer *out = output_open(&(struct options){.given = options->given & TAKES(NO_PAGER)});
     if (options->given & TAKES(HELP))
         put_help(out, commands, command, options);
     else
@@ -80,7 +95,10 @@ static int run(struct options *options)
     if (options->given & TAKES(QUIET))
         set_quiet();
     const struct format *format = options->format = chosen_format(options);
-    return format && format->run ? format->run(options) : command->run(options);
+    const int status = format && format->run ? format->run(options) : command->run(options);
+    if (status != STATUS_TROUBLE)
+        point_out_format(options);
+    return status;
 }
 
 int main(int argc, char **argv)

@@ -41,6 +41,7 @@
     X(FILTER, "filter", 0, "BPF", "in a pcap, search only what this filter passes")                \
     X(OUTPUT, "output", 'o', "FILE", "write to FILE")                                              \
     X(COLOR, "color", 0, "WHEN", "auto, always or never")                                          \
+    X(NO_PAGER, "no-pager", 0, NULL, "do not send long output through $PAGER")                     \
     X(QUIET, "quiet", 'q', NULL, "print only errors")                                              \
     X(HELP, "help", 'h', NULL, "print this help")                                                  \
     X(VERSION, "version", 'V', NULL, "print the version")
@@ -55,7 +56,8 @@ enum option_id {
 typedef uint64_t option_set;
 
 #define TAKES(id) ((option_set)1 << OPTION_##id)
-#define COMMON_OPTIONS (TAKES(OUTPUT) | TAKES(COLOR) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION))
+#define COMMON_OPTIONS                                                                             \
+    (TAKES(OUTPUT) | TAKES(COLOR) | TAKES(NO_PAGER) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION))
 #define INPUT_OPTIONS (TAKES(STREAM) | TAKES(PORT) | TAKES(FILTER))
 #define ROW_OPTIONS (TAKES(COLUMNS) | TAKES(WHERE) | TAKES(SORT))
 #define TABLE_OPTIONS                                                                              \

@@ -8,7 +8,9 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/atomic_file.h"
+#include "cli/command.h"
 #include "cli/diagnostics.h"
+#include "cli/pager.h"
 #include "common/descriptor.h"
 
 /* A process has one output, and signal handlers must reach it. */
@@ -16,6 +18,7 @@ static struct {
     const char *path; /* NULL for stdout */
     int fd;           /* -1 if the data is discarded */
     bool color;
+    bool paged;
     struct atomic_file file;
     tld_writer writer;
 } output;
@@ -103,9 +106,21 @@ static bool names_stdout(const char *path)
 static tld_status write_output(void *user, const void *data, size_t size)
 {
     (void)user;
-    if (output.fd >= 0 && !tld_write_all(output.fd, data, size))
+    if (output.fd >= 0 &&
+        !(output.paged ? pager_write(data, size) : tld_write_all(output.fd, data, size)))
         fail();
     return TLD_OK;
+}
+
+/* Whether the output keeps up with an input that is still arriving, and so cannot be held back. */
+static bool is_live(const struct options *options)
+{
+    struct stat input;
+    if (!options->format || !options->format->run)
+        return false;
+    const char *path = options->operands[0];
+    const int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input);
+    return options->given & TAKES(FOLLOW) || found != 0 || !S_ISREG(input.st_mode);
 }
 
 tld_writer *output_open(const struct options *options)
@@ -118,6 +133,8 @@ tld_writer *output_open(const struct options *options)
     if (output.path)
         open_file();
     output.color = wants_color(options);
+    output.paged = !output.path && !(options->given & TAKES(NO_PAGER)) && !is_live(options) &&
+                   pager_open(output_screen().height);
     tld_writer_init(&output.writer, write_output, NULL);
     return &output.writer;
 }
@@ -125,7 +142,7 @@ tld_writer *output_open(const struct options *options)
 void output_close(void)
 {
     must(tld_writer_flush(&output.writer));
-    if (output.path && !atomic_file_commit(&output.file))
+    if (output.path ? !atomic_file_commit(&output.file) : output.paged && !pager_close())
         fail();
 }
 
@@ -139,8 +156,10 @@ bool output_has_color(void)
     return output.color;
 }
 
-size_t output_width(void)
+struct screen output_screen(void)
 {
-    struct winsize size;
-    return output_is_terminal() && ioctl(output.fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+    struct winsize size = {0};
+    if (output_is_terminal())
+        (void)ioctl(output.fd, TIOCGWINSZ, &size);
+    return (struct screen){size.ws_col, size.ws_row};
 }

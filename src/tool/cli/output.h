@@ -18,7 +18,11 @@ void refuse_to_replace(const char *input);
 bool output_is_terminal(void);
 bool output_has_color(void);
 
-/* The terminal's width, or 0 for any other output. */
-size_t output_width(void);
+struct screen {
+    size_t width, height;
+};
+
+/* The terminal's size, or zeros for any other output. */
+struct screen output_screen(void);
 
 #endif

@@ -31,14 +31,14 @@ static bool is_default(const struct table *table, const struct format *format)
 
 static void add_tables(struct selection *selection, const struct options *options)
 {
-    const size_t limit = (size_t)option_number(options, OPTION_LIMIT, 0, SIZE_MAX, SIZE_MAX);
+    selection->limit = (size_t)option_number(options, OPTION_LIMIT, 0, SIZE_MAX, SIZE_MAX);
     for (struct items item = {0}; next_item(options, OPTION_TABLE, &item);)
-        must(selection_add(selection, table_named(options->command, item.text), limit));
+        must(selection_add(selection, table_named(options->command, item.text)));
     size_t at = 0;
     for (const struct table *table;
          !selection->named && (table = next_table(options->command->name, &at));)
         if (is_default(table, options->format))
-            must(selection_add(selection, table, limit));
+            must(selection_add(selection, table));
 }
 
 static const struct selected_table *main_table(const struct selection *selection,
@@ -119,7 +119,7 @@ static void select_tables(struct selection *selection, const struct options *opt
 void printout_start(struct printout *printout, const struct options *options)
 {
     struct selection *selection = &printout->selection;
-    *printout = (struct printout){options->format,
+    *printout = (struct printout){options->format, options->format->write,
                                   .results = {.selection = selection, .error = &printout->error}};
     if (!options->format->write)
         die("this tldecode was built without %s; install that library and build it again",
@@ -129,7 +129,8 @@ void printout_start(struct printout *printout, const struct options *options)
     if (options->format->traits & FORMAT_BINARY && output_is_terminal())
         die("-f %s is not for a terminal; name a file with -o", options->format->name);
     selection->flags |= output_has_color() ? TLD_PRINT_COLOR : 0;
-    selection->width = output_width();
+    selection->width = output_screen().width;
+    selection->height = output_screen().height;
     selection->on_terminal = output_is_terminal();
 }
 
@@ -161,13 +162,14 @@ bool printout_notes(struct printout *printout, const struct table *table)
     const bool in_prose = selection->format == TLD_FORMAT_MARKDOWN || !selection->named;
     if (!for_people || !in_prose || selection->flags & TLD_PRINT_NO_HEADER)
         return false;
-    write_notes(printout->out, &printout->results, selection->named ? TLD_WARNING : TLD_NOTE);
+    if (write_notes(printout->out, &printout->results, selection->named ? TLD_WARNING : TLD_NOTE))
+        tld_put_char(printout->out, '\n');
     return !selection->named;
 }
 
 void printout_write(struct printout *printout)
 {
-    must_accept(printout->format->write(printout->out, &printout->results), &printout->error);
+    must_accept(printout->write(printout->out, &printout->results), &printout->error);
     output_close();
 }
 

@@ -7,6 +7,7 @@
 /* A command's output on its way. It must stay where it is. */
 struct printout {
     const struct format *format;
+    write_fn *write; /* the format's, unless the command puts another in its place */
     struct selection selection;
     struct results results; /* the command sets what it has found */
     tld_writer *out;

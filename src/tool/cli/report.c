@@ -20,16 +20,33 @@ static void say_notes(const struct capture *capture, bool on_screen)
     }
 }
 
+/* Unless they name tables, people get the answer first, and then the top layers or their choice. */
+static void lead_with_the_answer(struct printout *printout)
+{
+    struct selection *selection = &printout->selection;
+    for (struct selected_table *at = selection->tables; at->table; at++)
+        at->hidden = at->table != &layers_table;
+    if (!selection->shaped)
+        printout->write = write_overview;
+    else if (write_report_lead(printout->out, &printout->results))
+        tld_put_char(printout->out, '\n');
+}
+
 /* Returns whether the notes are on the screen. */
 static bool print(struct printout *printout, const struct capture *capture)
 {
+    struct selection *selection = &printout->selection;
     printout->results.run = capture->runs.at[0];
     printout->results.notes = &capture->problems;
     printout_fill(printout);
-    selection_hide_empty(&printout->selection);
-    const bool shown = printout_notes(printout, &notes_table);
+    selection_hide_empty(selection);
+    const bool leads = selection_is_for_people(selection) && !selection->named &&
+                       !(selection->flags & TLD_PRINT_NO_HEADER);
+    if (leads)
+        lead_with_the_answer(printout);
+    const bool shown = leads || printout_notes(printout, &notes_table);
     printout_write(printout);
-    return shown && printout->selection.on_terminal;
+    return shown && selection->on_terminal;
 }
 
 static int run(const struct options *options)

@@ -13,7 +13,8 @@ write_fn write_chrome;
 write_fn write_diff_junit;
 write_fn write_dot;
 write_fn write_html;
-write_fn write_sqlite; /* exists only with HAVE_SQLITE */
+write_fn write_overview; /* of a selection that is for people, whose tables it does not print */
+write_fn write_sqlite;   /* exists only with HAVE_SQLITE */
 
 bool armnn_has_table(const struct table *table);
 
@@ -21,8 +22,9 @@ enum {
     MOST_FINDINGS_SHOWN = 12
 };
 
-/* The notes of at least that severity, to go ahead of tables that are for people. */
-void write_notes(tld_writer *out, const struct results *results, tld_severity least);
+/* These two go ahead of tables that are for people, and return whether they wrote anything. */
+bool write_notes(tld_writer *out, const struct results *results, tld_severity least);
+bool write_report_lead(tld_writer *out, const struct results *results); /* latency, then notes */
 
 /* The verdict in a few lines, to go ahead of the tables of a selection that is for people. */
 void write_diff_headline(tld_writer *out, const struct diff *diff, const struct selection *style);

@@ -21,12 +21,12 @@ static void put_note(tld_writer *out, const tld_problem *note, const struct sele
                       style->width ? style->width : SIZE_MAX);
 }
 
-void write_notes(tld_writer *out, const struct results *results, tld_severity least)
+bool write_notes(tld_writer *out, const struct results *results, tld_severity least)
 {
     struct note_cursor cursor = {0};
     bool any = false;
     for (const struct logged_problem *note;
          (note = next_note(results->notes, &cursor)) && note->problem.severity >= least; any = true)
         put_note(out, &note->problem, results->selection);
-    tld_put(out, any ? "\n" : "");
+    return any;
 }

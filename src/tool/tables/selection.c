@@ -23,14 +23,14 @@ struct selected_table *selection_find(struct selection *selection, const struct 
     return NULL;
 }
 
-tld_status selection_add(struct selection *selection, const struct table *table, size_t limit)
+tld_status selection_add(struct selection *selection, const struct table *table)
 {
     if (selection_find(selection, table))
         return TLD_OK;
     tld_view *view = tld_view_new(&table->schema);
     if (!view)
         return TLD_E_MEMORY;
-    tld_view_limit(view, limit);
+    tld_view_limit(view, selection->limit);
     selection->tables[selection->count++] = (struct selected_table){table, view};
     return TLD_OK;
 }

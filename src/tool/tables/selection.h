@@ -20,11 +20,13 @@ struct selected_table {
 struct selection {
     struct selected_table tables[MOST_TABLES];
     size_t count;
-    bool named;  /* the user listed the tables */
-    bool shaped; /* the user chose columns, conditions or an order */
+    bool named;   /* the user listed the tables */
+    bool shaped;  /* the user chose columns, conditions or an order */
+    size_t limit; /* of the rows of each table, or SIZE_MAX */
     tld_format format;
     unsigned flags; /* a set of enum tld_print_flag */
-    size_t width;
+    size_t width;   /* this and the next are the terminal's, or 0 */
+    size_t height;
     bool on_terminal;
 };
 
@@ -32,7 +34,7 @@ struct selection {
 const struct table *next_table(const char *command, size_t *at);
 
 /* Does nothing if it is there already. Error: TLD_E_MEMORY. */
-tld_status selection_add(struct selection *selection, const struct table *table, size_t limit);
+tld_status selection_add(struct selection *selection, const struct table *table);
 struct selected_table *selection_find(struct selection *selection, const struct table *table);
 
 /* Whether it has tables, in a format that people read. */

@@ -97,6 +97,12 @@ tld_status rows_open(struct rows *rows, const struct table *table, const struct 
                      bool brief);
 tld_status rows_close(struct rows *rows);
 
+/* Fills every cell of a row. */
+static inline void rows_fetch(const struct rows *rows, size_t row, tld_cell *cells)
+{
+    rows->all.fetch(rows->all.source, row, UINT32_MAX, cells);
+}
+
 /* For `list`: a row for each id under `count` that `keep` accepts, or for each if that is NULL. */
 tld_status rows_list(struct rows *rows, size_t count,
                      bool (*keep)(const tld_profile *profile, tld_id id));

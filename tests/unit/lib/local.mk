@@ -14,6 +14,7 @@ tests_unit_unit_SOURCES += \
 	%D%/test_parser.c \
 	%D%/test_profile.c \
 	%D%/test_property.c \
+	%D%/test_short_forms.c \
 	%D%/test_table.c \
 	%D%/test_verdicts.c
 # test_memory.c stands between the code and the allocator.
