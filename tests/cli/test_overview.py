@@ -3,7 +3,7 @@
 import re
 
 from streams import Layer, Stream
-from support import CAPTURES, CONVNET, NO_TIMELINE, for_each_capture, needs, truth
+from support import CAPTURES, CONVNET, NO_TIMELINE, ROOT, for_each_capture, needs, truth
 from terminal import TerminalTest
 
 ARM = CAPTURES / "armnn-23.08/aarch64"
@@ -36,6 +36,12 @@ class Screen(TerminalTest):
         for name in ("blazeface", "convnet", "fallback", "fp16", "gpu-convnet", "gpu-fallback"):
             with self.subTest(name):
                 self.assert_fits(ARM / f"{name}.json")
+
+    @needs("json-c")
+    def test_the_readme_shows_it_as_it_is(self):
+        readme = (ROOT / "README.md").read_text()
+        capture, sample = re.search(r"(?s)\$ tldecode report (\S+)\n(.*?)```", readme).groups()
+        self.assertEqual(self.shown("report", ROOT / capture), sample.splitlines())
 
     def test_a_taller_screen_or_a_limit_decides_the_rows(self):
         capture = ARM / "blazeface.bin"

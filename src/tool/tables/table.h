@@ -79,8 +79,8 @@ enum {
 #define TABLES(X)                                                                                  \
     X(directory) X(labels) X(entities) X(event_classes) X(events) X(relationships)                 \
     X(streams) X(packets) X(counters) X(samples)                                                   \
-    X(summary) X(operators) X(layers) X(tail) X(counter_totals) X(backends) X(kernels) X(layer_kernels) X(stages) X(inferences) X(spans)           \
-    X(notes) X(connections)                                                                                \
+    X(summary) X(operators) X(layers) X(tail) X(counter_totals) X(backends) X(kernels)             \
+    X(layer_kernels) X(stages) X(inferences) X(spans) X(notes) X(connections)                      \
     X(problems)                                                                                    \
     X(diff_summary) X(diff_layers) X(diff_changes) X(diff_notes)
 /* clang-format on */
