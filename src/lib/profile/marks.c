@@ -65,14 +65,26 @@ static const char *after_number(const char *text)
     return digits > 0 ? text + 1 + digits : NULL;
 }
 
+/* An operator's own activation becomes a layer, with one of these after the operator's name. */
+static bool is_activation(const char *ending)
+{
+    return tld_same_text(ending, ":RELU") || tld_same_text(ending, ":RELU6") ||
+           tld_same_text(ending, ":TANH");
+}
+
 static const char *parsed_operator(const char *name)
 {
     if (!strchr(name, ':'))
         return NULL;
-    for (size_t i = 0; i < TLD_COUNT(parsed); i++)
-        if (starts_with(name, parsed[i].word) &&
-            tld_same_text(after_number(after_number(name + strlen(parsed[i].word))), ""))
+    for (size_t i = 0; i < TLD_COUNT(parsed); i++) {
+        if (!starts_with(name, parsed[i].word))
+            continue;
+        const char *ending = after_number(after_number(name + strlen(parsed[i].word)));
+        if (is_activation(ending))
+            return "Activation";
+        if (tld_same_text(ending, ""))
             return parsed[i].op_type ? parsed[i].op_type : parsed[i].word;
+    }
     return NULL;
 }
 
@@ -87,28 +99,42 @@ static const char *base_of(const char *name)
     return name;
 }
 
-static const char *marked_operator(const char *name, bool is_fed)
+/* What feeds a layer. */
+struct feed {
+    bool by_any;
+    bool by_namesake;
+};
+
+static const char *marked_operator(const char *name, struct feed feed)
 {
     if (starts_with(name, "Constant:"))
-        return is_fed ? NULL : "Constant";
+        return feed.by_any ? NULL : "Constant";
     for (size_t i = 0; i < TLD_COUNT(added); i++)
         if (tld_glob(added[i].pattern, name))
             return added[i].op_type;
+    /* Where the parser makes several layers of one operator, its name describes only the first. */
+    if (feed.by_namesake)
+        return parsed_operator(name) && starts_with(name, "Unpack:") ? "Reshape" : NULL;
     return parsed_operator(base_of(name));
 }
 
 tld_status tld_name_operators(tld_profile *profile)
 {
-    bool *is_fed = calloc(profile->layers.count + 1, sizeof *is_fed);
-    if (!is_fed)
+    struct feed *feeds = calloc(profile->layers.count + 1, sizeof *feeds);
+    if (!feeds)
         return TLD_E_MEMORY;
-    for (size_t i = 0; i < profile->connections.count; i++)
-        is_fed[profile->connections.at[i].to] = true;
+    for (size_t i = 0; i < profile->connections.count; i++) {
+        const tld_id from = profile->connections.at[i].from;
+        const tld_id to = profile->connections.at[i].to;
+        feeds[to].by_any = true;
+        feeds[to].by_namesake |=
+            strcmp(profile->layers.at[from].name, profile->layers.at[to].name) == 0;
+    }
     for (size_t id = 0; id < profile->layers.count; id++) {
         tld_layer *layer = &profile->layers.at[id];
         if (!layer->op_type && !layer->is_region)
-            layer->op_type = marked_operator(layer->name, is_fed[id]);
+            layer->op_type = marked_operator(layer->name, feeds[id]);
     }
-    free(is_fed);
+    free(feeds);
     return TLD_OK;
 }

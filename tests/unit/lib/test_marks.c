@@ -14,6 +14,10 @@ static const struct {
     {"MaxPool2D:0:24", "Pooling2d"},
     {"SplitV:0:1", "Splitter"},
     {"LogSoftmax:0:1", "LogSoftmax"},
+    {"Conv2D:0:17:RELU6", "Activation"},
+    {"Add:0:10:RELU", "Activation"},
+    {"FullyConnected:0:5:TANH", "Activation"},
+    {"fused-Conv2D:0:17:RELU6-into-Conv2D:0:17", "Convolution2d"},
     {"Reshape_for:FullyConnected:0:5", "Reshape"},
     {"Constant:conv2d/Kernel", "Constant", true},
     {"fused-Activation:RELU:0:3-into-Conv2D:0:2", "Convolution2d"},
@@ -33,6 +37,8 @@ static const struct {
     {"Conv2D::1"},
     {"Conv2D:0:1:2"},
     {"Conv2D:0:1b"},
+    {"conv:0:1:RELU"},
+    {"Conv2D:0:1:RELU7"},
     {"Activation:mine:0:1"},
     {"fused--into-"},
     {"fused-Activation:RELU:0:3-into-conv1"},
@@ -57,7 +63,31 @@ START_TEST(only_a_generated_name_gives_an_operator)
 }
 END_TEST
 
+static const struct {
+    const char *name, *first, *second;
+} namesakes[] = {
+    {"Unpack:0:3", "Splitter", "Reshape"},
+    {"Div:0:3", "Division", NULL},
+    {"Unpack:mine", NULL, NULL},
+};
+
+START_TEST(a_name_that_two_layers_in_a_row_share_describes_the_first)
+{
+    tld_profile *profile = tld_profile_new();
+    tld_id network, first, second;
+    ASSERT_OK(tld_profile_add_network(profile, &network));
+    ASSERT_OK(tld_profile_add_layer(profile, network, namesakes[_i].name, NULL, &first));
+    ASSERT_OK(tld_profile_add_layer(profile, network, namesakes[_i].name, NULL, &second));
+    ASSERT_OK(tld_profile_connect(profile, first, second));
+    ASSERT_OK(tld_profile_finish(profile, 0));
+    ck_assert_pstr_eq(tld_profile_layer(profile, first)->op_type, namesakes[_i].first);
+    ck_assert_pstr_eq(tld_profile_layer(profile, second)->op_type, namesakes[_i].second);
+    tld_profile_free(profile);
+}
+END_TEST
+
 SUITE(marks)
 {
+    ADD_CASES(tests, a_name_that_two_layers_in_a_row_share_describes_the_first, namesakes);
     ADD_CASES(tests, only_a_generated_name_gives_an_operator, names);
 }
