@@ -5,11 +5,14 @@
 #include "profile/stats.h"
 #include "profile/store.h"
 
-/* With ten in each quarter of the run, two outliers move neither of its quartiles far. */
-#define FEWEST_INFERENCES 40
+/* With five in each quarter of the run, one outlier moves neither of its quartiles. */
+#define FEWEST_INFERENCES 20
 
-/* The least ratio between the middle halves of two quarters. */
-#define APART 1.1
+/* The least ratio between the middle halves of two quarters. A short run's are less sure. */
+static double least_ratio(size_t inferences)
+{
+    return inferences < 40 ? 1.25 : 1.1;
+}
 
 struct quartiles {
     uint64_t lower, median, upper;
@@ -22,9 +25,9 @@ static struct quartiles quartiles_of(uint64_t *values, size_t count)
     return (struct quartiles){lower, median, tld_percentile(values, count, 75)};
 }
 
-static bool is_slower(struct quartiles a, struct quartiles b)
+static bool is_slower(struct quartiles a, struct quartiles b, double ratio)
 {
-    return (double)a.lower > APART * (double)b.upper;
+    return (double)a.lower > ratio * (double)b.upper;
 }
 
 /* `durations` are in the order of the run. */
@@ -35,9 +38,10 @@ static tld_status report(const tld_network *network, uint64_t *durations, size_t
     const struct quartiles first = quartiles_of(durations, quarter);
     const struct quartiles second = quartiles_of(durations + quarter, quarter);
     const struct quartiles last = quartiles_of(durations + count - quarter, quarter);
-    const bool rises = is_slower(last, first);
+    const double ratio = least_ratio(count);
+    const bool rises = is_slower(last, first, ratio);
     /* A slow first quarter alone is warm-up. */
-    if (!rises && !(is_slower(first, last) && is_slower(second, last)))
+    if (!rises && !(is_slower(first, last, ratio) && is_slower(second, last, ratio)))
         return TLD_OK;
     return tld_report(sink, TLD_RULE_LATENCY_DRIFT, TLD_NO_OFFSET,
                       "network %u: the median inference %s from %s in the first quarter of the run "
