@@ -66,6 +66,11 @@ class Operators(ToolTest):
         )
         self.assertAlmostEqual(rows[0]["share"], 61.5, places=1)
 
+    @needs("json-c")
+    def test_copies_beside_a_gpu_have_no_time_rather_than_0(self):
+        rows = self.rows("operators", "report", RELEASE / "aarch64/gpu-fallback.json")
+        self.assertIn(("MemCopy", None, None), pick(rows, "operator", "median_ns", "total_ns"))
+
 
 class Tail(ToolTest):
     def test_a_layer_that_stalls_in_every_20th_inference_leads(self):

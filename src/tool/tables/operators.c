@@ -33,13 +33,20 @@ static int compare_kinds(const void *left, const void *right, void *user)
     return a->op_type && b->op_type ? strcmp(a->op_type, b->op_type) : a->op_type ? -1 : 1;
 }
 
+/* Beside a GPU, a copy that ran no kernel has no time to set against the others': that is not 0. */
+static bool is_timed(const tld_network *network, const tld_layer *layer)
+{
+    return tld_goes_by_kernels(network, layer) ? layer->kernel_time.count > 0
+                                               : !tld_time_is_unknown(network, layer);
+}
+
 static void add_layer(struct operator_row *row, const tld_profile *profile, const tld_layer *layer)
 {
     row->layers++;
     row->total = tld_add_capped(row->total, tld_layer_weight(profile, layer));
     row->macs = tld_add_capped(row->macs, layer->macs);
     row->lacks_macs |= layer->macs == 0;
-    row->is_timed |= !tld_time_is_unknown(&profile->networks.at[layer->network], layer);
+    row->is_timed |= is_timed(&profile->networks.at[layer->network], layer);
     row->share += layer->share;
 }
 
