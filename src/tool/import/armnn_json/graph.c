@@ -7,7 +7,8 @@
 #include "profile/store.h"
 
 enum {
-    LONGEST_WORD = 64 /* of a data type or a method; each layer keeps a copy */
+    LONGEST_WORD = 64,  /* of a data type or a method; each layer keeps a copy */
+    MOST_MEMBERS = 1024 /* of an entry whose inputs are counted, for each event with its GUID */
 };
 
 /* A member's text, or NULL if it is anything else. */
@@ -109,8 +110,11 @@ static tld_status describe(json_object *entry, tld_profile *profile, tld_id laye
     return tld_profile_describe_layer(profile, layer, &details);
 }
 
+/* 0 if it is unknown. */
 static uint32_t count_inputs(json_object *entry)
 {
+    if (!entry || json_object_object_length(entry) > MOST_MEMBERS)
+        return 0;
     uint32_t count = 0;
     struct json_member member;
     for (json_members(&member, entry); json_next_member(&member);)
