@@ -117,6 +117,31 @@ START_TEST(each_file_must_match_a_budget_anew)
 }
 END_TEST
 
+/* Kernels of 0, 1, ... 100 us, each queued in 1 ms. */
+START_TEST(a_gpu_layers_p99_is_that_of_its_kernels)
+{
+    tld_profile *profile = tld_profile_new();
+    tld_span span = {.duration = 1000000, .guid = TLD_NO_GUID, .thread = TLD_NONE};
+    ASSERT_OK(tld_profile_add_network(profile, &span.network));
+    ASSERT_OK(tld_profile_add_layer(profile, 0, "conv", "GpuAcc", &span.layer));
+    for (uint64_t i = 0; i <= 100; i++) {
+        ASSERT_OK(tld_profile_add_inference(profile, &span, true, &span.inference));
+        ASSERT_OK(tld_profile_add_span(profile, &span));
+        ASSERT_OK(tld_profile_add_kernel_run(profile, "gemm", i * 1000));
+    }
+    ASSERT_OK(tld_profile_finish(profile, 0));
+    struct expectations expectations = {0};
+    struct error error;
+    bytes said = {0};
+    ASSERT_OK(expect_budget(&expectations, "conv:p99<99us", &error));
+    ASSERT_OK(expectations_apply(&expectations, profile, &(tld_problem_sink){note_problem, &said}));
+    ck_assert_ptr_nonnull(strstr(bytes_text(&said), "p99 kernel time of layer conv is 99.0 us"));
+    bytes_free(&said);
+    tld_profile_free(profile);
+    expectations_free(&expectations);
+}
+END_TEST
+
 static const struct {
     const char *backend;
     bool finished;
@@ -174,6 +199,7 @@ SUITE(budget)
 {
     ADD_CASES(tests, a_budget_limits_one_statistic, budgets);
     ADD_CASES(tests, a_mistake_is_refused_with_its_cause, mistakes);
+    tcase_add_test(tests, a_gpu_layers_p99_is_that_of_its_kernels);
     tcase_add_test(tests, each_file_must_match_a_budget_anew);
     ADD_CASES(tests, a_budget_on_an_unknown_time_fails, unknowns);
     tcase_add_test(tests, inferences_are_counted);
