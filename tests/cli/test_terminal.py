@@ -71,6 +71,10 @@ class Pager(TerminalTest):
         self.assertEqual(self.shown(TINY, PAGER="echo $LESS", LESS=None), ["FRX"])
         self.assertEqual(self.shown(TINY, PAGER="echo $LESS", LESS="S"), ["S"])
 
+    def test_less_is_told_that_the_text_is_utf8(self):
+        self.assertEqual(self.shown(TINY, PAGER="echo $LESSCHARSET", LESSCHARSET=None, LC_ALL="C"), ["utf-8"])
+        self.assertEqual(self.shown(TINY, PAGER="echo $LESSCHARSET", LESSCHARSET="ascii"), ["ascii"])
+
     def test_quitting_early_keeps_the_exit_status(self):
         self.assertEqual(len(self.shown(CONVNET, PAGER="head -n 2")), 2)
         self.shown(CUT, PAGER="head -n 2", status=1)

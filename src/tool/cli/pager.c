@@ -10,8 +10,11 @@
 #include "base/array.h"
 #include "common/descriptor.h"
 
-/* Boards often have no less, and the output must not be lost for want of a pager. */
-static const char script[] = "export LESS=\"${LESS-FRX}\"; "
+/*
+ * The output is UTF-8 in any locale, and less would otherwise show each bar as <E2><96><88>.
+ * Boards often have no less, and the output must not be lost for want of a pager.
+ */
+static const char script[] = "export LESS=\"${LESS-FRX}\" LESSCHARSET=\"${LESSCHARSET-utf-8}\"; "
                              "(eval \"${PAGER-$(command -v less || echo cat)}\"); "
                              "case $? in 126 | 127) exec cat ;; esac";
 
