@@ -43,6 +43,13 @@ class Screen(TerminalTest):
         capture, sample = re.search(r"(?s)\$ tldecode report (\S+)\n(.*?)```", readme).groups()
         self.assertEqual(self.shown("report", ROOT / capture), sample.splitlines())
 
+    def test_a_narrow_screen_is_not_overrun(self):
+        self.assertLessEqual(max(map(len, self.shown("report", ARM / "blazeface.bin", size=(50, 24)))), 50)
+
+    def test_a_page_asked_of_another_command_is_pointed_out(self):
+        path = self.file_of(b"").parent / "rep.html"
+        self.assertRegex(self.shown("export", "-o", path, CONVNET)[-1], "in the chrome format.*report -f html$")
+
     def test_a_taller_screen_or_a_limit_decides_the_rows(self):
         capture = ARM / "blazeface.bin"
         self.assertEqual(len(self.shown("report", capture, size=(80, 50))), 49)
@@ -95,6 +102,25 @@ class Figures(TerminalTest):
         own = sum(row["median_ns"] for row in kernels if row["layer"] == top[0] and row["count"] > 1)
         number, unit = top[headings.index("kernel_median")].split()
         self.assertAlmostEqual(float(number) * {"us": 1e3, "ms": 1e6}[unit] / own, 1, delta=0.2)
+
+    @needs("json-c")
+    def test_choosing_layers_by_name_or_kind_leaves_their_figures_alone(self):
+        def top(*options):
+            lines = self.shown("report", "-t", "layers", *options, ARM / "gpu-convnet.json", size=(250, 50))
+            row = next(line for line in lines if "into-conv1" in line)
+            return re.findall(r"[\d.]+(?: [mu]s|%)", row)
+
+        self.assertEqual(top("--where", "backend=GpuAcc"), top())
+        self.assertEqual(top("--where", "network=1"), top())
+
+    @needs("json-c")
+    def test_no_kernel_total_stands_beside_the_median(self):
+        self.assertNotIn("kernel", self.shown("report", "-t", "layers", ARM / "blazeface.json")[0])
+
+    def test_a_slow_output_does_not_make_the_operators_known(self):
+        text = "\n".join(self.shown("report", ARM / "gpu-convnet.bin"))
+        self.assertNotIn("(unknown)", text)
+        self.assertIn("--details PROFILE for operators", text)
 
     def test_only_counters_that_say_something_are_shown(self):
         self.assertNotIn("Counters", self.text("report", CONVNET))

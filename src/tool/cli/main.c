@@ -67,6 +67,10 @@ static void point_out_format(const struct options *options)
              (format->extension && strcasecmp(dot + 1, format->extension) == 0)))
             say("wrote %s in the %s format, which is the default; for %s, add -f %s", path,
                 options->format->name, format->name, format->name);
+    if (dot && options->format && options->command != &report_command &&
+        strcasecmp(dot, ".html") == 0)
+        say("wrote %s in the %s format, which is the default; for html, use report -f html", path,
+            options->format->name);
 }
 
 static int print_about(const struct options *options, const struct command *command)

@@ -8,6 +8,7 @@ libengines_a_SOURCES += \
 	%D%/exports.h \
 	%D%/headline.c \
 	%D%/junit.c \
+	%D%/known_operators.c %D%/known_operators.h \
 	%D%/markup.c %D%/markup.h \
 	%D%/notes.c
 if HAVE_SQLITE

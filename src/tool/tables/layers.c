@@ -36,7 +36,9 @@ static void fill_times(const tld_stats *time, uint64_t p99, bool known, tld_cell
     cells[LAYER_STDDEV] = statistic_cell(time, time->stddev);
 }
 
-/* People get the figures that rank the layers: shares by median, and on a GPU the kernels' times.
+/*
+ * People get the figures that rank the layers: shares by median, and on a GPU the kernels' times.
+ * The kernels' total is for the whole run, and would be read against the median beside it.
  */
 static void make_brief(const tld_network *network, const tld_layer *layer, tld_cell *cells)
 {
@@ -46,8 +48,7 @@ static void make_brief(const tld_network *network, const tld_layer *layer, tld_c
         cells[LAYER_SELF] = TLD_NO_CELL;
     if (tld_goes_by_kernels(network, layer))
         fill_times(&layer->kernel_time, layer->kernel_p99, layer->kernel_time.count > 0, cells);
-    if (network->by_kernel_time)
-        cells[LAYER_KERNEL] = TLD_NO_CELL;
+    cells[LAYER_KERNEL] = TLD_NO_CELL;
 }
 
 static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell *cells)

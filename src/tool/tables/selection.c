@@ -41,11 +41,23 @@ bool selection_is_for_people(const struct selection *selection)
            (selection->format == TLD_FORMAT_TABLE || selection->format == TLD_FORMAT_MARKDOWN);
 }
 
+/* Whether --where or --sort goes by a figure, which must then be shown as machines get it. */
+static bool tests_figures(const tld_view *view, const tld_schema *schema)
+{
+    const uint32_t tested = tld_view_tested(view);
+    for (unsigned i = 0; i < schema->column_count; i++) {
+        const tld_column *column = &schema->columns[i];
+        if (tested & 1U << i && column->type != TLD_COLUMN_TEXT && !(column->flags & CONTEXT))
+            return true;
+    }
+    return false;
+}
+
 tld_status selection_open(struct selection *selection, const struct results *results)
 {
     for (struct selected_table *at = selection->tables; at->table; at++) {
-        const bool brief =
-            selection_is_for_people(selection) && !at->view->chosen && !tld_view_tested(at->view);
+        const bool brief = selection_is_for_people(selection) && !at->view->chosen &&
+                           !tests_figures(at->view, &at->table->schema);
         TLD_TRY(rows_open(&at->rows, at->table, results, brief));
         at->hidden = !selection->named && at->table->flags & TABLE_OR_IF_ANY && !at->rows.all.count;
     }

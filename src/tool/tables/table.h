@@ -26,8 +26,7 @@ struct rows {
     tld_id *ids;    /* for each row, the item that it shows, if the table lists them */
     void *items;    /* or what it works out for each row, in one block that is freed with these */
     uint32_t named; /* the set of its columns that are NAMED */
-    bool brief; /* people read them unfiltered: they may be ranked anew, and lose what says nothing
-                 */
+    bool brief;     /* for people: they may be ranked anew, and lose what says nothing */
     tld_arena text; /* this and the next two are for rows_number_text() */
     TLD_ARRAY(const char *) numbers;
     tld_map number_places;

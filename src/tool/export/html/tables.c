@@ -1,9 +1,8 @@
 /* The page picks its columns from the tables that report prints, with the figures for people. */
 #include "export/html/tables.h"
 
-#include "base/text.h"
 #include "export/html/table.h"
-#include "profile/stats.h"
+#include "export/known_operators.h"
 
 enum {
     TOP_LAYERS = 10, /* rows that show at first */
@@ -31,28 +30,6 @@ static const char *basis_of(const tld_network *network)
     return "by median time in one inference";
 }
 
-/* Any graph shows which its inputs, outputs and constants are, so those count as neither. */
-struct operator_weights {
-    uint64_t known;
-    uint64_t unknown;
-};
-
-static struct operator_weights weigh_operators(const struct html_section *section)
-{
-    struct operator_weights weights = {0};
-    for (size_t i = 0; i < section->network->layer_count; i++) {
-        const tld_layer *layer = &section->profile->layers.at[section->network->layers[i]];
-        const char *type = layer->op_type;
-        if (layer->is_region || tld_same_text(type, "Input") || tld_same_text(type, "Output") ||
-            tld_same_text(type, "Constant"))
-            continue;
-        /* Where nothing was timed, the layers are counted instead. */
-        uint64_t *weight = type ? &weights.known : &weights.unknown;
-        *weight = tld_add_capped(*weight, TLD_MAX(tld_typical_weight(section->profile, layer), 1));
-    }
-    return weights;
-}
-
 tld_status html_operators(const struct html_section *section)
 {
     static const struct html_column columns[] = {
@@ -73,8 +50,9 @@ tld_status html_operators(const struct html_section *section)
                                .unnamed = "(unknown)",
                                .limit = HTML_MAX_ROWS,
                                .unfolded = TOP_ROWS};
-    const struct operator_weights weights = weigh_operators(section);
-    return weights.known > weights.unknown ? put_table(&table, &operators_table, 0) : TLD_OK;
+    if (!knows_most_operators(section->profile, section->network))
+        return TLD_OK;
+    return put_table(&table, &operators_table, 0);
 }
 
 tld_status html_layers(const struct html_section *section)
@@ -83,7 +61,7 @@ tld_status html_layers(const struct html_section *section)
     const bool is_network = network->number > 0;
     /* A region runs any number of times, so it needs totals; and it nests, so it cannot fold. */
     const bool has_regions = network->region_count > 0;
-    const bool has_operators = weigh_operators(section).known > 0;
+    const bool has_operators = knows_some_operators(section->profile, network);
     const struct html_column columns[] = {
         {"#", TLD_COLUMN_NUMBER, HTML_PLAIN, "index"},
         {is_network ? "Layer" : "Region", TLD_COLUMN_TEXT, HTML_NAME, "layer"},

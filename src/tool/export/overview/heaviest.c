@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "export/known_operators.h"
 #include "export/overview/lead.h"
 #include "profile/stats.h"
 #include "profile/store.h"
@@ -58,7 +59,7 @@ static tld_status print_operators(struct overview *overview, const struct sectio
 {
     const tld_column columns[] = {
         {"operator", TLD_COLUMN_TEXT},
-        {"layers", TLD_COLUMN_NUMBER},
+        {"layers", TLD_COLUMN_NUMBER, LESSER},
         {median_heading(section->network), TLD_COLUMN_DURATION},
         {"MACs", TLD_COLUMN_AMOUNT, LESSER},
         {"share", TLD_COLUMN_PERCENT},
@@ -168,23 +169,10 @@ static tld_status print_layers(struct overview *overview, const struct section *
     return TLD_OK;
 }
 
-/* Whether the model's layers that have an operator take more time than those that have none. */
-static bool knows_operators(const tld_profile *profile, const tld_network *network)
-{
-    double known = 0;
-    double unknown = 0;
-    for (size_t i = 0; i < network->layer_count; i++) {
-        const tld_layer *layer = &profile->layers.at[network->layers[i]];
-        if (!tld_is_inserted(layer))
-            *(layer->op_type ? &known : &unknown) += layer->median_share;
-    }
-    return known > unknown;
-}
-
 bool any_knows_operators(const tld_profile *profile)
 {
     for (size_t i = 0; i < profile->networks.count; i++)
-        if (knows_operators(profile, &profile->networks.at[i]))
+        if (knows_most_operators(profile, &profile->networks.at[i]))
             return true;
     return false;
 }
@@ -215,7 +203,7 @@ static void start_section(struct section *section, const tld_profile *profile,
     const struct rows *operators = section->operators;
     section->network = network;
     section->has_several_backends = has_several_backends(profile, network);
-    section->knows_operators = knows_operators(profile, network);
+    section->knows_operators = knows_most_operators(profile, network);
     section->constants = 0;
     for (size_t i = 0; i < network->layer_count; i++)
         section->constants += is_constant(&profile->layers.at[network->layers[i]]);
