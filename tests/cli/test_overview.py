@@ -50,6 +50,14 @@ class Screen(TerminalTest):
         path = self.file_of(b"").parent / "rep.html"
         self.assertRegex(self.shown("export", "-o", path, CONVNET)[-1], "in the chrome format.*report -f html$")
 
+    def test_two_networks_do_without_their_operators_to_fit(self):
+        stream = Stream()
+        for _ in range(2):
+            stream.network(*(f"Conv2D:0:{number}" for number in range(9))).infer(*range(1, 10))
+        path = self.file_of(bytes(stream))
+        self.assertLess(len(self.shown("report", path)), 24)
+        self.assertIn("Operators of network 2", self.shown("report", path, size=(80, 50)))
+
     def test_a_taller_screen_or_a_limit_decides_the_rows(self):
         capture = ARM / "blazeface.bin"
         self.assertEqual(len(self.shown("report", capture, size=(80, 50))), 49)

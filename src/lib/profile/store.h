@@ -154,6 +154,20 @@ static inline bool tld_goes_by_kernels(const tld_network *network, const tld_lay
            (!layer->backend || tld_is_gpu(layer->backend) || tld_only_hands_over(layer->op_type));
 }
 
+/* The place of the first kernel run in that span or a later one. */
+static inline size_t tld_first_kernel_run(const tld_profile *profile, tld_id span)
+{
+    size_t low = 0;
+    for (size_t high = profile->kernel_runs.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (profile->kernel_runs.at[middle].span < span)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* The times that rank a layer among the others of its network. */
 static inline const tld_stats *tld_ranking_stats(const tld_network *network, const tld_layer *layer)
 {

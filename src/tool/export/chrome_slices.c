@@ -55,25 +55,11 @@ void slice_texts_free(struct slice_texts *texts)
     free(texts->starts);
 }
 
-/* Binary search for the first kernel run of this span, or of a later one. */
-static size_t find_kernel_runs(const tld_profile *profile, tld_id span)
-{
-    size_t low = 0;
-    for (size_t high = profile->kernel_runs.count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (profile->kernel_runs.at[middle].span < span)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* A JSON array rather than an object, since a span may run the same kernel twice. */
 static void put_kernel_runs(tld_writer *out, const tld_profile *profile, tld_id span)
 {
     const tld_kernel_run *runs = profile->kernel_runs.at;
-    const size_t first = find_kernel_runs(profile, span);
+    const size_t first = tld_first_kernel_run(profile, span);
     size_t at = first;
     for (; at < profile->kernel_runs.count && runs[at].span == span; at++) {
         tld_put(out, at == first ? ",\"kernels\":[{\"name\":" : ",{\"name\":");

@@ -180,14 +180,18 @@ bool any_knows_operators(const tld_profile *profile)
 /* Parts `room` lines between the two tables, a third of the rows going to the operators. */
 static void share_room(const struct overview *overview, struct section *section, size_t room)
 {
-    const size_t frame = count_networks(overview->profile) > 1 ? TITLED_FRAME : TABLE_FRAME;
+    const bool is_one_of_several = count_networks(overview->profile) > 1;
+    const size_t frame = is_one_of_several ? TITLED_FRAME : TABLE_FRAME;
     const size_t layers = section->network->layer_count - section->network->region_count;
-    const size_t frames = frame + (section->knows_operators ? frame : 0) + (section->constants > 0);
-    const size_t rows = (size_t)tld_subtract_capped(room, frames);
+    room = (size_t)tld_subtract_capped(room, frame + (section->constants > 0));
+    /* The layers name their operators too, so several networks can do without that table. */
+    const bool with_operators =
+        section->knows_operators &&
+        (!is_one_of_several || room > frame + FEWEST_OPERATORS + FEWEST_LAYERS);
+    const size_t rows = (size_t)tld_subtract_capped(room, with_operators ? frame : 0);
     const size_t limit = overview->style->limit;
     const size_t operators = limit < SIZE_MAX ? limit : TLD_MAX(rows / 3, FEWEST_OPERATORS);
-    section->operator_rows =
-        section->knows_operators ? TLD_MIN(operators, section->operator_count) : 0;
+    section->operator_rows = with_operators ? TLD_MIN(operators, section->operator_count) : 0;
 
     const size_t left = (size_t)tld_subtract_capped(rows, section->operator_rows);
     const bool all_fit = layers - section->constants <= left;

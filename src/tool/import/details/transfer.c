@@ -73,25 +73,11 @@ struct transfer {
     tld_profile *target;
 };
 
-/* The place of the first run in that span or a later one. */
-static size_t first_run_in(const tld_profile *profile, tld_id span)
-{
-    size_t low = 0;
-    for (size_t high = profile->kernel_runs.count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (profile->kernel_runs.at[middle].span < span)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static tld_status copy_runs(void *user, tld_id source_span, tld_id target_span)
 {
     const tld_profile *source = ((struct transfer *)user)->source;
     tld_profile *target = ((struct transfer *)user)->target;
-    for (size_t i = first_run_in(source, source_span);
+    for (size_t i = tld_first_kernel_run(source, source_span);
          i < source->kernel_runs.count && source->kernel_runs.at[i].span == source_span; i++) {
         tld_kernel_run run = source->kernel_runs.at[i];
         run.span = target_span;
