@@ -145,6 +145,7 @@ static tld_status prepare(struct search *search, int side)
     const tld_profile *profile = match->profiles[side];
     match->networks[side] = new_partners(match, profile->networks.count);
     match->layers[side] = new_partners(match, profile->layers.count);
+    match->fused_into[side] = new_partners(match, profile->layers.count);
     search->traits[side] = layer_traits(profile, match->profiles[SIDE_BASE]->seed, &match->storage);
     search->unpaired[side] =
         tld_arena_alloc(&match->storage, profile->networks.count, sizeof(struct candidate));

@@ -15,6 +15,11 @@ struct match {
     /* For each network or layer of one side, its partner on the other, or TLD_NONE. */
     tld_id *networks[SIDES];
     tld_id *layers[SIDES];
+    /*
+     * Of a layer that the other side has fused into another: the layer of its own side that it is
+     * counted with, which is the one that has a partner. TLD_NONE for any other.
+     */
+    tld_id *fused_into[SIDES];
     tld_arena storage;
 };
 
