@@ -1,5 +1,5 @@
 EXTRA_DIST += bench/bench.py bench/live.py bench/profiles.py
-EXTRA_DIST += bench/lttng.sh bench/targets.py bench/tracing.py
+EXTRA_DIST += bench/lttng.sh bench/targets.py bench/tracing.py bench/verdicts.py
 
 EXTRA_PROGRAMS += bench/regions bench/tracepoints
 bench_regions_SOURCES = bench/regions.c bench/timing.h

@@ -41,6 +41,6 @@ TESTS += $(cli_tests)
 endif
 EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py \
 	tests/cli/helptext.py tests/cli/readers.py tests/cli/streams.py tests/cli/traffic.py \
-	tests/cli/browser.py tests/cli/pages.py tests/cli/terminal.py
+	tests/cli/browser.py tests/cli/pages.py tests/cli/planting.py tests/cli/terminal.py
 # It reads gigabytes to prove a point about 32 bits, so only `./dev cross armhf` runs it.
 EXTRA_DIST += tests/cli/test_large.py

@@ -3,24 +3,20 @@
 import itertools
 import random
 import shutil
-import struct
 import xml.etree.ElementTree as ElementTree
 
-from streams import EXECUTION, LABEL, RETENTION, Layer, Stream
+from planting import scaled
+from streams import Layer, Stream
 from support import (
     CAPTURES,
     CONVNET,
     CUT,
-    EVENT,
     NO_TIMELINE,
-    RELATIONSHIP,
-    TEXT,
     TINY,
     ToolTest,
     add_test,
     for_each_capture,
     pick,
-    timeline_messages,
 )
 
 BASE, SLOW = CAPTURES / "repeats/base", CAPTURES / "repeats/slow"
@@ -29,31 +25,6 @@ CONVOLUTIONS = ["conv1", "conv2a", "conv2b", "conv3"]
 LAYERS_ONLY = ("--fail-on", "structure,layer")
 STRUCTURE_ONLY = ("--fail-on", "structure")
 TIMES = {f"layer{number}": 100_000 for number in range(10)}
-
-
-def scaled(capture, layers, factor):
-    """The capture with these layers' times multiplied, and all later events moved to suit."""
-    data = capture.read_bytes()
-    found = list(timeline_messages(data))
-    links = [values for _, kind, values in found if kind == RELATIONSHIP]
-
-    def tails(heads, kind):
-        return {tail for type_, _, head, tail, _ in links if type_ == kind and head in heads}
-
-    names = {values[0] for _, kind, values in found if kind == TEXT and values[1] in layers}
-    child = next(values[0] for _, kind, values in found if kind == TEXT and values[1] == "child")
-    named = {head for type_, _, head, tail, _ in links if type_ == LABEL and tail in names}
-    workloads = {tail for _, _, head, tail, role in links if head in named and role == child}
-    edges = tails(tails(workloads, RETENTION), EXECUTION)
-
-    result, shift, start = bytearray(data), 0, None
-    for time, offset, guid in sorted((v[0], at, v[2]) for at, kind, v in found if kind == EVENT):
-        if guid in edges and start is None:
-            start = time
-        elif guid in edges:
-            shift, start = shift + round((time - start) * (factor - 1)), None
-        struct.pack_into("<Q", result, offset, time + shift)
-    return bytes(result)
 
 
 def run_of(layers=TIMES, *, inferences=30, speed=1, seed=0, stream=None, **factors):
@@ -100,13 +71,13 @@ class DiffTest(ToolTest):
 
 class Recordings(DiffTest):
     def check_scaled(self, base, new):
-        self.assert_slower(CONVOLUTIONS, base, scaled(new, CONVOLUTIONS, 4))
-        self.assert_slower([], base, scaled(new, CONVOLUTIONS, 0.5))
+        self.assert_slower(CONVOLUTIONS, base, scaled(new.read_bytes(), CONVOLUTIONS, 4))
+        self.assert_slower([], base, scaled(new.read_bytes(), CONVOLUTIONS, 0.5))
 
     def test_scaling_changes_the_chosen_layers_alone(self):
         run = BASE_RUNS[0]
         before = pick(self.rows("layers", "report", run), "layer", "total_ns")
-        after = self.rows("layers", "report", self.file_of(scaled(run, CONVOLUTIONS, 4)))
+        after = self.rows("layers", "report", self.file_of(scaled(run.read_bytes(), CONVOLUTIONS, 4)))
         expected = {name: time * (4 if name in CONVOLUTIONS else 1) for name, time in before}
         self.assertEqual(dict(pick(after, "layer", "total_ns")), expected)
 
