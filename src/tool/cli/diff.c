@@ -35,19 +35,6 @@ static unsigned chosen_gates(const struct options *options)
     return gates ? gates : (1U << GATE_DAMAGE) - 1;
 }
 
-/* An earlier output in a folder of runs is passed over, but a capture there is not replaced. */
-static bool is_earlier_output(const char *path)
-{
-    if (!output_is_at(path))
-        return false;
-    struct capture trial;
-    (void)read_capture(&trial, path, &(struct request){0});
-    if (trial.reader || trial.problems.items.count > trial.problems.counts[TLD_RULE_UNREADABLE])
-        refuse_to_replace(path);
-    capture_free(&trial);
-    return true;
-}
-
 /* Whatever bears on the verdict goes into the output, with the name of its file. */
 static void keep_notes(struct problem_log *notes, const struct capture *capture)
 {

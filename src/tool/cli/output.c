@@ -146,6 +146,11 @@ void output_close(void)
         fail();
 }
 
+bool output_is_diverted(void)
+{
+    return output.path != NULL;
+}
+
 bool output_is_terminal(void)
 {
     return isatty(output.fd);

@@ -15,6 +15,9 @@ bool output_is_at(const char *path);
 /* Ends the program if so. output_open() does this for each input that the command line names. */
 void refuse_to_replace(const char *input);
 
+/* Whether --output has taken the data away from stdout. */
+bool output_is_diverted(void);
+
 bool output_is_terminal(void);
 bool output_has_color(void);
 

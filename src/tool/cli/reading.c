@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cli/diagnostics.h"
+#include "cli/output.h"
 #include "common/clock.h"
 
 enum {
@@ -109,6 +110,18 @@ int read_capture(struct capture *capture, const char *path, const struct request
         return STATUS_TROUBLE;
     must(status);
     return capture->problems.damaged ? STATUS_FAILED : STATUS_FINE;
+}
+
+bool is_earlier_output(const char *path)
+{
+    if (!output_is_at(path))
+        return false;
+    struct capture trial;
+    (void)read_capture(&trial, path, &(struct request){0});
+    if (trial.reader || trial.problems.items.count > trial.problems.counts[TLD_RULE_UNREADABLE])
+        refuse_to_replace(path);
+    capture_free(&trial);
+    return true;
 }
 
 void explain_no_messages(const struct run *run)

@@ -18,6 +18,9 @@ void show_progress(void *user, uint64_t position, uint64_t size);
  */
 int read_capture(struct capture *capture, const char *path, const struct request *request);
 
+/* An earlier output in a folder of runs is passed over, but a capture there is not replaced. */
+bool is_earlier_output(const char *path);
+
 /* Says on stderr why a stream has no timeline messages, if it is whole and has none. */
 void explain_no_messages(const struct run *run);
 
