@@ -191,10 +191,6 @@ class Recorded(JsonTest):
     def test_diff_names_the_second_convolution_alone(self):
         self.assertEqual(self.verdicts(PROFILE, SLOW, 1), [(5, "Convolution2d")])
 
-    def test_diff_refuses_a_capture(self):
-        for pair in ((PROFILE, CONVNET), (CONVNET, PROFILE)):
-            self.assertIn("JSON", self.refusal("diff", *pair))
-
     def test_commands_that_need_packets_point_to_report(self):
         for command in (["show"], ["dump"], ["show", "-f", "armnn"], ["export", "-f", "raw"]):
             with self.subTest(command):

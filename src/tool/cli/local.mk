@@ -17,6 +17,7 @@ tldecode_SOURCES += \
 	%D%/reading.c %D%/reading.h \
 	%D%/record.c \
 	%D%/report.c \
+	%D%/run_reader.c %D%/run_reader.h \
 	%D%/show.c
 
 bashcompletiondir = $(datadir)/bash-completion/completions

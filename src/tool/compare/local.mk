@@ -4,5 +4,7 @@ libengines_a_SOURCES += \
 	%D%/match.c %D%/match.h \
 	%D%/match_layers.c \
 	%D%/rank_test.c %D%/rank_test.h \
+	%D%/rule.c %D%/rule.h \
 	%D%/runs.c %D%/runs.h \
+	%D%/side.c %D%/side.h \
 	%D%/verdict.c %D%/verdict.h

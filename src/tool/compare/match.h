@@ -4,7 +4,7 @@
 
 #include "profile/store.h"
 
-enum side {
+enum {
     SIDE_BASE,
     SIDE_NEW,
     SIDES

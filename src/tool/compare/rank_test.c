@@ -16,10 +16,18 @@ void times_sort(time_list *times)
         qsort(times->at, kept, sizeof times->at[0], tld_compare_doubles);
 }
 
+double times_quantile(const time_list *times, double fraction)
+{
+    if (times->count == 0)
+        return NAN;
+    const double position = fraction * (double)(times->count - 1);
+    const double below = times->at[(size_t)floor(position)];
+    return below + (times->at[(size_t)ceil(position)] - below) * (position - floor(position));
+}
+
 double times_median(const time_list *times)
 {
-    return times->count ? (times->at[(times->count - 1) / 2] + times->at[times->count / 2]) / 2
-                        : NAN;
+    return times_quantile(times, 0.5);
 }
 
 /* `wins` is the U statistic: the pairs in which the second sample is larger, ties as half. */
@@ -31,13 +39,13 @@ static double p_value(double wins, double a, double b)
     return erfc(z / sqrt(2)) / 2;
 }
 
-double rank_test(const time_list *a, const time_list *b, double scale)
+double rank_test(const time_list *a, const time_list *b)
 {
     double wins = 0;
     size_t below = 0;
     size_t up_to = 0;
     for (size_t i = 0; i < b->count; i++) {
-        const double value = b->at[i] / scale;
+        const double value = b->at[i];
         while (below < a->count && a->at[below] < value)
             below++;
         while (up_to < a->count && a->at[up_to] <= value)

@@ -10,14 +10,15 @@ typedef TLD_ARRAY(double) time_list;
 /* Drops the missing values and sorts the rest. */
 void times_sort(time_list *times);
 
-/* Of sorted times; NaN if there are none. */
+/* These two are of sorted times, and NaN if there are none. `fraction` is from 0 to 1. */
+double times_quantile(const time_list *times, double fraction);
 double times_median(const time_list *times);
 
 /*
  * The one-sided Mann-Whitney U test of sorted times, by the normal approximation. Returns the
- * p-value for `b`, divided by `scale`, being larger than `a`.
+ * p-value for `b` being larger than `a`.
  */
-double rank_test(const time_list *a, const time_list *b, double scale);
+double rank_test(const time_list *a, const time_list *b);
 
 /* The p-value of samples of these sizes that do not overlap at all. */
 double smallest_p_value(size_t a, size_t b);

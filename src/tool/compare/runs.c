@@ -1,34 +1,39 @@
 /*
- * A network's times form a table, with a column for each layer and a row for each inference (within
- * a run) or for each run (between runs). A missing time is NaN.
+ * A network's times form a table, with a column for each layer and a row for each inference. A
+ * missing time is NaN. A region has a time for each of its spans instead.
  */
 #include "compare/runs.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "compare/match.h"
+#include "profile/stats.h"
 
-static tld_status new_timings(struct timings *timings, const tld_profile *profile)
+#define FLOOR 0.05
+#define HIGH 0.9
+#define STALL_FACTOR 3    /* a stall takes this many times the usual, */
+#define STALL_EFFECT 0.02 /* and adds this fraction of an inference's work */
+
+struct column {
+    time_list times;
+    bool by_kernels;
+};
+
+/* The samples of one run, while it is measured. */
+struct samples {
+    const tld_profile *profile;
+    uint64_t skip;
+    struct run_times *run;
+    struct column *columns; /* by layer */
+    time_list *gaps;        /* by network */
+    uint64_t *last_ends;    /* by inference: of its latest workload, or 0 */
+    time_list scratch;
+};
+
+static tld_status add_time(time_list *times, double time)
 {
-    timings->layers = calloc(profile->layers.count + 1, sizeof(struct timing));
-    timings->networks = calloc(profile->networks.count + 1, sizeof(struct timing));
-    return timings->layers && timings->networks ? TLD_OK : TLD_E_MEMORY;
-}
-
-static void free_timings(struct timings *timings, const tld_profile *profile)
-{
-    for (size_t i = 0; timings->layers && i < profile->layers.count; i++)
-        free(timings->layers[i].times.at);
-    for (size_t i = 0; timings->networks && i < profile->networks.count; i++)
-        free(timings->networks[i].times.at);
-    free(timings->layers);
-    free(timings->networks);
-}
-
-static tld_status add_time(struct timing *timing, double time)
-{
-    return TLD_APPEND(timing->times, time) ? TLD_OK : TLD_E_MEMORY;
+    return TLD_APPEND(*times, time) ? TLD_OK : TLD_E_MEMORY;
 }
 
 /* An only sample is never skipped: its ratio is worth showing, though it cannot be tested. */
@@ -37,233 +42,259 @@ static bool is_warm_up(uint64_t number, uint64_t count, uint64_t skip)
     return number <= skip && count > 1;
 }
 
-static bool inference_counts(const tld_profile *profile, const tld_inference *inference,
-                             uint64_t skip)
+static bool inference_counts(const struct samples *samples, const tld_inference *inference)
 {
+    const tld_network *network = &samples->profile->networks.at[inference->span.network];
     return inference->finished &&
-           !is_warm_up(inference->number,
-                       profile->networks.at[inference->span.network].inference_count, skip);
+           !is_warm_up(inference->number, network->inference_count, samples->skip);
 }
 
-/* Adds the latencies, and an empty column for each layer that ran in at least a quarter of them. */
-static tld_status add_columns(const struct timings *timings, const tld_profile *profile, tld_id id,
-                              uint64_t skip)
+static tld_status add_latencies(const struct samples *samples, tld_id id)
 {
-    const tld_network *network = &profile->networks.at[id];
-    for (size_t row = 0; row < network->inference_count; row++) {
-        const tld_inference *inference = &profile->inferences.at[network->inferences[row]];
-        TLD_TRY(add_time(&timings->networks[id],
-                         !inference->asynchronous && inference_counts(profile, inference, skip)
-                             ? (double)inference->span.duration
-                             : NAN));
+    const tld_network *network = &samples->profile->networks.at[id];
+    time_list *latencies = &samples->run->networks[id].latencies;
+    for (size_t i = 0; i < network->inference_count; i++) {
+        const tld_inference *inference = &samples->profile->inferences.at[network->inferences[i]];
+        if (!inference->asynchronous && inference_counts(samples, inference))
+            TLD_TRY(add_time(latencies, (double)inference->span.duration));
     }
+    times_sort(latencies);
+    return TLD_OK;
+}
+
+/*
+ * Adds an empty column for each layer that ran in at least a quarter of the inferences. A copy that
+ * follows work on a GPU gets none, since it mostly waits for that work. Any other copy's time is
+ * its own.
+ */
+static tld_status add_columns(const struct samples *samples, const tld_network *network)
+{
+    bool gpu_is_busy = false;
     for (size_t i = 0; i < network->layer_count; i++) {
-        const tld_layer *layer = &profile->layers.at[network->layers[i]];
-        const bool has_rows = !layer->is_region && layer->time.count > 0 &&
+        const tld_layer *layer = &samples->profile->layers.at[network->layers[i]];
+        struct column *column = &samples->columns[network->layers[i]];
+        const bool is_copy = tld_only_hands_over(layer->op_type);
+        const bool waits = is_copy && gpu_is_busy;
+        column->by_kernels = network->by_kernel_time && tld_is_gpu(layer->backend) && !is_copy;
+        gpu_is_busy = !is_copy && (gpu_is_busy || (column->by_kernels && layer->kernel_time.total));
+        const bool has_rows = !layer->is_region && !waits && layer->time.count > 0 &&
                               layer->time.count * 4 >= network->latency.count;
         for (size_t row = 0; has_rows && row < network->inference_count; row++)
-            TLD_TRY(add_time(&timings->layers[network->layers[i]], NAN));
+            TLD_TRY(add_time(&column->times, NAN));
     }
     return TLD_OK;
+}
+
+static tld_status add_gap(const struct samples *samples, const tld_span *span)
+{
+    const uint64_t last_end = samples->last_ends[span->inference];
+    samples->last_ends[span->inference] = span->start + span->duration;
+    if (last_end == 0 || span->start < last_end)
+        return TLD_OK;
+    return add_time(&samples->gaps[span->network], (double)(span->start - last_end));
 }
 
 /* A layer's time in an inference is that of all its workloads. */
-static void add_to_row(const struct timings *timings, const tld_profile *profile,
-                       const tld_span *span, uint64_t time)
+static tld_status add_span(const struct samples *samples, const tld_span *span, uint64_t kernels)
 {
-    const time_list *times = &timings->layers[span->layer].times;
-    const tld_inference *inference = tld_profile_inference(profile, span->inference);
-    if (!inference || !times->at)
-        return;
-    double *cell = &times->at[inference->number - 1];
-    *cell = (isnan(*cell) ? 0 : *cell) + (double)time;
+    const tld_inference *inference = tld_profile_inference(samples->profile, span->inference);
+    if (span->layer == TLD_NONE || (inference && !inference_counts(samples, inference)))
+        return TLD_OK;
+    const tld_layer *layer = &samples->profile->layers.at[span->layer];
+    struct column *column = &samples->columns[span->layer];
+    if (layer->is_region) {
+        const bool warming_up =
+            !inference && is_warm_up(column->times.count + 1, layer->time.count, samples->skip);
+        return add_time(&column->times, warming_up ? NAN : (double)span->duration);
+    }
+    if (!inference)
+        return TLD_OK;
+    if (column->times.at) {
+        double *cell = &column->times.at[inference->number - 1];
+        *cell =
+            (isnan(*cell) ? 0 : *cell) + (double)(column->by_kernels ? kernels : span->duration);
+    }
+    return add_gap(samples, span);
 }
 
-static tld_status gather(const struct timings *timings, const tld_profile *profile, uint64_t skip)
+static tld_status gather(const struct samples *samples)
 {
-    for (tld_id id = 0; id < profile->networks.count; id++)
-        TLD_TRY(add_columns(timings, profile, id, skip));
-    const tld_kernel_run *run = profile->kernel_runs.at;
-    const tld_kernel_run *runs_end = run ? run + profile->kernel_runs.count : NULL;
+    const tld_profile *profile = samples->profile;
+    for (tld_id id = 0; id < profile->networks.count; id++) {
+        TLD_TRY(add_latencies(samples, id));
+        TLD_TRY(add_columns(samples, &profile->networks.at[id]));
+    }
+    size_t next_run = 0;
     for (tld_id id = 0; id < profile->spans.count; id++) {
-        const tld_span *span = &profile->spans.at[id];
-        uint64_t kernel_time = 0;
-        for (; run != runs_end && run->span == id; run++)
-            kernel_time += run->duration;
-        const tld_inference *inference = tld_profile_inference(profile, span->inference);
-        if (span->layer == TLD_NONE || (inference && !inference_counts(profile, inference, skip)))
-            continue;
-        struct timing *timing = &timings->layers[span->layer];
-        const tld_layer *layer = &profile->layers.at[span->layer];
-        const bool warming_up =
-            !inference && is_warm_up(timing->times.count + 1, layer->time.count, skip);
-        if (layer->is_region)
-            TLD_TRY(add_time(timing, warming_up ? NAN : (double)span->duration));
-        else
-            add_to_row(timings, profile, span,
-                       tld_goes_by_kernels(&profile->networks.at[span->network], layer)
-                           ? kernel_time
-                           : span->duration);
+        uint64_t kernels = 0;
+        for (;
+             next_run < profile->kernel_runs.count && profile->kernel_runs.at[next_run].span == id;
+             next_run++)
+            kernels = tld_add_capped(kernels, profile->kernel_runs.at[next_run].duration);
+        TLD_TRY(add_span(samples, &profile->spans.at[id], kernels));
     }
     return TLD_OK;
 }
-
-/* One network's table. */
-struct table {
-    const tld_profile *profile;
-    const tld_network *network;
-    struct timing *layers; /* of the whole profile, by id */
-    struct timing *latency;
-    time_list scratch;
-};
 
 /* Sorts a copy, since the rows must stay in order. */
-static tld_status find_median(struct table *table, struct timing *timing)
+static tld_status measure_as_it_ran(struct samples *samples, tld_id id)
 {
-    time_list *copy = &table->scratch;
-    if (!TLD_RESERVE(*copy, timing->times.count))
+    const time_list *times = &samples->columns[id].times;
+    const tld_layer *layer = &samples->profile->layers.at[id];
+    const tld_network *network = &samples->profile->networks.at[layer->network];
+    time_list *copy = &samples->scratch;
+    if (!TLD_RESERVE(*copy, times->count))
         return TLD_E_MEMORY;
-    for (copy->count = 0; copy->count < timing->times.count; copy->count++)
-        copy->at[copy->count] = timing->times.at[copy->count];
+    for (copy->count = 0; copy->count < times->count; copy->count++)
+        copy->at[copy->count] = times->at[copy->count];
     times_sort(copy);
-    timing->median = times_median(copy);
+    samples->run->layers[id] = (struct timing){
+        .samples = copy->count,
+        .calls = layer->is_region
+                     ? (double)layer->time.count / fmax((double)network->latency.count, 1)
+                     : 1,
+        .floor = times_quantile(copy, FLOOR),
+        .median = times_median(copy),
+    };
     return TLD_OK;
 }
 
-static tld_status find_weights(struct table *table)
+static bool has_rows(const struct samples *samples, tld_id id)
 {
-    const tld_network *network = table->network;
-    const tld_layer *layers = table->profile->layers.at;
-    double work = 0;
-    TLD_TRY(find_median(table, table->latency));
+    return !samples->profile->layers.at[id].is_region && samples->columns[id].times.count > 0;
+}
+
+/* Divides a row by the machine's slowdown: the median of each time over its layer's floor. */
+static tld_status scale_row(struct samples *samples, const tld_network *network, size_t row,
+                            double work)
+{
+    time_list *ratios = &samples->scratch;
+    ratios->count = 0;
     for (size_t i = 0; i < network->layer_count; i++) {
         const tld_id id = network->layers[i];
-        TLD_TRY(find_median(table, &table->layers[id]));
-        work += layers[id].is_region ? 0 : fmax(table->layers[id].median, 0);
-    }
-    const double whole = network->by_kernel_time ? work : fmax(table->latency->median, work);
-    for (size_t i = 0; i < network->layer_count; i++) {
-        const tld_layer *layer = &layers[network->layers[i]];
-        struct timing *timing = &table->layers[network->layers[i]];
-        if (timing->median > 0)
-            timing->weight = layer->is_region ? layer->share / 100 : timing->median / whole;
-    }
-    return TLD_OK;
-}
-
-/* Divides a row by the machine's slowdown: the median of each time over its layer's median. */
-static tld_status normalize_row(struct table *table, const tld_id *columns, size_t count,
-                                size_t row)
-{
-    time_list *ratios = &table->scratch;
-    ratios->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct timing *timing = &table->layers[columns[i]];
-        if (timing->weight > MEASURABLE &&
-            !TLD_APPEND(*ratios, timing->times.at[row] / timing->median))
-            return TLD_E_MEMORY;
+        const double floor = samples->run->layers[id].floor;
+        if (has_rows(samples, id) && floor > MEASURABLE * work)
+            TLD_TRY(add_time(ratios, samples->columns[id].times.at[row] / floor));
     }
     times_sort(ratios);
     const double slowdown = times_median(ratios);
-    for (size_t i = 0; ratios->count >= FEWEST_VOTERS && slowdown > 0 && i < count; i++)
-        table->layers[columns[i]].times.at[row] /= slowdown;
+    for (size_t i = 0; ratios->count >= FEWEST_VOTERS && slowdown > 0 && i < network->layer_count;
+         i++)
+        if (has_rows(samples, network->layers[i]))
+            samples->columns[network->layers[i]].times.at[row] /= slowdown;
     return TLD_OK;
 }
 
-/* Within a run, a region has a time for each span instead of each row, so it is no column. */
-static tld_status summarize_table(struct table *table, bool between_runs)
+/* Sorts the times, and returns their interquartile range. */
+static double measure_scaled(struct timing *timing, time_list *times, double work)
 {
-    const tld_network *network = table->network;
-    tld_id *columns = calloc(network->layer_count + 1, sizeof *columns);
-    size_t count = 0;
-    for (size_t i = 0; columns && i < network->layer_count; i++) {
+    times_sort(times);
+    timing->usual = times_median(times);
+    timing->high = times_quantile(times, HIGH);
+    const double bound = fmax(STALL_FACTOR * timing->usual, timing->usual + STALL_EFFECT * work);
+    for (size_t i = times->count; i > 0 && times->at[i - 1] > bound; i--)
+        timing->stalls++;
+    return times_quantile(times, 0.75) - times_quantile(times, 0.25);
+}
+
+static void measure_spread(struct samples *samples, const tld_network *network, double work)
+{
+    double ranges = 0;
+    double usuals = 0;
+    for (size_t i = 0; i < network->layer_count; i++) {
         const tld_id id = network->layers[i];
-        if (table->layers[id].times.count > 0 &&
-            (between_runs || !table->profile->layers.at[id].is_region))
-            columns[count++] = id;
+        struct timing *timing = &samples->run->layers[id];
+        const double range = measure_scaled(timing, &samples->columns[id].times, work);
+        timing->spread = range / timing->usual;
+        if (has_rows(samples, id)) {
+            ranges += range;
+            usuals += timing->usual;
+        }
     }
-    tld_status status = columns ? find_weights(table) : TLD_E_MEMORY;
-    for (size_t row = 0; status == TLD_OK && row < table->latency->times.count; row++)
-        status = normalize_row(table, columns, count, row);
-    free(columns);
-    return status;
+    for (size_t i = 0; i < network->layer_count; i++)
+        if (has_rows(samples, network->layers[i]))
+            samples->run->layers[network->layers[i]].spread = ranges / usuals;
 }
 
-/* Finds the medians and weights, then normalizes and sorts the times. */
-static tld_status summarize(const struct timings *timings, const tld_profile *profile,
-                            bool between_runs)
+static tld_status measure_network(struct samples *samples, tld_id id)
 {
-    for (size_t id = 0; id < profile->networks.count; id++) {
-        struct table table = {profile, &profile->networks.at[id], timings->layers,
-                              &timings->networks[id]};
-        const tld_status status = summarize_table(&table, between_runs);
-        free(table.scratch.at);
-        TLD_TRY(status);
-        times_sort(&table.latency->times);
+    const tld_network *network = &samples->profile->networks.at[id];
+    double work = 0;
+    for (size_t i = 0; i < network->layer_count; i++) {
+        TLD_TRY(measure_as_it_ran(samples, network->layers[i]));
+        if (has_rows(samples, network->layers[i]))
+            work += fmax(samples->run->layers[network->layers[i]].floor, 0);
     }
-    for (size_t id = 0; id < profile->layers.count; id++)
-        times_sort(&timings->layers[id].times);
+    for (size_t row = 0; row < network->inference_count; row++)
+        TLD_TRY(scale_row(samples, network, row, work));
+    measure_spread(samples, network, work);
+
+    /* The host's pauses say nothing of a GPU's speed, and spans laid end to end have none. */
+    times_sort(&samples->gaps[id]);
+    const double gap = times_quantile(&samples->gaps[id], FLOOR);
+    samples->run->networks[id].gap = gap > 0 && !network->by_kernel_time ? gap : NAN;
     return TLD_OK;
 }
 
-static tld_status add_medians(struct timing *rows, size_t count, const tld_id *partners,
-                              const struct timing *run)
+static tld_status measure(struct samples *samples)
 {
-    for (size_t id = 0; id < count; id++)
-        TLD_TRY(add_time(&rows[id],
-                         partners[id] == TLD_NONE ? NAN : times_median(&run[partners[id]].times)));
+    const struct run_times *run = samples->run;
+    if (!run->layers || !run->networks || !samples->columns || !samples->gaps ||
+        !samples->last_ends)
+        return TLD_E_MEMORY;
+    TLD_TRY(gather(samples));
+    for (tld_id id = 0; id < samples->profile->networks.count; id++)
+        TLD_TRY(measure_network(samples, id));
     return TLD_OK;
 }
 
-static tld_status note_change(void *user, const struct change *change)
+static void free_samples(struct samples *samples)
 {
-    ((struct runs *)user)->uneven |= !change->of_regions;
-    return TLD_OK;
+    for (size_t i = 0; samples->columns && i < samples->profile->layers.count; i++)
+        free(samples->columns[i].times.at);
+    for (size_t i = 0; samples->gaps && i < samples->profile->networks.count; i++)
+        free(samples->gaps[i].at);
+    free(samples->columns);
+    free(samples->gaps);
+    free(samples->last_ends);
+    free(samples->scratch.at);
 }
 
-/* Fills `timings` from one run, and adds its medians as a row of `runs->between`. */
-static tld_status add_row(struct runs *runs, const tld_profile *profile, struct timings *timings,
-                          uint64_t skip)
+/* Many runs are held at once, and their spans are most of each. */
+static void drop_spans(tld_profile *profile)
 {
-    TLD_TRY(new_timings(timings, profile));
-    TLD_TRY(gather(timings, profile, skip));
-    TLD_TRY(summarize(timings, profile, false));
-    struct match match;
-    tld_status status = match_profiles(&match, runs->first, profile);
-    if (status == TLD_OK)
-        status = list_changes(&match, note_change, runs);
-    if (status == TLD_OK)
-        status = add_medians(runs->between.layers, runs->first->layers.count,
-                             match.layers[SIDE_BASE], timings->layers);
-    if (status == TLD_OK)
-        status = add_medians(runs->between.networks, runs->first->networks.count,
-                             match.networks[SIDE_BASE], timings->networks);
-    match_free(&match);
+    free(profile->spans.at);
+    free(profile->kernel_runs.at);
+    memset(&profile->spans, 0, sizeof profile->spans);
+    memset(&profile->kernel_runs, 0, sizeof profile->kernel_runs);
+}
+
+tld_status run_times_measure(struct run_times *run, tld_profile *profile, uint64_t skip)
+{
+    *run = (struct run_times){
+        .profile = profile,
+        .layers = calloc(profile->layers.count + 1, sizeof *run->layers),
+        .networks = calloc(profile->networks.count + 1, sizeof *run->networks),
+    };
+    struct samples samples = {
+        profile,
+        skip,
+        run,
+        calloc(profile->layers.count + 1, sizeof *samples.columns),
+        calloc(profile->networks.count + 1, sizeof *samples.gaps),
+        calloc(profile->inferences.count + 1, sizeof *samples.last_ends),
+    };
+    const tld_status status = measure(&samples);
+    free_samples(&samples);
+    drop_spans(profile);
     return status;
 }
 
-tld_status runs_add(struct runs *runs, tld_profile *profile, uint64_t skip)
+void run_times_free(struct run_times *run)
 {
-    if (runs->count++ == 0) {
-        runs->first = profile;
-        TLD_TRY(new_timings(&runs->between, profile));
-        return add_row(runs, profile, &runs->within, skip);
-    }
-    struct timings timings = {0};
-    const tld_status status = add_row(runs, profile, &timings, skip);
-    free_timings(&timings, profile);
-    tld_profile_free(profile);
-    return status;
-}
-
-tld_status runs_settle(struct runs *runs)
-{
-    return summarize(&runs->between, runs->first, true);
-}
-
-void runs_free(struct runs *runs)
-{
-    free_timings(&runs->within, runs->first);
-    free_timings(&runs->between, runs->first);
-    tld_profile_free(runs->first);
+    for (size_t i = 0; run->networks && i < run->profile->networks.count; i++)
+        free(run->networks[i].latencies.at);
+    free(run->networks);
+    free(run->layers);
+    tld_profile_free(run->profile);
 }

@@ -1,11 +1,11 @@
-/* One side of a comparison: the times of one run, or of several repeats of it. */
+/* A run, reduced to the few figures of each layer that a comparison needs. */
 #ifndef TLD_COMPARE_RUNS_H
 #define TLD_COMPARE_RUNS_H
 
 #include "compare/rank_test.h"
 #include "profile/store.h"
 
-/* The time of a layer with less than this fraction of an inference is mostly clock noise. */
+/* The time of a layer with less than this fraction of the work is mostly clock noise. */
 #define MEASURABLE 0.002
 
 /* With fewer layers than this, a change in one cannot be told from a drift in all. */
@@ -13,35 +13,35 @@ enum {
     FEWEST_VOTERS = 3
 };
 
+/* A layer or region in one run. With no samples, its times are NaN. */
 struct timing {
-    time_list times; /* in the end sorted, and normalized for the machine's speed */
-    double median;   /* as measured; NaN with no times */
-    double weight;   /* of a layer: its fraction of an inference */
+    size_t samples;
+    double calls;  /* in an inference or, for a region outside any network, in the run */
+    double floor;  /* the 5th percentile. Noise only adds time, so this is the steadiest figure */
+    double median; /* as measured */
+    double usual;  /* the median, once each inference is scaled to the machine's best speed */
+    double high;   /* the 90th percentile of those scaled times */
+    double spread; /* the interquartile range over the median: its network's, or a region's own */
+    size_t stalls; /* the samples that were far over the usual */
 };
 
-/* By id in the first run's profile. */
-struct timings {
+struct network_timing {
+    time_list latencies; /* sorted */
+    double gap;          /* the floor of the pauses between workloads; NaN if unknown */
+};
+
+struct run_times {
+    tld_profile *profile; /* without its spans */
+    const char *file;     /* for the caller to set */
     struct timing *layers;
-    struct timing *networks;
-};
-
-/* All zero is empty. */
-struct runs {
-    tld_profile *first; /* later runs are matched to its networks and layers */
-    size_t count;
-    bool uneven;            /* some run's structure differs from the first's */
-    struct timings within;  /* of the first run: a time for each inference or region span */
-    struct timings between; /* a time for each run, which is its median */
+    struct network_timing *networks;
 };
 
 /*
- * Takes over a profile, whether or not it succeeds. The first `skip` inferences of each network
- * are left out, and as many spans of each region outside one. Error: TLD_E_MEMORY.
+ * Takes over a profile, so run_times_free() is due in any case. The first `skip` inferences of each
+ * network are left out, and as many spans of each region outside one. Error: TLD_E_MEMORY.
  */
-tld_status runs_add(struct runs *runs, tld_profile *profile, uint64_t skip);
-
-/* Computes `between`; call it after the last run. Error: TLD_E_MEMORY. */
-tld_status runs_settle(struct runs *runs);
-void runs_free(struct runs *runs);
+tld_status run_times_measure(struct run_times *run, tld_profile *profile, uint64_t skip);
+void run_times_free(struct run_times *run);
 
 #endif

@@ -3,23 +3,43 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "base/number.h"
 
 const char *const gate_names[GATE_COUNT] = {"structure", "layer", "overall", "inconclusive",
                                             "damage"};
+
+enum {
+    MOST_NAMED = 3 /* of the layers that one finding is about */
+};
 
 /* Names the network only where there are several. A failure shows in `diff->text.failed`. */
 TLD_PRINTF(5, 6)
 static void add_finding(struct diff *diff, enum gate gate, uint32_t network, const tld_layer *layer,
                         const char *format, ...)
 {
-    char text[TLD_MESSAGE_SIZE];
+    char text[2 * TLD_MESSAGE_SIZE];
     const bool named = network > 0 && diff->comparison.networks.count > 1;
     const int length = named ? snprintf(text, sizeof text, "network %u: ", (unsigned)network) : 0;
     TLD_FORMAT_INTO(text + length, sizeof text - (size_t)length, format);
     const char *subject = layer ? layer->label : gate_names[TLD_MIN(gate, GATE_DAMAGE)];
-    const struct diff_finding finding = {gate, subject, tld_arena_string(&diff->text, text)};
+    const struct diff_finding finding = {gate, false, subject, tld_arena_string(&diff->text, text)};
     diff->text.failed |= !TLD_APPEND(diff->findings, finding);
+}
+
+/* Whether --fail-on takes in that kind of timing: it names it, or names neither kind. */
+static bool heeds(const struct diff *diff, enum gate timing)
+{
+    const unsigned timed = diff->gates & (1U << GATE_LAYER | 1U << GATE_OVERALL);
+    return timed == 0 || timed >> timing & 1;
+}
+
+/* Says that something was not judged. That fails only where it may hide a slowdown. */
+static void add_doubt(struct diff *diff, bool may_hide, uint32_t network, const char *text)
+{
+    add_finding(diff, may_hide ? GATE_INCONCLUSIVE : GATE_COUNT, network, NULL, "%s", text);
+    if (!diff->text.failed)
+        diff->findings.at[diff->findings.count - 1].is_doubt = true;
 }
 
 static tld_status take_change(void *user, const struct change *change)
@@ -37,23 +57,62 @@ const tld_layer *judged_layer(const struct diff *diff, const struct judgement *j
     return tld_profile_layer(diff->comparison.match.profiles[side], judgement->ids[side]);
 }
 
-static tld_number_text median_text(const struct judgement *judgement, int side)
+/* Its medians, such as "2.00 ms to 8.00 ms"; or its floors, if noise has reversed those. */
+static tld_number_text times_text(const struct judgement *judgement, int side)
 {
-    return tld_duration_text(whole_nanoseconds(judgement->medians[side]));
+    const bool is_reversed =
+        (judgement->ratio - 1) * (judgement->floors[SIDE_NEW] - judgement->floors[SIDE_BASE]) < 0;
+    const double time = is_reversed ? judgement->floors[side] : judgement->medians[side];
+    return isnan(time) ? (tld_number_text){"no time"} : tld_duration_text(whole_nanoseconds(time));
+}
+
+static void find_counts(struct diff *diff)
+{
+    for (size_t i = 0; i < diff->comparison.layers.count; i++) {
+        const struct judgement *pair = &diff->comparison.layers.at[i];
+        const tld_layer *region = judged_layer(diff, pair);
+        char message[TLD_MESSAGE_SIZE];
+        if (pair->verdict != VERDICT_OTHER_COUNT)
+            continue;
+        (void)snprintf(message, sizeof message, "region %.100s is called %.3g times as often",
+                       region->label, pair->calls_ratio);
+        diff->text.failed |= take_change(diff, &(struct change){"count", pair->network, region,
+                                                                true, message}) != TLD_OK;
+    }
+}
+
+static void find_layer(struct diff *diff, const struct judgement *pair)
+{
+    const enum gate gate = pair->timing == VERDICT_SLOWER ? GATE_LAYER : GATE_COUNT;
+    const tld_layer *layer = judged_layer(diff, pair);
+    const char *verdict = verdict_name(pair->timing);
+    if (pair->reason == REASON_TAIL)
+        add_finding(diff, gate, pair->network, layer,
+                    "%.100s is %s in its slowest tenth: the 90th percentile is %.2f times what it "
+                    "was, against the median",
+                    layer->label, verdict, pair->tail_ratio);
+    else if (pair->reason == REASON_MEDIAN)
+        add_finding(diff, gate, pair->network, layer,
+                    "%.100s is %s most of the time, though not at its best: %s to %s", layer->label,
+                    verdict, tld_duration_text(whole_nanoseconds(pair->medians[SIDE_BASE])).text,
+                    tld_duration_text(whole_nanoseconds(pair->medians[SIDE_NEW])).text);
+    else
+        add_finding(diff, gate, pair->network, layer,
+                    "%.100s is %s: %s to %s, %.2f times once noise and drift are taken out",
+                    layer->label, verdict, times_text(pair, SIDE_BASE).text,
+                    times_text(pair, SIDE_NEW).text, pair->adjusted_ratio);
 }
 
 static void find_layers(struct diff *diff, enum verdict verdict)
 {
-    for (size_t i = 0; i < diff->comparison.layers.count; i++) {
-        const struct judgement *layer = &diff->comparison.layers.at[i];
-        if (layer->timing == verdict)
-            add_finding(diff, verdict == VERDICT_SLOWER ? GATE_LAYER : GATE_COUNT, layer->network,
-                        judged_layer(diff, layer),
-                        "%.100s is %s: %s to %s, %.2f times once the drift is taken out",
-                        judged_layer(diff, layer)->label, verdict_name(verdict),
-                        median_text(layer, SIDE_BASE).text, median_text(layer, SIDE_NEW).text,
-                        layer->adjusted_ratio);
-    }
+    for (size_t i = 0; i < diff->comparison.layers.count; i++)
+        if (diff->comparison.layers.at[i].timing == verdict)
+            find_layer(diff, &diff->comparison.layers.at[i]);
+}
+
+static const char *whole_of(const struct judgement *network)
+{
+    return network->network == 0 ? "the time in all regions" : "the median inference";
 }
 
 static void find_overall(struct diff *diff, const struct judgement *network)
@@ -65,63 +124,173 @@ static void find_overall(struct diff *diff, const struct judgement *network)
         network->timing == VERDICT_SLOWER && network->drift - 1 > (network->ratio - 1) / 2;
     add_finding(
         diff, network->timing == VERDICT_SLOWER ? GATE_OVERALL : GATE_COUNT, network->network, NULL,
-        "the median inference is %s: %s to %s, %.2f times%s", verdict_name(network->timing),
-        median_text(network, SIDE_BASE).text, median_text(network, SIDE_NEW).text, network->ratio,
+        "%s is %s: %s to %s, %.2f times%s", whole_of(network), verdict_name(network->timing),
+        times_text(network, SIDE_BASE).text, times_text(network, SIDE_NEW).text, network->ratio,
         together ? ". All layers moved together, and a noisy machine looks the same: gate on "
                    "layers alone with --fail-on structure,layer, or compare folders of "
                    "repeated runs"
                  : "");
 }
 
+static void doubt_overall(struct diff *diff, const struct judgement *network)
+{
+    char text[TLD_MESSAGE_SIZE];
+    char ratio[TLD_NUMBER_SIZE] = "";
+    const bool is_untimed = isnan(network->ratio);
+    if (network->verdict != VERDICT_INCONCLUSIVE)
+        return;
+    if (!is_untimed)
+        (void)snprintf(ratio, sizeof ratio, ", %.2f times", network->ratio);
+    (void)snprintf(text, sizeof text, "%s was not judged: %s to %s%s; %s", whole_of(network),
+                   times_text(network, SIDE_BASE).text, times_text(network, SIDE_NEW).text, ratio,
+                   is_untimed ? "a side has no inference that was timed"
+                   : network->reason == REASON_TOO_FEW
+                       ? "there are too few samples, so run it about ten times a side"
+                       : "noise could explain that, so repeat the runs");
+    /* With too few inferences for the latency, there are too few for any layer. */
+    add_doubt(diff,
+              network->is_suspect &&
+                  (network->reason == REASON_TOO_FEW || heeds(diff, GATE_OVERALL)),
+              network->network, text);
+}
+
+typedef bool pair_test(const struct judgement *pair);
+
+static bool is_suspect(const struct judgement *pair)
+{
+    return pair->is_suspect;
+}
+
+static bool is_unjudged(const struct judgement *pair)
+{
+    return pair->reason == REASON_TOO_FEW && !pair->is_suspect && !(pair->weight <= MEASURABLE);
+}
+
+static bool is_let_off(const struct judgement *pair)
+{
+    return pair->reason == REASON_TOO_SMALL && !(pair->adjusted_ratio < 1);
+}
+
+/* The part of the work that a layer has gained, roughly: enough to rank by. */
+static double gain_of(const struct judgement *pair)
+{
+    const double ratio =
+        fmax(fmax(pair->ratio, pair->adjusted_ratio), fmax(pair->tail_ratio / 10, 1));
+    return fmax(pair->weight, 0) * (1 - 1 / ratio);
+}
+
+/* Returns how many layers pass the test, and in `top` those that gained most. */
+static size_t pick_layers(const struct diff *diff, pair_test *passes,
+                          const struct judgement *top[MOST_NAMED])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < diff->comparison.layers.count; i++) {
+        const struct judgement *pair = &diff->comparison.layers.at[i];
+        if (!passes(pair))
+            continue;
+        size_t place = TLD_MIN(count, MOST_NAMED);
+        for (; place > 0 && gain_of(top[place - 1]) < gain_of(pair); place--)
+            if (place < MOST_NAMED)
+                top[place] = top[place - 1];
+        if (place < MOST_NAMED)
+            top[place] = pair;
+        count++;
+    }
+    return count;
+}
+
+/* Such as "conv (2.00 ms to 8.00 ms), fc, and 3 more". Returns whether any layer passes. */
+static bool name_layers(const struct diff *diff, pair_test *passes, struct name_list *names)
+{
+    const struct judgement *top[MOST_NAMED];
+    const size_t count = pick_layers(diff, passes, top);
+    *names = (struct name_list){0};
+    for (size_t i = 0; i < TLD_MIN(count, MOST_NAMED); i++) {
+        char where[TLD_NUMBER_SIZE] = "";
+        if (top[i]->network > 0 && diff->comparison.networks.count > 1)
+            (void)snprintf(where, sizeof where, " of network %u", (unsigned)top[i]->network);
+        const char *label = judged_layer(diff, top[i])->label;
+        if (passes == is_unjudged)
+            list_name(names, "%.100s%s", label, where);
+        else if (top[i]->tail_ratio > fmax(fmax(top[i]->adjusted_ratio, top[i]->ratio), 2))
+            list_name(names, "%.100s%s (%.1f times in its slowest tenth)", label, where,
+                      top[i]->tail_ratio);
+        else
+            list_name(names, "%.100s%s (%s to %s)", label, where,
+                      times_text(top[i], SIDE_BASE).text, times_text(top[i], SIDE_NEW).text);
+    }
+    if (count > MOST_NAMED)
+        list_name(names, "and %zu more", count - MOST_NAMED);
+    return count > 0;
+}
+
 /* Timing counts as judged only in a way that could have failed the run. */
 static bool judged_any_timing(const struct diff *diff)
 {
-    const unsigned timed = diff->gates & (1U << GATE_LAYER | 1U << GATE_OVERALL);
     const struct comparison *comparison = &diff->comparison;
-    for (size_t i = 0; timed != 1U << GATE_OVERALL && i < comparison->layers.count; i++)
-        if (comparison->layers.at[i].measurable &&
-            comparison->layers.at[i].timing != VERDICT_INCONCLUSIVE)
+    for (size_t i = 0; heeds(diff, GATE_LAYER) && i < comparison->layers.count; i++)
+        if (comparison->layers.at[i].weight > MEASURABLE &&
+            comparison->layers.at[i].reason != REASON_TOO_FEW)
             return true;
-    for (size_t i = 0; timed != 1U << GATE_LAYER && i < comparison->networks.count; i++)
+    for (size_t i = 0; heeds(diff, GATE_OVERALL) && i < comparison->networks.count; i++)
         if (comparison->networks.at[i].timing != VERDICT_INCONCLUSIVE)
             return true;
     return false;
 }
 
+static void find_doubts(struct diff *diff)
+{
+    struct name_list names;
+    char text[sizeof names.text + TLD_MESSAGE_SIZE];
+    if (name_layers(diff, is_suspect, &names)) {
+        (void)snprintf(text, sizeof text,
+                       "inconclusive, but may be slower: %s; repeat the runs, about four a side, "
+                       "and compare the folders",
+                       names.text);
+        add_doubt(diff, heeds(diff, GATE_LAYER), 0, text);
+    }
+    for (size_t i = 0; i < diff->comparison.networks.count; i++)
+        doubt_overall(diff, &diff->comparison.networks.at[i]);
+    if (!judged_any_timing(diff)) {
+        add_doubt(diff, true, 0,
+                  "inconclusive: no timing that --fail-on names could be judged; that takes about "
+                  "ten inferences a side, and times that are not too scattered");
+    } else if (name_layers(diff, is_unjudged, &names)) {
+        (void)snprintf(text, sizeof text,
+                       "not judged, for want of samples or of layers to tell the drift by: %s",
+                       names.text);
+        add_doubt(diff, false, 0, text);
+    }
+    if (name_layers(diff, is_let_off, &names))
+        add_finding(diff, GATE_COUNT, 0, NULL, "past the threshold, but too small to fail on: %s",
+                    names.text);
+}
+
 tld_status diff_conclude(struct diff *diff, double threshold)
 {
-    struct runs *sides = diff->sides;
-    TLD_TRY(runs_settle(&sides[SIDE_BASE]));
-    TLD_TRY(runs_settle(&sides[SIDE_NEW]));
-    TLD_TRY(compare_runs(&diff->comparison, sides, threshold));
+    TLD_TRY(compare_runs(&diff->comparison, diff->sides, threshold));
     if (diff->damaged)
         add_finding(
             diff, GATE_DAMAGE, 0, NULL,
             "an input is damaged, or its run went wrong, so the comparison cannot be trusted; "
             "'tldecode check' says more");
-    if (sides[SIDE_BASE].uneven || sides[SIDE_NEW].uneven)
+    if (diff->comparison.figures[SIDE_BASE].first_uneven ||
+        diff->comparison.figures[SIDE_NEW].first_uneven)
         add_finding(diff, GATE_STRUCTURE, 0, NULL,
                     "the runs in one folder differ from each other in structure");
     TLD_TRY(list_changes(&diff->comparison.match, take_change, diff));
+    find_counts(diff);
     find_layers(diff, VERDICT_SLOWER);
     for (size_t i = 0; i < diff->comparison.networks.count; i++)
         find_overall(diff, &diff->comparison.networks.at[i]);
+    find_doubts(diff);
     find_layers(diff, VERDICT_FASTER);
-    if (!judged_any_timing(diff))
-        add_finding(
-            diff, GATE_INCONCLUSIVE, 0, NULL,
-            "inconclusive: no timing that --fail-on names could be judged; that takes about ten "
-            "inferences a side, times that are not too scattered, and for layers at least %d that "
-            "are measurable",
-            FEWEST_VOTERS);
     return diff->text.failed ? TLD_E_MEMORY : TLD_OK;
 }
 
 void diff_free(struct diff *diff)
 {
     comparison_free(&diff->comparison);
-    runs_free(&diff->sides[SIDE_BASE]);
-    runs_free(&diff->sides[SIDE_NEW]);
     free(diff->changes.at);
     free(diff->findings.at);
     tld_arena_free(&diff->text);

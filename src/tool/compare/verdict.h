@@ -18,14 +18,15 @@ enum gate {
 
 /* Something to tell, in a sentence. */
 struct diff_finding {
-    enum gate gate;      /* GATE_COUNT for good news */
+    enum gate gate;      /* GATE_COUNT if it can fail nothing */
+    bool is_doubt;       /* it says that something could not be judged */
     const char *subject; /* a name that is the same from run to run */
     const char *text;
 };
 
 struct diff {
     /* Set by the caller. */
-    struct runs sides[SIDES];
+    struct side sides[SIDES];
     unsigned gates; /* the set that can fail it */
     bool damaged;   /* an input or its run has an error */
 
@@ -37,7 +38,7 @@ struct diff {
 
 extern const char *const gate_names[GATE_COUNT];
 
-/* Compares the sides, which each have a run, and lists what it finds. Error: TLD_E_MEMORY. */
+/* Compares the sides, and lists what it finds. Error: TLD_E_MEMORY. */
 tld_status diff_conclude(struct diff *diff, double threshold);
 void diff_free(struct diff *diff);
 

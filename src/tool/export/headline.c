@@ -3,6 +3,14 @@
 #include "export/exports.h"
 #include "table/display.h"
 
+static bool has_doubts(const struct diff *diff)
+{
+    for (size_t i = 0; i < diff->findings.count; i++)
+        if (diff->findings.at[i].is_doubt)
+            return true;
+    return false;
+}
+
 static void put_verdict(tld_writer *out, const struct diff *diff, const struct selection *style)
 {
     struct name_list reasons = {0};
@@ -20,6 +28,8 @@ static void put_verdict(tld_writer *out, const struct diff *diff, const struct s
         tld_put(out, word);
     if (failed)
         tld_putf(out, " on %s", reasons.text);
+    else if (has_doubts(diff))
+        tld_put(out, ", but not everything could be judged");
     else if (diff->findings.count == 0)
         tld_put(out, ": the same structure, and no change in time beyond the noise");
     tld_put_char(out, '\n');

@@ -17,12 +17,11 @@ static tld_status read_bare_stream(struct source *source, const struct receiver 
 
 /* They are tried in this order. A damaged stream can start with anything, so it comes last. */
 static const struct input_reader readers[] = {
-    {"a pcap", "a timeline capture", pcap_probe, pcap_read_connections,
+    {"a pcap", pcap_probe, pcap_read_connections,
      .no_stream = "no TCP connection that was searched in it carries an Arm NN stream; if its "
                   "snap length is short, the payloads were lost: capture with tcpdump -s 0"},
-    {"a JSON profile", "a JSON profile", armnn_json_probe, .import = armnn_json_import,
-     .takes_text = true},
-    {"a bare stream", "a timeline capture", NULL, read_bare_stream},
+    {"a JSON profile", armnn_json_probe, .import = armnn_json_import, .takes_text = true},
+    {"a bare stream", NULL, read_bare_stream},
 };
 
 static tld_status recognise(struct source *source, const tld_problem_sink *problems,

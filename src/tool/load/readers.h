@@ -13,7 +13,6 @@
  */
 struct input_reader {
     const char *name;
-    const char *family; /* runs of one family name their layers alike, and so can be compared */
     /* Whether the source is of this kind. It may peek. */
     bool (*probe)(struct source *source);
     tld_status (*read)(struct source *source, const struct receiver *receiver);

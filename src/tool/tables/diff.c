@@ -7,10 +7,9 @@ static const struct diff *diff_of(const void *source)
     return ((const struct rows *)source)->from.diff;
 }
 
-static tld_cell median_cell(const struct judgement *judgement, int side)
+static tld_cell time_cell(double time)
 {
-    return tld_optional_cell(!isnan(judgement->medians[side]),
-                             whole_nanoseconds(judgement->medians[side]));
+    return tld_optional_cell(!isnan(time), whole_nanoseconds(time));
 }
 
 #define NETWORK_COLUMNS(X)                                                                         \
@@ -18,7 +17,7 @@ static tld_cell median_cell(const struct judgement *judgement, int side)
     X(NETWORK_BASE, "base_ns", DURATION, 0, "the median inference of the base")                    \
     X(NETWORK_NEW, "new_ns", DURATION, 0, "that of the new side")                                  \
     X(NETWORK_RATIO, "ratio", REAL, 0, "new over base")                                            \
-    X(NETWORK_DRIFT, "drift", REAL, 0, "the ratio that all its layers share")                      \
+    X(NETWORK_DRIFT, "drift", REAL, 0, "the ratio that is put down to the machine")                \
     X(NETWORK_VERDICT, "verdict", TEXT, 0, "same, slower, faster, added, removed or inconclusive")
 COLUMN_IDS(NETWORK_COLUMNS);
 
@@ -33,8 +32,8 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     (void)wanted;
     const struct judgement *network = &diff_of(source)->comparison.networks.at[row];
     cells[NETWORK_NUMBER] = tld_ordinal_cell(network->network);
-    cells[NETWORK_BASE] = median_cell(network, SIDE_BASE);
-    cells[NETWORK_NEW] = median_cell(network, SIDE_NEW);
+    cells[NETWORK_BASE] = time_cell(network->medians[SIDE_BASE]);
+    cells[NETWORK_NEW] = time_cell(network->medians[SIDE_NEW]);
     cells[NETWORK_RATIO] = tld_real_cell(network->ratio);
     cells[NETWORK_DRIFT] = tld_real_cell(network->drift);
     cells[NETWORK_VERDICT] = tld_text_cell(verdict_name(network->verdict));
@@ -54,8 +53,15 @@ const struct table diff_summary_table = {
     X(PAIR_BASE, "base_ns", DURATION, 0, "its median time in the base")                            \
     X(PAIR_NEW, "new_ns", DURATION, 0, "its median time on the new side")                          \
     X(PAIR_RATIO, "ratio", REAL, 0, "new over base")                                               \
-    X(PAIR_ADJUSTED, "adjusted_ratio", REAL, 0, "the same with the drift taken out")               \
-    X(PAIR_VERDICT, "verdict", TEXT, 0, "as for a network, or backend if that changed")
+    X(PAIR_ADJUSTED, "adjusted_ratio", REAL, 0, "that of their floors, less the drift")            \
+    X(PAIR_VERDICT, "verdict", TEXT, 0, "as for a network, or backend or count if that changed")   \
+    X(PAIR_REASON, "reason", TEXT, LESSER,                                                         \
+      "floor, median or tail; or if unsure, noise, few or small")                                  \
+    X(PAIR_BASE_FLOOR, "base_floor_ns", DURATION, DETAIL,                                          \
+      "its least 5th percentile in a run of the base")                                             \
+    X(PAIR_NEW_FLOOR, "new_floor_ns", DURATION, DETAIL, "the same on the new side")                \
+    X(PAIR_TAIL, "tail_ratio", REAL, DETAIL,                                                       \
+      "new over base, of its 90th percentile over its median")
 COLUMN_IDS(PAIR_COLUMNS);
 
 static tld_status list_pairs(struct rows *rows)
@@ -80,11 +86,15 @@ static void fill_pair(const void *source, size_t row, uint32_t wanted, tld_cell 
     cells[PAIR_BASE_INDEX] = index_cell(diff, pair, SIDE_BASE);
     cells[PAIR_NEW_INDEX] = index_cell(diff, pair, SIDE_NEW);
     cells[PAIR_NAME] = tld_text_cell(judged_layer(diff, pair)->name);
-    cells[PAIR_BASE] = median_cell(pair, SIDE_BASE);
-    cells[PAIR_NEW] = median_cell(pair, SIDE_NEW);
+    cells[PAIR_BASE] = time_cell(pair->medians[SIDE_BASE]);
+    cells[PAIR_NEW] = time_cell(pair->medians[SIDE_NEW]);
     cells[PAIR_RATIO] = tld_real_cell(pair->ratio);
     cells[PAIR_ADJUSTED] = tld_real_cell(pair->adjusted_ratio);
     cells[PAIR_VERDICT] = tld_text_cell(verdict_name(pair->verdict));
+    cells[PAIR_REASON] = tld_text_cell(reason_name(pair->reason));
+    cells[PAIR_BASE_FLOOR] = time_cell(pair->floors[SIDE_BASE]);
+    cells[PAIR_NEW_FLOOR] = time_cell(pair->floors[SIDE_NEW]);
+    cells[PAIR_TAIL] = tld_real_cell(pair->tail_ratio);
 }
 
 const struct table diff_layers_table = {
@@ -96,7 +106,7 @@ const struct table diff_layers_table = {
 
 #define CHANGE_COLUMNS(X)                                                                          \
     X(CHANGE_NETWORK, "network", NUMBER, 0, "the network's number")                                \
-    X(CHANGE_KIND, "change", TEXT, 0, "added, removed, backend or connection")                     \
+    X(CHANGE_KIND, "change", TEXT, 0, "added, removed, backend, connection or count")              \
     X(CHANGE_LAYER, "layer", TEXT, 0, "the layer's name, unless it is a whole network")            \
     X(CHANGE_DETAIL, "detail", TEXT, PROSE, "the change in a sentence")
 COLUMN_IDS(CHANGE_COLUMNS);

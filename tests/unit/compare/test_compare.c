@@ -7,187 +7,259 @@
 
 enum {
     MOST_LAYERS = 5,
-    WARM_UP_FACTOR = 10
+    MOST_RUNS = 4,
+    WARM_UP_FACTOR = 10,
+    MICROSECOND = 1000
 };
 
-/* A network whose layers a, b, c... take these times, and ten times as long the first time. */
-static tld_profile *build(const unsigned times[MOST_LAYERS], unsigned inferences)
+/* A network whose layers a, b, c... take these microseconds, and ten times that at first. */
+struct plan {
+    unsigned times[MOST_LAYERS];
+    unsigned gap; /* in nanoseconds, after each layer */
+    struct {
+        unsigned period, share,
+            factor; /* it is that much slower in `share` of `period` inferences */
+    } stalls[MOST_LAYERS];
+};
+
+static uint64_t time_of(const struct plan *plan, size_t layer, unsigned inference)
+{
+    const unsigned period = plan->stalls[layer].period;
+    const bool stalls = period && (inference + layer) % period < plan->stalls[layer].share;
+    const uint64_t factor = inference == 0 ? WARM_UP_FACTOR
+                            : stalls       ? plan->stalls[layer].factor
+                                           : 1;
+    return plan->times[layer] * factor * MICROSECOND;
+}
+
+static tld_profile *build(const struct plan *plan, unsigned inferences)
 {
     tld_profile *profile = tld_profile_new();
     tld_span span = {.guid = TLD_NO_GUID, .thread = TLD_NONE};
-    tld_id layers[MOST_LAYERS];
-    uint64_t total = 0;
-    size_t count = 0;
+    tld_id count = 0;
     ASSERT_OK(tld_profile_add_network(profile, &span.network));
-    for (; count < MOST_LAYERS && times[count]; total += times[count++])
+    for (; count < MOST_LAYERS && plan->times[count]; count++)
         ASSERT_OK(tld_profile_add_layer(profile, span.network, (char[]){(char)('a' + count), 0},
-                                        "CpuRef", &layers[count]));
+                                        "CpuRef", &span.layer));
     for (unsigned i = 0; i < inferences; i++) {
-        const uint64_t factor = i == 0 ? WARM_UP_FACTOR : 1;
-        span.duration = total * factor;
+        span.duration = 0;
+        for (tld_id layer = 0; layer < count; layer++)
+            span.duration += time_of(plan, layer, i) + plan->gap;
         ASSERT_OK(tld_profile_add_inference(profile, &span, true, &span.inference));
-        for (size_t layer = 0; layer < count; layer++, span.start += span.duration) {
-            span.layer = layers[layer];
-            span.duration = times[layer] * factor;
+        for (span.layer = 0; span.layer < count; span.layer++) {
+            span.duration = time_of(plan, span.layer, i);
             ASSERT_OK(tld_profile_add_span(profile, &span));
+            span.start += span.duration + plan->gap;
         }
     }
     ASSERT_OK(tld_profile_finish(profile, 0));
     return profile;
 }
 
-/* The network's verdict, then each layer's. Frees the sides. */
-static void assert_verdicts(struct runs sides[SIDES], double drift, const char *expected)
+struct trial {
+    struct run_times runs[SIDES][MOST_RUNS];
+    struct diff diff;
+};
+
+/* Each list of plans ends with an empty one, or at `most`. */
+static void start(struct trial *trial, const struct plan *base, const struct plan *newer,
+                  size_t most, unsigned inferences)
 {
-    struct comparison comparison;
+    const struct plan *plans[SIDES] = {base, newer};
+    *trial = (struct trial){0};
+    for (int side = 0; side < SIDES; side++) {
+        size_t count = 0;
+        for (; count < most && plans[side][count].times[0]; count++)
+            ASSERT_OK(run_times_measure(&trial->runs[side][count],
+                                        build(&plans[side][count], inferences), 1));
+        trial->diff.sides[side] = (struct side){trial->runs[side], count};
+    }
+}
+
+static void finish(struct trial *trial)
+{
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < trial->diff.sides[side].count; i++)
+            run_times_free(&trial->runs[side][i]);
+}
+
+/* The network's verdict, then each layer's with its reason; "?" stands for inconclusive. */
+static void assert_verdicts(struct trial *trial, double drift, const char *expected)
+{
     bytes verdicts = {0};
-    ASSERT_OK(runs_settle(&sides[SIDE_BASE]));
-    ASSERT_OK(runs_settle(&sides[SIDE_NEW]));
-    ASSERT_OK(compare_runs(&comparison, sides, 0.15));
-    ck_assert_uint_eq(comparison.networks.count, 1);
-    const struct judgement *network = &comparison.networks.at[0];
+    ASSERT_OK(diff_conclude(&trial->diff, 0.15));
+    const struct comparison *comparison = &trial->diff.comparison;
+    ck_assert_uint_eq(comparison->networks.count, 1);
+    const struct judgement *network = &comparison->networks.at[0];
     bytes_printf(&verdicts, "%s:", verdict_name(network->verdict));
-    for (size_t i = 0; i < comparison.layers.count; i++)
-        bytes_printf(&verdicts, " %s", verdict_name(comparison.layers.at[i].verdict));
+    for (size_t i = 0; i < comparison->layers.count; i++) {
+        const struct judgement *layer = &comparison->layers.at[i];
+        bytes_printf(&verdicts, " %s",
+                     layer->verdict == VERDICT_INCONCLUSIVE ? "?" : verdict_name(layer->verdict));
+        if (layer->reason != REASON_NONE && layer->reason != REASON_FLOOR)
+            bytes_printf(&verdicts, "(%s)", reason_name(layer->reason));
+    }
     ck_assert_str_eq(bytes_text(&verdicts), expected);
     ck_assert(isnan(drift) ? isnan(network->drift) : fabs(network->drift - drift) < 1e-9);
     bytes_free(&verdicts);
-    comparison_free(&comparison);
-    runs_free(&sides[SIDE_BASE]);
-    runs_free(&sides[SIDE_NEW]);
+    diff_free(&trial->diff);
+    finish(trial);
 }
 
 static const struct {
     unsigned inferences;
-    unsigned base[MOST_LAYERS], newer[MOST_LAYERS];
+    struct plan base, newer;
     double drift;
     const char *verdicts;
 } cases[] = {
-    {20, {100, 100, 100}, {100, 100, 100}, 1, "same: same same same"},
-    {20, {100, 100, 100}, {100, 200, 100}, 1, "slower: same slower same"},
-    {20, {100, 200, 100}, {100, 100, 100}, 1, "faster: same faster same"},
+    {20, {{100, 100, 100}}, {{100, 100, 100}}, 1, "same: same same same"},
+    {20, {{100, 100, 100}}, {{100, 200, 100}}, 1, "slower: same slower same"},
+    {20, {{100, 200, 100}}, {{100, 100, 100}}, 1, "faster: same faster same"},
     /* Either side of the threshold. */
-    {20, {100, 100, 100}, {114, 100, 100}, 1, "same: same same same"},
-    {20, {100, 100, 100}, {116, 100, 100}, 1, "same: slower same same"},
-    /* What all layers share is drift, and a layer must go beyond it. */
-    {20, {100, 100, 100}, {200, 200, 200}, 2, "slower: same same same"},
-    {20, {100, 100, 100}, {200, 200, 300}, 2, "slower: same same slower"},
+    {20, {{100, 100, 100}}, {{114, 100, 100}}, 1, "same: same same same"},
+    {20, {{100, 100, 100}}, {{116, 100, 100}}, 1, "same: slower same same"},
+    /* With no gaps to go by, what all layers share is drift, up to a point. */
+    {20, {{100, 100, 100}}, {{200, 200, 200}}, 2, "slower: same same same"},
+    {20, {{100, 100, 100}}, {{200, 200, 300}}, 2, "slower: same same slower"},
+    {20, {{100, 100, 100}}, {{900, 900, 900}}, 1, "slower: slower slower slower"},
+    /* The gaps tell a slow machine from slow layers. */
+    {20, {{100, 100, 100}, 700}, {{200, 200, 200}, 1100}, 2, "slower: same same same"},
+    {20, {{100, 100, 100}, 700}, {{150, 150, 100}, 700}, 1, "slower: slower slower same"},
+    {20, {{150, 150, 100}, 700}, {{100, 100, 100}, 700}, 1, "faster: faster faster same"},
+    /* A slow machine does not slow all operators alike. */
+    {20, {{100, 100, 100}, 700}, {{170, 170, 220}, 1100}, 1.7, "slower: same same ?(noise)"},
+    /* Other gaps with the same layers are another release's, and no reason for doubt. */
+    {20, {{100, 100, 100}, 700}, {{100, 100, 130}, 2100}, 1, "same: same same slower"},
     /* A layer that only failed to speed up with the rest is not slower. */
-    {20, {100, 100, 100}, {50, 50, 100}, 0.5, "faster: same same same"},
-    /* Twice the time, but under 1% of an inference. */
-    {20, {100, 100, 100, 2}, {100, 100, 100, 4}, 1, "same: same same same same"},
-    {20, {100, 100, 100}, {100, 100, 100, 10}, 1, "same: same same same added"},
-    {20, {100, 100, 100, 10}, {100, 100, 100}, 1, "same: removed same same same"},
-    /* Too few layers to measure drift, and too few inferences for a test. */
-    {20, {100, 100}, {100, 300}, NAN, "slower: inconclusive inconclusive"},
-    {3,
-     {100, 100, 100},
-     {100, 300, 100},
+    {20, {{100, 100, 100}}, {{50, 50, 100}}, 0.5, "faster: same same same"},
+    /* Under 1% of the work, twice the time is let off but listed, and four times is not. */
+    {20, {{300, 300, 300, 2}}, {{300, 300, 300, 4}}, 1, "same: same same same ?(small)"},
+    {20, {{300, 300, 300, 2}}, {{300, 300, 300, 8}}, 1, "same: same same same slower"},
+    {20, {{100, 100, 100}}, {{100, 100, 100, 10}}, 1, "same: same same same added"},
+    {20, {{100, 100, 100, 10}}, {{100, 100, 100}}, 1, "same: removed same same same"},
+    /* Slow in every fourth inference, or in all but those. */
+    {21, {{10, 100, 100}}, {{10, 100, 100}, 0, {{4, 1, 10}}}, 1, "same: slower(tail) same same"},
+    {21, {{10, 100, 100}}, {{10, 100, 100}, 0, {{5, 4, 2}}}, 1, "same: slower(median) same same"},
+    /* Where the others stall as often, it may be the scheduler. */
+    {41,
+     {{10, 10, 10, 400, 400}},
+     {{10, 10, 10, 400, 400}, 0, {{8, 1, 20}, {13, 1, 20}, {14, 1, 20}}},
      1,
-     "inconclusive: inconclusive inconclusive inconclusive"},
+     "same: ?(noise) same same same same"},
+    /* Two layers have a drift only if the gaps give it, and three inferences are too few. */
+    {20, {{100, 100}}, {{100, 300}}, NAN, "slower: ?(few) ?(few)"},
+    {20, {{100, 100}, 700}, {{100, 300}, 700}, 1, "slower: same slower"},
+    {3, {{100, 100, 100}}, {{100, 300, 100}}, 1, "inconclusive: ?(few) ?(few) ?(few)"},
 };
 
 START_TEST(one_run_on_each_side)
 {
-    struct runs sides[SIDES] = {{0}};
-    ASSERT_OK(runs_add(&sides[SIDE_BASE], build(cases[_i].base, cases[_i].inferences), 1));
-    ASSERT_OK(runs_add(&sides[SIDE_NEW], build(cases[_i].newer, cases[_i].inferences), 1));
-    assert_verdicts(sides, cases[_i].drift, cases[_i].verdicts);
+    struct trial trial;
+    start(&trial, &cases[_i].base, &cases[_i].newer, 1, cases[_i].inferences);
+    assert_verdicts(&trial, cases[_i].drift, cases[_i].verdicts);
 }
 END_TEST
 
-/* The time of one layer in each of three new runs; it was 100 in every base run. */
+/* The time of the first layer in each of three runs a side. The other three take 1000. */
 static const struct {
-    unsigned times[3];
+    unsigned times[SIDES][3];
     const char *verdicts;
 } repeats[] = {
-    {{190, 200, 210}, "slower: same slower same"},
-    {{100, 200, 210}, "inconclusive: same same same"},
-    {{100, 100, 900}, "same: same same same"},
+    {{{1000, 1000, 1000}, {1900, 2000, 2100}}, "slower: slower same same same"},
+    {{{1000, 1000, 1000}, {1000, 2000, 2100}}, "inconclusive: same same same same"},
+    {{{1000, 1000, 1000}, {1000, 1000, 9000}}, "same: same same same same"},
+    /* A layer that can be as slow in a quiet run of the base proves nothing. */
+    {{{1000, 1000, 2500}, {1500, 1500, 1500}}, "same: ?(noise) same same same"},
+    {{{1000, 1500, 1500}, {1500, 1500, 1500}}, "same: ?(noise) same same same"},
+    /* A small layer counts if it is far slower in every run. */
+    {{{10, 10, 10}, {20, 20, 20}}, "same: slower same same same"},
+    {{{10, 10, 20}, {20, 20, 20}}, "same: ?(small) same same same"},
 };
 
-START_TEST(every_repeated_run_must_be_slower)
+START_TEST(repeated_runs)
 {
-    struct runs sides[SIDES] = {{0}};
-    for (size_t i = 0; i < COUNT(repeats[_i].times); i++) {
-        const unsigned base[MOST_LAYERS] = {100, 100, 100};
-        const unsigned newer[MOST_LAYERS] = {100, repeats[_i].times[i], 100};
-        ASSERT_OK(runs_add(&sides[SIDE_BASE], build(base, 5), 1));
-        ASSERT_OK(runs_add(&sides[SIDE_NEW], build(newer, 5), 1));
-    }
-    assert_verdicts(sides, 1, repeats[_i].verdicts);
+    struct plan plans[SIDES][3];
+    struct trial trial;
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < COUNT(plans[0]); i++)
+            plans[side][i] = (struct plan){{repeats[_i].times[side][i], 1000, 1000, 1000}};
+    start(&trial, plans[SIDE_BASE], plans[SIDE_NEW], COUNT(plans[0]), 10);
+    assert_verdicts(&trial, 1, repeats[_i].verdicts);
 }
 END_TEST
 
 static const struct {
     unsigned inferences, skip;
     size_t samples;
-    double median; /* of the first layer */
+    double median; /* of the first layer, in microseconds */
 } skips[] = {{2, 0, 2, 550}, {2, 1, 1, 100}, {9, 4, 5, 100}, {1, 1, 1, 1000}};
 
 START_TEST(warm_up_is_skipped_unless_it_is_the_only_inference)
 {
-    struct runs runs = {0};
-    const unsigned times[MOST_LAYERS] = {100, 300};
-    ASSERT_OK(runs_add(&runs, build(times, skips[_i].inferences), skips[_i].skip));
-    ck_assert_uint_eq(runs.within.layers[0].times.count, skips[_i].samples);
-    ck_assert_double_eq(runs.within.layers[0].median, skips[_i].median);
-    ck_assert_double_eq(runs.within.layers[0].weight, 0.25);
-    ck_assert_double_eq(runs.within.networks[0].median, 4 * skips[_i].median);
-    runs_free(&runs);
+    struct run_times run;
+    ASSERT_OK(run_times_measure(&run, build(&(struct plan){{100, 300}}, skips[_i].inferences),
+                                skips[_i].skip));
+    ck_assert_uint_eq(run.layers[0].samples, skips[_i].samples);
+    ck_assert_double_eq(run.layers[0].median, skips[_i].median * MICROSECOND);
+    ck_assert_double_eq(times_median(&run.networks[0].latencies),
+                        4 * skips[_i].median * MICROSECOND);
+    run_times_free(&run);
 }
 END_TEST
 
 START_TEST(a_run_of_another_structure_is_noted)
 {
-    struct runs runs = {0};
-    ASSERT_OK(runs_add(&runs, build((unsigned[MOST_LAYERS]){10, 20}, 3), 1));
-    ASSERT_OK(runs_add(&runs, build((unsigned[MOST_LAYERS]){30, 40}, 3), 1));
-    ck_assert(!runs.uneven);
-    ASSERT_OK(runs_add(&runs, build((unsigned[MOST_LAYERS]){80}, 3), 1));
-    ck_assert(runs.uneven);
-    ASSERT_OK(runs_settle(&runs));
-    ck_assert_double_eq(runs.between.layers[0].median, 30);
-    ck_assert_double_eq(runs.between.layers[1].median, 30);
-    runs_free(&runs);
+    static const struct plan plans[] = {{{10, 20}}, {{30, 40}}, {{80}}};
+    struct trial trial;
+    start(&trial, plans, plans, COUNT(plans), 3);
+    ASSERT_OK(diff_conclude(&trial.diff, 0.15));
+    const struct side_figures *figures = &trial.diff.comparison.figures[SIDE_BASE];
+    ck_assert_uint_eq(figures->first_uneven, 2);
+    ck_assert_double_eq(figures->layers[0].median, 30 * MICROSECOND);
+    ck_assert_double_eq(figures->layers[1].median, 30 * MICROSECOND);
+    diff_free(&trial.diff);
+    finish(&trial);
 }
 END_TEST
 
 #define GATE(name) (1U << GATE_##name)
 
-/* The base is three layers of 100 each. */
+/* The base is three layers of 100 each, with gaps of 700. */
 static const struct {
     unsigned inferences;
-    unsigned newer[MOST_LAYERS];
+    struct plan newer;
     bool damaged;
     unsigned asked, failed;
 } gates[] = {
-    {20, {100, 100, 100}, false, GATE(DAMAGE) - 1, 0},
-    {20, {100, 50, 100}, false, GATE(DAMAGE) - 1, 0},
-    {20, {100, 200, 100}, false, GATE(DAMAGE) - 1, GATE(LAYER) | GATE(OVERALL)},
-    {20, {200, 200, 200}, false, GATE(DAMAGE) - 1, GATE(OVERALL)},
-    {20, {200, 200, 200}, false, GATE(STRUCTURE) | GATE(LAYER), 0},
-    {20, {100, 100, 100, 1}, false, GATE(DAMAGE) - 1, GATE(STRUCTURE)},
-    {3, {100, 200, 100}, false, GATE(DAMAGE) - 1, GATE(INCONCLUSIVE)},
-    {20, {100, 100, 100}, true, GATE(LAYER), GATE(DAMAGE)},
+    {20, {{100, 100, 100}}, false, GATE(DAMAGE) - 1, 0},
+    {20, {{100, 50, 100}}, false, GATE(DAMAGE) - 1, 0},
+    {20, {{100, 200, 100}}, false, GATE(DAMAGE) - 1, GATE(LAYER) | GATE(OVERALL)},
+    {20, {{200, 200, 200}}, false, GATE(DAMAGE) - 1, GATE(OVERALL)},
+    {20, {{200, 200, 200}}, false, GATE(STRUCTURE) | GATE(LAYER), 0},
+    {20, {{100, 100, 100, 1}}, false, GATE(DAMAGE) - 1, GATE(STRUCTURE)},
+    {3, {{100, 200, 100}}, false, GATE(DAMAGE) - 1, GATE(INCONCLUSIVE)},
+    {20, {{170, 170, 220}, 1100}, false, GATE(LAYER) | GATE(INCONCLUSIVE), GATE(INCONCLUSIVE)},
+    {20, {{170, 170, 220}, 1100}, false, GATE(LAYER), 0},
+    {20, {{100, 100, 100}}, true, GATE(LAYER), GATE(DAMAGE)},
 };
 
 START_TEST(only_the_gates_asked_for_and_damage_can_fail)
 {
-    static const unsigned base[MOST_LAYERS] = {100, 100, 100};
-    struct diff diff = {.gates = gates[_i].asked, .damaged = gates[_i].damaged};
-    ASSERT_OK(runs_add(&diff.sides[SIDE_BASE], build(base, gates[_i].inferences), 1));
-    ASSERT_OK(runs_add(&diff.sides[SIDE_NEW], build(gates[_i].newer, gates[_i].inferences), 1));
-    ASSERT_OK(diff_conclude(&diff, 0.15));
-    ck_assert_uint_eq(failed_gates(&diff), gates[_i].failed);
-    diff_free(&diff);
+    struct trial trial;
+    start(&trial, &(struct plan){{100, 100, 100}, 700}, &gates[_i].newer, 1, gates[_i].inferences);
+    trial.diff.gates = gates[_i].asked;
+    trial.diff.damaged = gates[_i].damaged;
+    ASSERT_OK(diff_conclude(&trial.diff, 0.15));
+    ck_assert_uint_eq(failed_gates(&trial.diff), gates[_i].failed);
+    diff_free(&trial.diff);
+    finish(&trial);
 }
 END_TEST
 
 SUITE(compare)
 {
     ADD_CASES(tests, one_run_on_each_side, cases);
-    ADD_CASES(tests, every_repeated_run_must_be_slower, repeats);
+    ADD_CASES(tests, repeated_runs, repeats);
     ADD_CASES(tests, warm_up_is_skipped_unless_it_is_the_only_inference, skips);
     tcase_add_test(tests, a_run_of_another_structure_is_noted);
     ADD_CASES(tests, only_the_gates_asked_for_and_damage_can_fail, gates);

@@ -19,6 +19,7 @@ START_TEST(the_median_is_the_middle_value_or_the_mean_of_two)
     double values[] = {1, 2, 4, 7};
     ck_assert_double_eq(times_median(&(time_list){values, 4}), 3);
     ck_assert_double_eq(times_median(&(time_list){values, 3}), 2);
+    ck_assert_double_eq(times_quantile(&(time_list){values, 4}, 0.75), 4.75);
     ck_assert_double_nan(times_median(&(time_list){0}));
 }
 END_TEST
@@ -30,23 +31,21 @@ END_TEST
 static struct {
     size_t count;
     double a[5], b[5];
-    double scale;
     double p_value;
 } samples[] = {
-    {3, {1, 2, 3}, {4, 5, 6}, 1, 0.040428},              /* U = 9 */
-    {3, {4, 5, 6}, {1, 2, 3}, 1, 0.985452},              /* U = 0 */
-    {3, {1, 2, 3}, {1, 2, 3}, 1, 0.586370},              /* U = 4.5 */
-    {3, {1, 2, 3}, {4, 8, 12}, 4, 0.586370},             /* the same, once scaled */
-    {4, {1, 3, 5, 7}, {4, 6, 8, 9}, 1, 0.096965},        /* U = 13 */
-    {5, {1, 2, 3, 4, 5}, {6, 7, 8, 9, 10}, 1, 0.006093}, /* U = 25 */
-    {0, {0}, {0}, 1, 1},
+    {3, {1, 2, 3}, {4, 5, 6}, 0.040428},              /* U = 9 */
+    {3, {4, 5, 6}, {1, 2, 3}, 0.985452},              /* U = 0 */
+    {3, {1, 2, 3}, {1, 2, 3}, 0.586370},              /* U = 4.5 */
+    {4, {1, 3, 5, 7}, {4, 6, 8, 9}, 0.096965},        /* U = 13 */
+    {5, {1, 2, 3, 4, 5}, {6, 7, 8, 9, 10}, 0.006093}, /* U = 25 */
+    {0, {0}, {0}, 1},
 };
 
 START_TEST(p_values_follow_the_normal_approximation)
 {
     const time_list a = {samples[_i].a, samples[_i].count};
     const time_list b = {samples[_i].b, samples[_i].count};
-    ck_assert_double_eq_tol(rank_test(&a, &b, samples[_i].scale), samples[_i].p_value, 1e-6);
+    ck_assert_double_eq_tol(rank_test(&a, &b), samples[_i].p_value, 1e-6);
 }
 END_TEST
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "check/audit.h"
-#include "compare/compare.h"
+#include "compare/verdict.h"
 #include "export/exports.h"
 #include "outline/outline.h"
 
@@ -262,19 +262,17 @@ END_TEST
 /* Returns the changes in structure, a line each. */
 static bytes compare(uint64_t base, uint64_t newer)
 {
-    struct runs sides[SIDES] = {0};
-    struct comparison comparison = {0};
+    struct run_times runs[3];
+    const size_t count = 2 + newer % 2;
+    struct diff diff = {{{runs, 1}, {runs + 1, count - 1}}};
     bytes changes = {0};
-    ASSERT_OK(runs_add(&sides[SIDE_BASE], analyse(base, true), base % 3));
-    for (uint64_t repeats = 1 + newer % 2; repeats > 0; repeats--)
-        ASSERT_OK(runs_add(&sides[SIDE_NEW], analyse(newer, true), base % 3));
-    ASSERT_OK(runs_settle(&sides[SIDE_BASE]));
-    ASSERT_OK(runs_settle(&sides[SIDE_NEW]));
-    ASSERT_OK(compare_runs(&comparison, sides, 0.15));
-    ASSERT_OK(list_changes(&comparison.match, take_change, &changes));
-    comparison_free(&comparison);
-    runs_free(&sides[SIDE_BASE]);
-    runs_free(&sides[SIDE_NEW]);
+    for (size_t i = 0; i < count; i++)
+        ASSERT_OK(run_times_measure(&runs[i], analyse(i ? newer : base, true), base % 3));
+    ASSERT_OK(diff_conclude(&diff, 0.15));
+    ASSERT_OK(list_changes(&diff.comparison.match, take_change, &changes));
+    diff_free(&diff);
+    for (size_t i = 0; i < count; i++)
+        run_times_free(&runs[i]);
     return changes;
 }
 

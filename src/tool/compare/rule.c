@@ -1,0 +1,148 @@
+#include "compare/rule.h"
+
+#include <math.h>
+
+/* When the gaps between workloads double, layers have been seen to take up to 2^this as long. */
+#define STEEPEST_SLOWDOWN 1.7
+/* With no gaps to go by, a machine is taken to vary by up to this factor. */
+#define WIDEST_DRIFT 3.0
+
+#define LEAST_EFFECT 0.01 /* a change counts if it adds this fraction of the work, */
+#define LARGE_RATIO 3.0   /* or is this large in a measurable layer, */
+#define STEADY_RATIO 1.5  /* or this large in every one of several runs */
+#define CLOCK_NOISE 1000  /* in nanoseconds: a smaller change is none */
+
+#define SPREADS 10 /* the noise of a floor is this many spreads, over the root of the samples */
+
+enum {
+    FEWEST_SAMPLES = 8,
+    SEVERAL_RUNS = 3,
+    FEWEST_STALLS = 3
+};
+
+/* How far a ratio is from 1, as a ratio of at least 1. */
+static double distance(double ratio)
+{
+    return fmax(ratio, 1 / ratio);
+}
+
+struct drift find_drift(double layers, double gaps, double threshold)
+{
+    if (isnan(layers))
+        return (struct drift){gaps, sqrt(distance(gaps))};
+    if (isnan(gaps))
+        return distance(layers) <= WIDEST_DRIFT ? (struct drift){layers, 1}
+                                                : (struct drift){1, 1, true};
+    const double steepest = pow(gaps, STEEPEST_SLOWDOWN);
+    struct drift drift = {layers};
+    if (layers > fmax(steepest, 1) * (1 + threshold))
+        drift = (struct drift){fmax(gaps, 1), .is_broad = true};
+    else if (layers < fmin(steepest, 1) / (1 + threshold))
+        drift = (struct drift){fmin(gaps, 1), .is_broad = true};
+    drift.allowance = sqrt(fmin(distance(gaps), distance(drift.ratio)));
+    return drift;
+}
+
+bool is_well_sampled(const struct figures *layer)
+{
+    return layer->samples >= FEWEST_SAMPLES || layer->runs >= SEVERAL_RUNS;
+}
+
+static bool has_long_runs(const struct figures *layer)
+{
+    return layer->samples >= FEWEST_SAMPLES * layer->runs;
+}
+
+struct trial {
+    const struct figures *from, *to;
+    double work;       /* of `from`, for each call of the layer */
+    size_t all_stalls; /* of `to` */
+    struct drift drift;
+    double threshold;
+    double noise; /* as a fraction of the layer's time */
+};
+
+static bool is_worth_failing(const struct trial *trial, double floor)
+{
+    const struct figures *from = trial->from;
+    const bool is_steady = TLD_MIN(from->runs, trial->to->runs) >= SEVERAL_RUNS &&
+                           floor > STEADY_RATIO * from->floor &&
+                           floor > (1 + trial->threshold) * from->worst_floor;
+    if (floor - from->floor >= LEAST_EFFECT * trial->work)
+        return true;
+    return floor > MEASURABLE * trial->work && (floor > LARGE_RATIO * from->floor || is_steady);
+}
+
+/* One lucky run of the base proves nothing: every good one must be passed, and short ones by more.
+ */
+static bool stands_out(const struct trial *trial, double floor)
+{
+    const struct figures *from = trial->from;
+    const double others = from->worst_floor * (has_long_runs(from) ? 1 : 1 + trial->threshold);
+    const double margin = fmax((1 + trial->threshold) * trial->drift.allowance, 1 + trial->noise);
+    /* A short fast spell lowers most floors of a run at once, but not its medians. */
+    const double rise = trial->threshold * (trial->to->runs >= SEVERAL_RUNS ? 1 : 2);
+    const bool medians_agree = trial->to->median > (1 + rise) * from->median;
+    return floor > margin * from->floor && floor > others &&
+           (!trial->drift.is_broad || medians_agree);
+}
+
+static enum reason test_floor(const struct trial *trial)
+{
+    const double before = trial->from->floor;
+    const double floor = trial->to->floor / trial->drift.ratio;
+    /* A layer that only failed to speed up with the machine is not slower. */
+    if (floor <= (1 + trial->threshold) * before || trial->to->floor <= before)
+        return REASON_NONE;
+    if (!is_worth_failing(trial, floor))
+        return floor - before < CLOCK_NOISE ? REASON_NONE : REASON_TOO_SMALL;
+    return stands_out(trial, floor) ? REASON_FLOOR : REASON_NOISE;
+}
+
+/* For a layer that keeps its floor but is slow in most inferences. Medians wander further. */
+static enum reason test_median(const struct trial *trial)
+{
+    const double before = trial->from->usual;
+    const double usual = trial->to->usual / trial->drift.ratio;
+    const double limit = 1 + 3 * trial->threshold;
+    if (usual <= limit * before || usual - before < 2 * LEAST_EFFECT * trial->work ||
+        trial->to->median <= trial->from->median)
+        return REASON_NONE;
+    const double margin = fmax(limit * trial->drift.allowance, 1 + 2 * trial->noise);
+    return usual > margin * before && !trial->drift.is_broad ? REASON_MEDIAN : REASON_NOISE;
+}
+
+/*
+ * For one that is slow in a tenth of them. A scheduler can fall into step with the inferences and
+ * hit one layer again and again, so in one run or two, the other layers must have few stalls.
+ */
+static enum reason test_tail(const struct trial *trial)
+{
+    const struct figures *to = trial->to;
+    const double ratio = to->tail / trial->from->tail;
+    const double limit = fmax(1 + 2 / sqrt((double)to->runs), 1 + trial->threshold);
+    if (!has_long_runs(trial->from) || !has_long_runs(to) || !(ratio > limit) ||
+        (ratio - 1) * trial->from->floor / 10 < LEAST_EFFECT * trial->work)
+        return REASON_NONE;
+    const bool has_most_stalls =
+        to->stalls >= FEWEST_STALLS && to->stalls * 2 * to->runs > trial->all_stalls;
+    return to->runs >= SEVERAL_RUNS || has_most_stalls ? REASON_TAIL : REASON_NOISE;
+}
+
+enum reason test_slower(struct standing from, struct standing to, struct drift drift,
+                        double threshold)
+{
+    const struct trial trial = {
+        from.layer,
+        to.layer,
+        from.network->work / from.layer->calls,
+        to.network->stalls,
+        drift,
+        threshold,
+        SPREADS * fmax(to.layer->spread, 0) / sqrt((double)to.layer->samples),
+    };
+    const enum reason floor = test_floor(&trial);
+    const enum reason median = test_median(&trial);
+    const enum reason tail = test_tail(&trial);
+    return TLD_MAX(floor, TLD_MAX(median, tail));
+}
