@@ -20,10 +20,18 @@ def parse_tsv(text):
     ]
 
 
+def render_markdown(text):
+    command = ["cmark-gfm", "-e", "table", "-e", "autolink"]
+    html = subprocess.check_output(command, input=text, encoding="utf-8")
+    return ElementTree.fromstring(f"<body>{html}</body>")
+
+
+def visible_text(element):
+    return "".join(element.itertext()).replace("\N{WORD JOINER}", "")
+
+
 def parse_markdown(text):
-    html = subprocess.check_output(["cmark-gfm", "-e", "table"], input=text, text=True)
-    rows = ElementTree.fromstring(f"<body>{html}</body>").iter("tr")
-    return [["".join(cell.itertext()) for cell in row] for row in rows]
+    return [[visible_text(cell) for cell in row] for row in render_markdown(text).iter("tr")]
 
 
 SEPARATED = {"csv": parse_csv, "tsv": parse_tsv}

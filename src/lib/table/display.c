@@ -1,5 +1,7 @@
 #include "table/display.h"
 
+#include <strings.h>
+
 #include "base/escape.h"
 #include "table/cell.h"
 
@@ -30,20 +32,69 @@ static tld_glyph spelled(const char *spelling)
     return glyph;
 }
 
-static tld_glyph next_glyph(struct text *text)
+static bool is_capital(char letter)
 {
-    const char *at = text->at;
-    const tld_glyph glyph = tld_next_glyph(&text->at, text->end);
-    if (!text->markdown)
-        return glyph;
+    return letter >= 'A' && letter <= 'Z';
+}
+
+/* Whether a colon that `rest` follows opens an emoji. No emoji is a number below :100:. */
+static bool opens_emoji(const char *rest)
+{
+    const size_t length = strspn(rest, "abcdefghijklmnopqrstuvwxyz0123456789_+-");
+    return rest[length] == ':' && (length > 2 || strspn(rest, "0123456789") < length);
+}
+
+/* Whether GitHub or GitLab could take `*at` and the next character for a link, mention or emoji. */
+static bool may_be_linked(const char *start, const char *at)
+{
+    const char next = at[1];
+    const bool after_two = at - start >= 2;
+    switch (*at) {
+    case '#':
+    case '@':
+        return next != '\0';
+    case '!':
+    case '$':
+    case '%':
+    case '&':
+    case '~':
+        return is_alphanumeric(next) || next == '_' || next == '"';
+    case '-': /* GH-5, and the keys of other trackers */
+        return after_two && next >= '0' && next <= '9' &&
+               ((is_capital(at[-2]) && is_capital(at[-1])) || strncasecmp(at - 2, "gh", 2) == 0);
+    case ':':
+        return strncmp(at, "://", 3) == 0 || opens_emoji(at + 1);
+    default:
+        return next == '.' && after_two && strncasecmp(at - 2, "www", 3) == 0;
+    }
+}
+
+static tld_glyph escape_markdown(const char *start, const char *at, tld_glyph glyph)
+{
     if (*at == '<' || *at == '>')
         return spelled(*at == '<' ? "&lt;" : "&gt;");
     if (*at == '&')
         return spelled("&amp;");
     /* An underscore inside a word is never emphasis, and names are full of them. */
-    const bool inside_word = at > text->start && is_alphanumeric(at[-1]) && is_alphanumeric(at[1]);
+    const bool inside_word = at > start && is_alphanumeric(at[-1]) && is_alphanumeric(at[1]);
     if (strchr("\\|*`[]~$", *at) || (*at == '_' && !inside_word))
         return spelled((char[]){'\\', *at, '\0'});
+    return glyph;
+}
+
+static tld_glyph next_glyph(struct text *text)
+{
+    static const char word_joiner[] = "\xE2\x81\xA0"; /* U+2060 */
+    const char *at = text->at;
+    tld_glyph glyph = tld_next_glyph(&text->at, text->end);
+    if (!text->markdown)
+        return glyph;
+    glyph = escape_markdown(text->start, at, glyph);
+    /* GitHub links the rendered text, where no escape is left. An invisible character stops it. */
+    if (may_be_linked(text->start, at)) {
+        memcpy(glyph.bytes + glyph.size, word_joiner, sizeof word_joiner - 1);
+        glyph.size += sizeof word_joiner - 1;
+    }
     return glyph;
 }
 

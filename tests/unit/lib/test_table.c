@@ -204,6 +204,10 @@ static const struct {
     {TLD_FORMAT_TSV, 0, "-a", "\n'-a\n"},
     {TLD_FORMAT_JSON, 0, "a\"b\\c\n\033", "\"a\\\"b\\\\c\\n\\u001b\""},
     {TLD_FORMAT_MARKDOWN, 0, "a|b", "a\\|b"},
+    {TLD_FORMAT_MARKDOWN, 0, "#5 @a", "#\u20605 @\u2060a"},
+    {TLD_FORMAT_MARKDOWN, 0, "&5", "&amp;\u20605"},
+    {TLD_FORMAT_MARKDOWN, 0, "Conv2D:100:5", "Conv2D:\u2060100:5"},
+    {TLD_FORMAT_MARKDOWN, 0, "Conv2D:0:17 conv-1 5% a::b!", "Conv2D:0:17 conv-1 5% a::b!"},
     {TLD_FORMAT_TABLE, 0, "a\tb\n\033[m", "a\\tb\\n\\x1b[m"},
 };
 
