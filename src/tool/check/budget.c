@@ -194,3 +194,18 @@ tld_status budget_conclude(struct budget *budget, const tld_problem_sink *sink)
                           ? "nothing: no inference ran"
                           : "no layer that was timed; 'tldecode report' lists the layers");
 }
+
+/* The figure is the last thing before the budget, so a name that has " is " in it does no harm. */
+struct name_list budget_without_figure(const char *message)
+{
+    struct name_list text = {0};
+    const char *budget = strstr(message, ", over the budget '");
+    const char *figure = NULL;
+    for (const char *at = message; budget && (at = strstr(at, " is ")) && at < budget; at++)
+        figure = at + strlen(" is");
+    if (figure)
+        list_name(&text, "%.*s%s", (int)(figure - message), message, budget + strlen(","));
+    else
+        list_name(&text, "%s", message);
+    return text;
+}

@@ -25,4 +25,7 @@ tld_status budget_apply(struct budget *budget, const tld_profile *profile,
 /* Reports a budget that matched nothing in the profiles so far, and starts again. */
 tld_status budget_conclude(struct budget *budget, const tld_problem_sink *sink);
 
+/* The message of an over-budget problem, less the time that was measured, which no run repeats. */
+struct name_list budget_without_figure(const char *message);
+
 #endif
