@@ -35,6 +35,36 @@ static void lead_with_verdict(struct printout *printout, const struct diff *diff
         selection_hide(selection, &diff_layers_table);
 }
 
+/* A tld_write_fn for a text that comes in one piece. */
+static tld_status say_lines(void *user, const void *data, size_t size)
+{
+    (void)user;
+    for (const char *line = data, *end; (end = memchr(line, '\n', size)); line = end + 1) {
+        if (end > line)
+            say("%.*s", (int)(end - line), line);
+        size -= (size_t)(end + 1 - line);
+    }
+    return TLD_OK;
+}
+
+static void say_headline(const struct diff *diff)
+{
+    static tld_writer out;
+    tld_writer_init(&out, say_lines, NULL);
+    write_diff_headline(&out, diff, &(struct selection){.format = TLD_FORMAT_TABLE});
+    must(tld_writer_flush(&out));
+}
+
+static void say_failures(const struct diff *diff)
+{
+    for (size_t i = 0, said = 0; i < diff->findings.count && said < MOST_FINDINGS_SHOWN; i++) {
+        if (!finding_fails(diff, &diff->findings.at[i]))
+            continue;
+        say("%s", diff->findings.at[i].text);
+        said++;
+    }
+}
+
 static void print(struct printout *printout, const struct diff *diff)
 {
     const bool leads = selection_is_for_people(&printout->selection) && !printout->selection.named;
@@ -44,11 +74,12 @@ static void print(struct printout *printout, const struct diff *diff)
         lead_with_verdict(printout, diff);
     (void)printout_notes(printout, &diff_notes_table);
     printout_write(printout);
-    /* The exit status needs a reason, and tables alone may not give it. */
-    const bool needs_reason = !leads && printout->format->traits & FORMAT_TABLES;
-    for (size_t i = 0; needs_reason && i < TLD_MIN(diff->findings.count, MOST_FINDINGS_SHOWN); i++)
-        if (finding_fails(diff, &diff->findings.at[i]))
-            say("%s", diff->findings.at[i].text);
+    /* The exit status needs a reason, which a file keeps off the console and tables may not give.
+     */
+    if (output_is_diverted())
+        say_headline(diff);
+    else if (!leads && printout->format->traits & FORMAT_TABLES)
+        say_failures(diff);
 }
 
 static void point_out_uneven(const struct diff *diff)
