@@ -24,7 +24,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tests/cli"))
-from planting import scaled  # type: ignore[import-not-found]
+from planting import scaled  # type: ignore
 
 
 class Regression(NamedTuple):
