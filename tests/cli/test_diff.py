@@ -16,11 +16,14 @@ from support import (
     ToolTest,
     add_test,
     for_each_capture,
+    needs,
     pick,
+    read_bytes,
 )
 
 BASE, SLOW = CAPTURES / "repeats/base", CAPTURES / "repeats/slow"
 BASE_RUNS, SLOW_RUNS = sorted(BASE.glob("*.bin")), sorted(SLOW.glob("*.bin"))
+CASES = CAPTURES / "cases"
 CONVOLUTIONS = ["conv1", "conv2a", "conv2b", "conv3"]
 LAYERS_ONLY = ("--fail-on", "structure,layer")
 STRUCTURE_ONLY = ("--fail-on", "structure")
@@ -196,9 +199,13 @@ class Timing(DiffTest):
     def test_a_layer_whose_time_fell_is_not_slower(self):
         self.assert_slower([], run_of(), run_of(seed=1, speed=0.5, layer4=1.6))
 
-    def test_a_change_under_a_hundredth_of_an_inference_passes(self):
+    def test_a_change_under_a_hundredth_of_an_inference_passes_but_is_listed(self):
         layers = {**TIMES, "small": 4000}
-        self.assert_slower([], run_of(layers), run_of(layers, seed=1, small=2))
+        sides = run_of(layers), run_of(layers, seed=1, small=2)
+        self.assertEqual(named(self.assert_slower([], *sides), "inconclusive"), ["small"])
+        lead = self.output(*sides, status=0).partition("\n\n")[0]
+        self.assertRegex(lead, r"too small to fail on: small \(\S+ us to \S+ us\)")
+        self.assertNotIn("no change", lead)
 
     def test_a_tiny_layer_that_grows_large_is_slower(self):
         layers = {**TIMES, "small": 500}
@@ -260,6 +267,91 @@ class Timing(DiffTest):
 
     def test_captures_with_nothing_in_them_do_not_pass(self):
         self.assertIn("inconclusive", self.output(NO_TIMELINE, NO_TIMELINE, status=1).lower())
+
+
+def program(count=30, outer=1, **times):
+    """A traced program of six regions; a keyword gives one's (count, time)."""
+    stream, now = Stream(), 0
+    for name in ("read", "decode", "resize", "infer", "post", "write"):
+        calls, time = times.get(name, (count, 50_000))
+        for _ in range(calls):
+            stream.region(name, now, time * outer)
+            now += time * outer
+    return stream
+
+
+class Programs(DiffTest):
+    def test_equal_runs_have_an_overall_verdict(self):
+        result = self.diff(program(), program(), status=0)
+        self.assertEqual(pick(result["summary"], "base_ns", "verdict"), [(9_000_000, "same")])
+
+    def test_all_regions_slower_alike(self):
+        self.assertEqual(verdicts(self.diff(program(), program(outer=2), status=1), "summary"), {"slower"})
+
+    def test_a_region_called_more_often(self):
+        result = self.diff(program(), program(resize=(300, 50_000)), status=1)
+        self.assertEqual(named(result, "count"), ["resize"])
+        self.assertEqual(pick(result["summary"], "ratio", "verdict"), [(2.5, "slower")])
+        self.assertEqual(pick(result["changes"], "change", "detail"), [("count", "region resize is called 10 times as often")])
+
+    def test_a_region_that_ran_once_is_named_as_not_judged(self):
+        sides = program(read=(1, 90_000)), program(read=(1, 90_000))
+        self.assertRegex(self.output(*sides, status=0), r"^PASS, but.*\n.*not judged.*: read\n")
+
+
+class Cases(DiffTest):
+    def sides(self, name):
+        return [next(CASES.glob(f"{name}.{side}.*")) for side in ("base", "new")]
+
+    def lead(self, name, *options, status):
+        return self.output(*self.sides(name), *options, status=status).partition("\n\n")[0]
+
+    @needs("lzma")
+    def test_one_small_layer_of_a_hundred(self):
+        self.assert_slower(["Conv2D:0:28"], CASES / "small-layer/base", CASES / "small-layer/new")
+
+    def test_every_region_ten_times_slower(self):
+        self.assertEqual(verdicts(self.diff(*self.sides("regions-slower"), *LAYERS_ONLY, status=1)), {"slower"})
+
+    @needs("lzma")
+    def test_a_network_that_was_not_judged_is_never_a_plain_pass(self):
+        for name, figures in (("second-network-few", "5.97 times"), ("second-network-idle", "10.0 ms to no time")):
+            self.assertRegex(self.lead(name, status=1), f"network 2: .*not judged.*{figures}")
+            self.assertRegex(self.lead(name, *LAYERS_ONLY, status=0), f"(?s)^PASS, but.*network 2.*{figures}")
+
+    @needs("json-c")
+    def test_a_copy_ahead_of_the_gpu_has_its_own_time(self):
+        rows = self.diff(*self.sides("diff-gpu-copy"), status=1)["layers"]
+        self.assertEqual(pick(rows, "base_ns", "new_ns"), [(100_000, 2_500_000), (900_000, 500_000), (10_000, None)])
+
+    @needs("json-c")
+    def test_one_inference_names_its_suspect(self):
+        lead = self.lead("diff-one-inference", status=1)
+        self.assert_mentions(lead, "FAIL on inconclusive", "#2 (2.00 ms to 8.00 ms)", "repeat the runs")
+
+
+class Noise(DiffTest):
+    """Four runs a side of each noisy recording, with a regression planted in the later four."""
+
+    def check(self, network, layers, factor, every=1):
+        runs = [read_bytes(CAPTURES / f"noise/{network}/run{number:02}.bin") for number in range(9, 17)]
+        self.assert_slower(layers, runs[:4], [scaled(run, layers, factor, every) for run in runs[4:]])
+
+    def test_nothing(self):
+        for network in ("mobilenet", "convnet", "blazeface"):
+            self.check(network, [], 1)
+
+    def test_a_small_layer(self):
+        self.check("mobilenet", ["pw8"], 2)
+
+    def test_a_heavy_layer(self):
+        self.check("convnet", ["conv2a"], 1.25)
+
+    def test_most_layers(self):
+        self.check("convnet", CONVOLUTIONS, 1.5)
+
+    def test_every_fourth_inference(self):
+        self.check("blazeface", ["Conv2D:0:17"], 10, every=4)
 
 
 class Gates(DiffTest):

@@ -12,7 +12,7 @@
 #define STEADY_RATIO 1.5  /* or this large in every one of several runs */
 #define CLOCK_NOISE 1000  /* in nanoseconds: a smaller change is none */
 
-#define SPREADS 10 /* the noise of a floor is this many spreads, over the root of the samples */
+#define SPREADS 7 /* the noise of a floor is this many spreads, over the root of the samples */
 
 enum {
     FEWEST_SAMPLES = 8,
@@ -114,7 +114,8 @@ static enum reason test_median(const struct trial *trial)
 
 /*
  * For one that is slow in a tenth of them. A scheduler can fall into step with the inferences and
- * hit one layer again and again, so in one run or two, the other layers must have few stalls.
+ * hit one layer again and again, so in one run or two, it must stall in a fifth of them, and the
+ * other layers seldom.
  */
 static enum reason test_tail(const struct trial *trial)
 {
@@ -124,8 +125,8 @@ static enum reason test_tail(const struct trial *trial)
     if (!has_long_runs(trial->from) || !has_long_runs(to) || !(ratio > limit) ||
         (ratio - 1) * trial->from->floor / 10 < LEAST_EFFECT * trial->work)
         return REASON_NONE;
-    const bool has_most_stalls =
-        to->stalls >= FEWEST_STALLS && to->stalls * 2 * to->runs > trial->all_stalls;
+    const bool has_most_stalls = to->stalls >= FEWEST_STALLS && to->stalls * 5 >= to->samples &&
+                                 to->stalls * 2 * to->runs > trial->all_stalls;
     return to->runs >= SEVERAL_RUNS || has_most_stalls ? REASON_TAIL : REASON_NOISE;
 }
 

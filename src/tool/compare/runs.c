@@ -223,7 +223,7 @@ static tld_status measure_network(struct samples *samples, tld_id id)
     for (size_t i = 0; i < network->layer_count; i++) {
         TLD_TRY(measure_as_it_ran(samples, network->layers[i]));
         if (has_rows(samples, network->layers[i]))
-            work += fmax(samples->run->layers[network->layers[i]].floor, 0);
+            work += fmax(samples->run->layers[network->layers[i]].median, 0);
     }
     for (size_t row = 0; row < network->inference_count; row++)
         TLD_TRY(scale_row(samples, network, row, work));
