@@ -1,10 +1,12 @@
 #include "check/budget.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "base/text.h"
+#include "compare/fusion.h"
 #include "profile/store.h"
 
 /* What a budget can limit. A tld_stats cannot grow, so a profile keeps the p99 beside it. */
@@ -125,7 +127,8 @@ static tld_status apply_to_network(struct budget *budget, const tld_profile *pro
 }
 
 static tld_status apply_to_layer(struct budget *budget, const tld_profile *profile,
-                                 const tld_layer *layer, const tld_problem_sink *sink)
+                                 const tld_layer *layer, const char *remark,
+                                 const tld_problem_sink *sink)
 {
     const tld_network *network = tld_profile_network(profile, layer->network);
     const bool by_kernels = tld_goes_by_kernels(network, layer);
@@ -137,10 +140,10 @@ static tld_status apply_to_layer(struct budget *budget, const tld_profile *profi
         if (network->number)
             (void)snprintf(where, sizeof where, "network %u: ", network->number);
         return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
-                          "%sthe %s %s of %s %.80s is %s, over the budget '%.70s'", where,
+                          "%sthe %s %s of %s %.80s is %s, over the budget '%.70s'%s", where,
                           budget->statistic->name, by_kernels ? "kernel time" : "time",
                           layer->is_region ? "region" : "layer", layer->label,
-                          tld_duration_text(value).text, budget->text);
+                          tld_duration_text(value).text, budget->text, remark);
     }
     const char *why =
         layer->time.count == 0 && !layer->is_region ? why_untimed(profile, network) : NULL;
@@ -150,19 +153,43 @@ static tld_status apply_to_layer(struct budget *budget, const tld_profile *profi
     return why ? report_unknown(budget, network, layer->label, why, sink) : TLD_OK;
 }
 
-/* A layer answers to its name, and to the one that the first release gave it. */
+static bool matches(const void *glob, const char *name, size_t length)
+{
+    char *copy = strndup(name, length);
+    const bool matched = copy && tld_glob(glob, copy);
+    free(copy);
+    return matched;
+}
+
+/* Whether the budget names one of the layers that were fused to make this one. */
+static bool matches_a_part(const struct budget *budget, const tld_layer *layer)
+{
+    const struct fusion fusion = split_fusion(layer->name, matches, budget->glob);
+    for (size_t i = 0; !layer->is_region && fusion.count > 1 && i < fusion.count; i++)
+        if (matches(budget->glob, fusion.pieces[i].name, fusion.pieces[i].length))
+            return true;
+    return false;
+}
+
+/* A layer answers to its name, to those of its parts, and to the one that the first release gave.
+ */
 static tld_status apply_to_layers(struct budget *budget, const tld_profile *profile,
                                   const tld_problem_sink *sink)
 {
     const tld_layer *layer;
-    for (size_t i = 0; (layer = tld_profile_layer(profile, i)); i++)
+    for (size_t i = 0; (layer = tld_profile_layer(profile, i)); i++) {
         if (tld_glob(budget->glob, layer->name))
-            TLD_TRY(apply_to_layer(budget, profile, layer, sink));
+            TLD_TRY(apply_to_layer(budget, profile, layer, "", sink));
+        else if (matches_a_part(budget, layer))
+            TLD_TRY(apply_to_layer(budget, profile, layer,
+                                   ", which names a part of this fused layer", sink));
+    }
     for (size_t i = 0; i < profile->former_layers.count; i++) {
         const tld_former_layer *former = &profile->former_layers.at[i];
         layer = tld_profile_layer(profile, former->layer);
-        if (layer && tld_glob(budget->glob, former->name) && !tld_glob(budget->glob, layer->name))
-            TLD_TRY(apply_to_layer(budget, profile, layer, sink));
+        if (layer && tld_glob(budget->glob, former->name) && !tld_glob(budget->glob, layer->name) &&
+            !matches_a_part(budget, layer))
+            TLD_TRY(apply_to_layer(budget, profile, layer, "", sink));
     }
     return TLD_OK;
 }

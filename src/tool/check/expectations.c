@@ -86,7 +86,7 @@ static tld_status compare_with_outline(const tld_profile *outline, const tld_pro
     struct match match;
     tld_status status = match_profiles(&match, outline, profile);
     if (status == TLD_OK)
-        status = list_changes(&match, report_change, &sink);
+        status = list_differences(&match, report_change, &sink);
     match_free(&match);
     return status;
 }

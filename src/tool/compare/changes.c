@@ -1,6 +1,8 @@
 /* Describes the differences in structure between two matched profiles. */
 #include <stdio.h>
+#include <string.h>
 
+#include "base/text.h"
 #include "compare/match.h"
 
 static const char *const verbs[SIDES] = {"removed", "added"};
@@ -9,6 +11,7 @@ struct lister {
     const struct match *match;
     change_fn *fn;
     void *user;
+    bool to_the_letter;
     const tld_network *networks[SIDES]; /* the pair being listed; NULL on a side with none */
 };
 
@@ -46,40 +49,124 @@ static tld_status find_neighbours(const tld_network *network, tld_map *sources, 
     return TLD_OK;
 }
 
-static tld_status list_unpaired_layers(const struct lister *lister, int side)
+/* The layer itself, or the one of its own side that it is counted with. */
+static tld_id host_of(const struct lister *lister, int side, tld_id id)
+{
+    const tld_id host = lister->match->fused_into[side][id];
+    return host == TLD_NONE ? id : host;
+}
+
+static tld_id partner_of(const struct lister *lister, int side, tld_id id)
+{
+    return lister->match->layers[side][host_of(lister, side, id)];
+}
+
+static bool is_unpaired(const struct lister *lister, int side, tld_id id)
+{
+    return partner_of(lister, side, id) == TLD_NONE &&
+           (lister->to_the_letter || !is_unrecorded(lister->match, side, id));
+}
+
+/* A constant that one side alone has, and that did not come or go with the layer that it feeds. */
+static bool is_lone_constant(const struct lister *lister, int side, tld_id id,
+                             const tld_map *targets)
+{
+    const uint32_t target = tld_map_get(targets, id);
+    return !lister->to_the_letter && is_unpaired(lister, side, id) &&
+           tld_same_text(layer_of(lister, side, id)->op_type, "Constant") &&
+           (!target || !is_unpaired(lister, side, target - 1));
+}
+
+static tld_status emit_unpaired(const struct lister *lister, int side, tld_id id, uint32_t source,
+                                uint32_t target)
+{
+    const tld_layer *layer = layer_of(lister, side, id);
+    return emit(lister, verbs[side], layer, "%s %.60s was %s%s%.60s%s%.60s",
+                layer->is_region ? "region" : "layer", layer->label, verbs[side],
+                source ? ", after " : "", source ? layer_of(lister, side, source - 1)->label : "",
+                target ? ", feeding " : "",
+                target ? layer_of(lister, side, target - 1)->label : "");
+}
+
+static tld_status list_unpaired_among(const struct lister *lister, int side, const tld_map *sources,
+                                      const tld_map *targets)
 {
     const tld_network *network = lister->networks[side];
+    size_t constants = 0;
+    tld_id first = TLD_NONE;
+    for (size_t i = 0; i < network->layer_count; i++) {
+        const tld_id id = network->layers[i];
+        if (is_lone_constant(lister, side, id, targets))
+            first = constants++ ? first : id;
+        else if (is_unpaired(lister, side, id))
+            TLD_TRY(emit_unpaired(lister, side, id, tld_map_get(sources, id),
+                                  tld_map_get(targets, id)));
+    }
+    if (constants <= 1)
+        return constants ? emit_unpaired(lister, side, first, 0, tld_map_get(targets, first))
+                         : TLD_OK;
+    const tld_layer *layer = layer_of(lister, side, first);
+    return emit(lister, verbs[side], layer,
+                "%zu constants were %s, such as %.60s; later releases of Arm NN make layers of "
+                "weights",
+                constants, verbs[side], layer->label);
+}
+
+static tld_status list_unpaired_layers(const struct lister *lister, int side)
+{
     tld_map sources = {0};
     tld_map targets = {0};
-    tld_status status = find_neighbours(network, &sources, &targets);
-    for (size_t i = 0; status == TLD_OK && i < network->layer_count; i++) {
-        const tld_id id = network->layers[i];
-        const tld_layer *layer = layer_of(lister, side, id);
-        const uint32_t source = tld_map_get(&sources, id);
-        const uint32_t target = tld_map_get(&targets, id);
-        if (lister->match->layers[side][id] == TLD_NONE)
-            status = emit(lister, verbs[side], layer, "%s %.60s was %s%s%.60s%s%.60s",
-                          layer->is_region ? "region" : "layer", layer->label, verbs[side],
-                          source ? ", after " : "",
-                          source ? layer_of(lister, side, source - 1)->label : "",
-                          target ? ", feeding " : "",
-                          target ? layer_of(lister, side, target - 1)->label : "");
-    }
+    tld_status status = find_neighbours(lister->networks[side], &sources, &targets);
+    if (status == TLD_OK)
+        status = list_unpaired_among(lister, side, &sources, &targets);
     tld_map_free(&sources);
     tld_map_free(&targets);
     return status;
 }
 
-static tld_status list_backends(const struct lister *lister)
+static tld_status emit_backend(const struct lister *lister, const tld_layer *subject,
+                               const tld_layer *base, const tld_layer *newer)
+{
+    if (!backend_changed(base, newer))
+        return TLD_OK;
+    return emit(lister, "backend", subject, "layer %.100s moved from backend %.40s to %.40s",
+                subject->label, base->backend, newer->backend);
+}
+
+static tld_status list_backends_and_names(const struct lister *lister)
 {
     const tld_network *network = lister->networks[SIDE_NEW];
     for (size_t i = 0; i < network->layer_count; i++) {
         const tld_layer *layer = layer_of(lister, SIDE_NEW, network->layers[i]);
         const tld_id partner = lister->match->layers[SIDE_NEW][network->layers[i]];
-        if (partner != TLD_NONE && backend_changed(layer_of(lister, SIDE_BASE, partner), layer))
-            TLD_TRY(emit(lister, "backend", layer, "layer %.100s moved from backend %.40s to %.40s",
-                         layer->label, layer_of(lister, SIDE_BASE, partner)->backend,
-                         layer->backend));
+        if (partner == TLD_NONE)
+            continue;
+        const tld_layer *base = layer_of(lister, SIDE_BASE, partner);
+        TLD_TRY(emit_backend(lister, layer, base, layer));
+        if (lister->to_the_letter && strcmp(base->name, layer->name) != 0)
+            TLD_TRY(emit(lister, "renamed", layer, "layer %.80s is now called %.80s", base->label,
+                         layer->label));
+    }
+    return TLD_OK;
+}
+
+/* The layers of one side that the other has fused. One that moved with its host is not repeated. */
+static tld_status list_fused(const struct lister *lister, int side)
+{
+    const tld_network *network = lister->networks[side];
+    for (size_t i = 0; i < network->layer_count; i++) {
+        const tld_id id = network->layers[i];
+        if (host_of(lister, side, id) == id)
+            continue;
+        const tld_layer *layer = layer_of(lister, side, id);
+        const tld_layer *host = layer_of(lister, side, host_of(lister, side, id));
+        const tld_layer *fused = layer_of(lister, !side, partner_of(lister, side, id));
+        if (lister->to_the_letter)
+            TLD_TRY(emit(lister, "fused", layer, "layer %.80s is %s fused into %.80s", layer->label,
+                         side == SIDE_BASE ? "now" : "no longer", host->label));
+        if (backend_changed(layer, host))
+            TLD_TRY(side == SIDE_BASE ? emit_backend(lister, layer, layer, fused)
+                                      : emit_backend(lister, layer, fused, layer));
     }
     return TLD_OK;
 }
@@ -89,22 +176,25 @@ static tld_status list_connections(const struct lister *lister, int side)
 {
     const tld_network *network = lister->networks[side];
     const tld_network *other = lister->networks[!side];
-    const tld_id *partner = lister->match->layers[side];
     tld_map present = {0};
     tld_status status = TLD_OK;
-    for (size_t i = 0; status == TLD_OK && i < other->connection_count; i++)
-        if (!tld_map_put(&present, key_of(other->connections[i].from, other->connections[i].to),
+    for (size_t i = 0; status == TLD_OK && i < other->connection_count; i++) {
+        const tld_connection link = other->connections[i];
+        if (!tld_map_put(&present,
+                         key_of(host_of(lister, !side, link.from), host_of(lister, !side, link.to)),
                          true))
             status = TLD_E_MEMORY;
+    }
     for (size_t i = 0; status == TLD_OK && i < network->connection_count; i++) {
         const tld_connection link = network->connections[i];
-        if (partner[link.from] == TLD_NONE || partner[link.to] == TLD_NONE ||
-            tld_map_get(&present, key_of(partner[link.from], partner[link.to])))
+        const tld_id source = partner_of(lister, side, link.from);
+        const tld_id target = partner_of(lister, side, link.to);
+        const bool is_within_fusion = source == target && link.from != link.to;
+        if (source == TLD_NONE || target == TLD_NONE || is_within_fusion ||
+            tld_map_get(&present, key_of(source, target)))
             continue;
-        const tld_layer *from =
-            layer_of(lister, SIDE_NEW, side == SIDE_NEW ? link.from : partner[link.from]);
-        const tld_layer *to =
-            layer_of(lister, SIDE_NEW, side == SIDE_NEW ? link.to : partner[link.to]);
+        const tld_layer *from = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? link.from : source);
+        const tld_layer *to = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? link.to : target);
         status = emit(lister, "connection", to, "layer %.80s %s feeds %.80s", from->label,
                       side == SIDE_NEW ? "now" : "no longer", to->label);
     }
@@ -116,10 +206,27 @@ static tld_status list_pair(const struct lister *lister)
 {
     for (int side = 0; side < SIDES; side++)
         TLD_TRY(list_unpaired_layers(lister, side));
-    TLD_TRY(list_backends(lister));
     for (int side = 0; side < SIDES; side++)
+        TLD_TRY(list_fused(lister, side));
+    TLD_TRY(list_backends_and_names(lister));
+    /* A JSON profile has no connections to compare. */
+    const bool has_graphs = lister->networks[SIDE_BASE]->connection_count > 0 &&
+                            lister->networks[SIDE_NEW]->connection_count > 0;
+    for (int side = 0; (has_graphs || lister->to_the_letter) && side < SIDES; side++)
         TLD_TRY(list_connections(lister, side));
     return TLD_OK;
+}
+
+static tld_status list_lone_part(struct lister *lister, const struct lone_part *part)
+{
+    const int side = part->side;
+    const tld_id partner = lister->match->layers[side][part->layer];
+    const tld_layer *layer = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? part->layer : partner);
+    lister->networks[SIDE_NEW] = &lister->match->profiles[SIDE_NEW]->networks.at[layer->network];
+    return emit(lister, verbs[side], layer, "layer %.*s was %s, as part of %.100s",
+                part->length ? (int)TLD_MIN(part->length, 60) : (int)strlen(TLD_UNNAMED),
+                part->length ? part->name : TLD_UNNAMED, verbs[side],
+                layer_of(lister, side, part->layer)->label);
 }
 
 static tld_status list_unpaired_network(const struct lister *lister, int side)
@@ -133,9 +240,9 @@ static tld_status list_unpaired_network(const struct lister *lister, int side)
                 tld_plural(layers), middle ? " such as " : "", middle ? middle : "", verbs[side]);
 }
 
-tld_status list_changes(const struct match *match, change_fn *fn, void *user)
+static tld_status list_all(struct lister lister)
 {
-    struct lister lister = {match, fn, user};
+    const struct match *match = lister.match;
     for (int side = 0; side < SIDES; side++) {
         for (tld_id id = 0; id < match->profiles[side]->networks.count; id++) {
             lister.networks[side] = &match->profiles[side]->networks.at[id];
@@ -147,5 +254,17 @@ tld_status list_changes(const struct match *match, change_fn *fn, void *user)
                 TLD_TRY(list_pair(&lister));
         }
     }
+    for (size_t i = 0; i < match->lone_parts.count; i++)
+        TLD_TRY(list_lone_part(&lister, &match->lone_parts.at[i]));
     return TLD_OK;
+}
+
+tld_status list_changes(const struct match *match, change_fn *fn, void *user)
+{
+    return list_all((struct lister){match, fn, user, .to_the_letter = false});
+}
+
+tld_status list_differences(const struct match *match, change_fn *fn, void *user)
+{
+    return list_all((struct lister){match, fn, user, .to_the_letter = true});
 }

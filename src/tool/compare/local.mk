@@ -1,8 +1,11 @@
 libengines_a_SOURCES += \
 	%D%/changes.c \
 	%D%/compare.c %D%/compare.h \
+	%D%/fusion.c %D%/fusion.h \
 	%D%/match.c %D%/match.h \
 	%D%/match_layers.c \
+	%D%/pairing.c %D%/pairing.h \
+	%D%/parts.c %D%/parts.h \
 	%D%/rank_test.c %D%/rank_test.h \
 	%D%/rule.c %D%/rule.h \
 	%D%/runs.c %D%/runs.h \

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "compare/match.h"
+#include "compare/parts.h"
 
 /* More changed networks than this are paired in order, since the search is cubic. */
 enum {
@@ -13,7 +14,7 @@ enum {
 struct candidate {
     tld_id id;
     uint64_t shape;  /* equal for identical networks */
-    uint64_t *names; /* of its layers, sorted */
+    uint64_t *names; /* of its layers, both whole and as stems, sorted */
     size_t count;
 };
 
@@ -46,13 +47,16 @@ static struct candidate describe(struct search *search, int side, tld_id id)
     const tld_profile *profile = search->match->profiles[side];
     const tld_network *network = &profile->networks.at[id];
     struct candidate candidate = {
-        id, 0, tld_arena_alloc(&search->match->storage, network->layer_count, sizeof(uint64_t))};
+        id, 0,
+        tld_arena_alloc(&search->match->storage, network->layer_count, 2 * sizeof(uint64_t))};
     for (size_t i = 0; candidate.names && i < network->layer_count; i++) {
         const tld_layer *layer = &profile->layers.at[network->layers[i]];
         const struct traits *traits = &search->traits[side][network->layers[i]];
         if (layer->is_region)
             continue;
         candidate.names[candidate.count++] = traits->name;
+        candidate.names[candidate.count++] =
+            stem_of_layer(search->match->profiles[SIDE_BASE]->seed, layer->name);
         candidate.shape += tld_mix(
             tld_name_key(traits->name ^ traits->upstream, layer->backend ? layer->backend : ""));
     }
@@ -95,7 +99,7 @@ static void pair_identical(struct search *search)
     drop_paired(search);
 }
 
-/* The fraction of their layer names that two networks share, from 0 to 1. */
+/* The fraction of their layer names that two networks share. Like sizes break ties. */
 static double similarity(const struct candidate *a, const struct candidate *b)
 {
     size_t shared = 0;
@@ -105,7 +109,9 @@ static double similarity(const struct candidate *a, const struct candidate *b)
         i += order <= 0;
         j += order >= 0;
     }
-    return 2 * (double)shared / (double)(a->count + b->count + 1);
+    const double sizes =
+        (double)TLD_MIN(a->count, b->count) / (double)(TLD_MAX(a->count, b->count) + 1);
+    return 2 * (double)shared / (double)(a->count + b->count + 1) + sizes / 1000;
 }
 
 /* Pairs the most similar first. Even unlike networks pair, and their layers show as changes. */
@@ -175,10 +181,23 @@ tld_status match_profiles(struct match *match, const tld_profile *base, const tl
 
 void match_free(struct match *match)
 {
+    free(match->lone_parts.at);
     tld_arena_free(&match->storage);
 }
 
 bool backend_changed(const tld_layer *base, const tld_layer *newer)
 {
     return base->backend && newer->backend && strcmp(base->backend, newer->backend) != 0;
+}
+
+bool is_unrecorded(const struct match *match, int side, tld_id layer)
+{
+    const tld_layer *own = &match->profiles[side]->layers.at[layer];
+    const tld_network *other =
+        tld_profile_network(match->profiles[!side], match->networks[side][own->network]);
+    const bool has_graph = match->profiles[side]->networks.at[own->network].connection_count > 0;
+    if (match->layers[side][layer] != TLD_NONE || !other ||
+        has_graph == (other->connection_count > 0) || !tld_only_hands_over(own->op_type))
+        return false;
+    return has_graph ? !own->backend : strcmp(own->op_type, "MemCopy") != 0;
 }

@@ -10,6 +10,14 @@ enum {
     SIDES
 };
 
+/* What one side has fused into a layer, and the other lacks there altogether. */
+struct lone_part {
+    int side;
+    tld_id layer;
+    const char *name; /* not NUL-terminated */
+    size_t length;
+};
+
 struct match {
     const tld_profile *profiles[SIDES];
     /* For each network or layer of one side, its partner on the other, or TLD_NONE. */
@@ -20,6 +28,7 @@ struct match {
      * counted with, which is the one that has a partner. TLD_NONE for any other.
      */
     tld_id *fused_into[SIDES];
+    TLD_ARRAY(struct lone_part) lone_parts;
     tld_arena storage;
 };
 
@@ -29,6 +38,12 @@ void match_free(struct match *match);
 
 /* A backend that is not known, as for an input before any inference, is no change. */
 bool backend_changed(const tld_layer *base, const tld_layer *newer);
+
+/*
+ * Whether a layer lacks a partner only because a capture and a JSON profile record different
+ * things, as with an imported input. It was neither added nor removed.
+ */
+bool is_unrecorded(const struct match *match, int side, tld_id layer);
 
 /* A difference in structure. It lasts only as long as the callback. */
 struct change {
@@ -41,8 +56,14 @@ struct change {
 
 typedef tld_status change_fn(void *user, const struct change *change);
 
-/* Errors: TLD_E_MEMORY; what `fn` returned. */
+/*
+ * What changed in the model, or in where it runs. A fusion, a new number and another spelling are
+ * no such change. Errors: TLD_E_MEMORY; what `fn` returned.
+ */
 tld_status list_changes(const struct match *match, change_fn *fn, void *user);
+
+/* The same for an outline, which holds to the letter: also of the kinds "fused" and "renamed". */
+tld_status list_differences(const struct match *match, change_fn *fn, void *user);
 
 /* What tells one layer from another, as hashes that both sides share. */
 struct traits {

@@ -1,19 +1,16 @@
 /*
  * Layers are paired in passes, the most certain first: by a name that only one layer has, then by
- * name and place in the graph. What is left is aligned in execution order, like lines in a text
- * diff.
+ * name and place in the graph. What is left is aligned, like lines in a text diff.
+ *
+ * Where both networks have the same names, those are taken as they stand. Otherwise the layers are
+ * taken apart, the parts are paired, and the layers follow their parts.
  */
 #include "compare/match.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "base/map.h"
 #include "base/text.h"
-
-enum {
-    LARGEST_ALIGNMENT = 32 << 20 /* pairs of layers */
-};
+#include "compare/pairing.h"
 
 struct traits *layer_traits(const tld_profile *profile, uint64_t seed, tld_arena *scratch)
 {
@@ -38,175 +35,307 @@ struct traits *layer_traits(const tld_profile *profile, uint64_t seed, tld_arena
     return traits;
 }
 
-/* The layers of each side that are not paired yet, in execution order. */
-struct pairing {
+/* From 0 to 1. */
+static double closeness(double a, double b)
+{
+    return TLD_MIN(a, b) > 0 ? TLD_MIN(a, b) / TLD_MAX(a, b) : 0.5;
+}
+
+/* A pair counts most, then neighbours and backend. */
+static double agreement(const struct part *a, const struct part *b)
+{
+    return 64 +
+           4 * ((a->traits.inputs == b->traits.inputs) + (a->traits.outputs == b->traits.outputs) +
+                tld_same_text(a->layer->backend, b->layer->backend));
+}
+
+static double score_literally(const struct part *a, const struct part *b)
+{
+    if (a->name != b->name)
+        return 0;
+    return agreement(a, b) +
+           closeness((double)a->layer->time.median + 1, (double)b->layer->time.median + 1);
+}
+
+/* A JSON profile has a copy for each input and output, but for those that were imported. */
+static bool stands_for(const tld_layer *copy, const tld_layer *end)
+{
+    const bool is_input = tld_same_text(end->op_type, "Input");
+    if (!is_input && !tld_same_text(end->op_type, "Output"))
+        return false;
+    return (end->backend && tld_same_text(copy->op_type, "MemCopy")) ||
+           tld_same_text(copy->op_type, is_input ? "MemImport" : "MemSync");
+}
+
+/* What is fused into a layer is an activation, unless it is a batch normalisation. */
+static bool may_be_fused_as(const struct part *guest, const struct part *part)
+{
+    return guest->piece.kind == PIECE_FUSED &&
+           tld_same_text(part->layer->op_type, "BatchNormalization");
+}
+
+static bool may_do_the_same(const struct part *a, const struct part *b)
+{
+    if (!a->op || !b->op || a->op == b->op || a->layer_type == b->op || a->op == b->layer_type)
+        return true;
+    if (a->is_attendant)
+        return stands_for(a->layer, b->layer) || stands_for(b->layer, a->layer);
+    return may_be_fused_as(a, b) || may_be_fused_as(b, a);
+}
+
+/* Shares of the time break ties, since the machine's speed does not change them. */
+static double likeness(const struct part *a, const struct part *b)
+{
+    /* Where no name says so, a layer is a fused one's part only if no whole layer is like it. */
+    const bool is_guess = a->naming >= UNNAMED || b->naming >= UNNAMED;
+    const double weight = is_guess && a->piece.kind != b->piece.kind ? 0.5 : 1;
+    return weight * agreement(a, b) + closeness(a->share, b->share) + 0.25 * (a->name == b->name);
+}
+
+static double score_loosely(const struct part *a, const struct part *b)
+{
+    const bool is_nameless = a->naming == WITHHELD || b->naming == WITHHELD ||
+                             (a->naming == UNNAMED && b->naming == UNNAMED);
+    if (is_nameless ? !may_do_the_same(a, b) : a->name != b->name)
+        return 0;
+    return likeness(a, b);
+}
+
+static double score_renumbered(const struct part *a, const struct part *b)
+{
+    return a->traits.name == b->traits.name ? likeness(a, b) + 2 * (a->step == b->step) : 0;
+}
+
+static uint64_t by_name(const struct part *part)
+{
+    return part->name;
+}
+
+static uint64_t by_given_name(const struct part *part)
+{
+    return part->naming == NAMED ? part->name : 0;
+}
+
+static uint64_t by_place(const struct part *part)
+{
+    return part->traits.name ^ (tld_mix(part->traits.upstream) + part->traits.downstream);
+}
+
+static uint64_t by_neighbours(const struct part *part)
+{
+    return tld_mix(tld_mix(part->traits.name ^ part->op) + part->traits.inputs) +
+           part->traits.outputs;
+}
+
+/* The order of execution differs between backends and releases, so some parts are out of line. */
+static uint64_t by_name_or_operator(const struct part *part)
+{
+    return part->naming >= UNNAMED && part->op ? part->layer_type : part->name;
+}
+
+struct job {
     struct match *match;
-    struct traits *const *traits;
-    tld_id *unpaired[SIDES];
-    size_t count[SIDES];
+    const tld_network *networks[SIDES];
+    struct parts parts[SIDES];
+    struct pairing pairing;
+    tld_arena scratch;
 };
 
-static void pair(const struct pairing *pairing, tld_id base, tld_id newer)
+typedef bool choice_fn(const struct part *part);
+
+static bool is_any(const struct part *part)
 {
-    pairing->match->layers[SIDE_BASE][base] = newer;
-    pairing->match->layers[SIDE_NEW][newer] = base;
+    (void)part;
+    return true;
 }
 
-static void drop_paired(struct pairing *pairing)
+static bool is_numbered(const struct part *part)
+{
+    return part->naming == NUMBERED;
+}
+
+static bool is_attendant(const struct part *part)
+{
+    return part->is_attendant;
+}
+
+static bool is_the_models(const struct part *part)
+{
+    return !part->is_attendant;
+}
+
+/* Lists the chosen parts that have no partner yet. */
+static tld_status choose(struct job *job, choice_fn *is_chosen)
 {
     for (int side = 0; side < SIDES; side++) {
-        size_t kept = 0;
-        for (size_t i = 0; i < pairing->count[side]; i++)
-            if (pairing->match->layers[side][pairing->unpaired[side][i]] == TLD_NONE)
-                pairing->unpaired[side][kept++] = pairing->unpaired[side][i];
-        pairing->count[side] = kept;
+        const struct parts parts = job->parts[side];
+        struct part **list = job->pairing.unpaired[side] =
+            (struct part **)tld_arena_alloc(&job->scratch, parts.count, sizeof *list);
+        if (!list)
+            return TLD_E_MEMORY;
+        job->pairing.count[side] = 0;
+        for (struct part *part = parts.at; part < parts.at + parts.count; part++)
+            if (!part->partner && is_chosen(part))
+                list[job->pairing.count[side]++] = part;
     }
-}
-
-enum criterion {
-    UNIQUE_NAME,
-    SAME_PLACE,
-    SAME_NAME
-};
-
-struct keyed {
-    uint64_t key;
-    tld_id id;
-    int side;
-};
-
-static int compare_keyed(const void *left, const void *right)
-{
-    const struct keyed *a = left;
-    const struct keyed *b = right;
-    if (a->key != b->key)
-        return TLD_ORDER(a->key, b->key);
-    return a->side != b->side ? a->side - b->side : TLD_ORDER(a->id, b->id);
-}
-
-/* Pairs layers that share a key. `all` is sorted by key, and then with the base's layers first. */
-static void pair_equal_keys(const struct pairing *pairing, const struct keyed *all, size_t count,
-                            enum criterion criterion)
-{
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        size_t bases = 0;
-        for (; end < count && all[end].key == all[first].key; end++)
-            bases += all[end].side == SIDE_BASE;
-        const size_t news = end - first - bases;
-        if ((criterion == UNIQUE_NAME && end - first != 2) ||
-            (criterion == SAME_PLACE && bases != news))
-            continue;
-        for (size_t i = 0; i < TLD_MIN(bases, news); i++)
-            pair(pairing, all[first + i].id, all[first + bases + i].id);
-    }
-}
-
-static tld_status pair_by(struct pairing *pairing, enum criterion criterion)
-{
-    struct keyed *all =
-        calloc(pairing->count[SIDE_BASE] + pairing->count[SIDE_NEW] + 1, sizeof *all);
-    if (!all)
-        return TLD_E_MEMORY;
-    size_t count = 0;
-    for (int side = 0; side < SIDES; side++) {
-        for (size_t i = 0; i < pairing->count[side]; i++) {
-            const struct traits *traits = &pairing->traits[side][pairing->unpaired[side][i]];
-            const uint64_t place =
-                criterion == SAME_PLACE ? tld_mix(traits->upstream) + traits->downstream : 0;
-            all[count++] = (struct keyed){traits->name ^ place, pairing->unpaired[side][i], side};
-        }
-    }
-    qsort(all, count, sizeof *all, compare_keyed);
-    pair_equal_keys(pairing, all, count, criterion);
-    free(all);
-    drop_paired(pairing);
     return TLD_OK;
 }
 
-/* 0 if the names differ. Neighbours and backend count most, and similar times break ties. */
-static double pair_score(const struct pairing *pairing, tld_id base, tld_id newer)
+static int compare_positions(const void *left, const void *right)
 {
-    const struct traits *a = &pairing->traits[SIDE_BASE][base];
-    const struct traits *b = &pairing->traits[SIDE_NEW][newer];
-    if (a->name != b->name)
-        return 0;
-    const tld_layer *before = &pairing->match->profiles[SIDE_BASE]->layers.at[base];
-    const tld_layer *after = &pairing->match->profiles[SIDE_NEW]->layers.at[newer];
-    const double shorter = (double)TLD_MIN(before->time.median, after->time.median) + 1;
-    const double longer = (double)TLD_MAX(before->time.median, after->time.median) + 1;
-    const int agreements = (a->inputs == b->inputs) + (a->outputs == b->outputs) +
-                           tld_same_text(before->backend, after->backend);
-    return 64 + 4 * agreements + shorter / longer;
+    const struct part *a = *(struct part *const *)left;
+    const struct part *b = *(struct part *const *)right;
+    return a->position != b->position ? TLD_ORDER(a->position, b->position) : TLD_ORDER(a, b);
 }
 
-enum step {
-    SKIP_BASE,
-    SKIP_NEW,
-    PAIR
-};
-
-/* Needleman-Wunsch: fills the traceback matrix `steps`. `best` holds one row of scores. */
-static void score_alignments(const struct pairing *pairing, uint8_t *steps, double *best)
+/* An edit shifts the positions after it but keeps their order, which no backend changes. */
+static tld_status pair_numbered(struct job *job)
 {
-    const size_t width = pairing->count[SIDE_NEW];
-    for (size_t i = 0; i < pairing->count[SIDE_BASE]; i++) {
-        double diagonal = 0;
-        for (size_t j = 0; j < width; j++) {
-            const double score = pair_score(pairing, pairing->unpaired[SIDE_BASE][i],
-                                            pairing->unpaired[SIDE_NEW][j]);
-            const double paired = score > 0 ? diagonal + score : 0;
-            enum step step = best[j + 1] >= best[j] ? SKIP_BASE : SKIP_NEW;
-            diagonal = best[j + 1];
-            best[j + 1] = fmax(best[j + 1], best[j]);
-            if (paired > best[j + 1]) {
-                best[j + 1] = paired;
-                step = PAIR;
-            }
-            steps[i * width + j] = (uint8_t)step;
+    TLD_TRY(choose(job, is_numbered));
+    for (int side = 0; side < SIDES; side++) {
+        struct part **list = job->pairing.unpaired[side];
+        qsort((void *)list, job->pairing.count[side], sizeof *list, compare_positions);
+        for (size_t i = 0; i < job->pairing.count[side]; i++)
+            list[i]->step = i > 0 ? list[i]->position - list[i - 1]->position : 1;
+    }
+    return pair_in_order(&job->pairing, score_renumbered);
+}
+
+/* A number that a part shares with its partner alone. */
+static uint64_t identity(const struct part *part, int side)
+{
+    return (uintptr_t)(part && part->partner && side == SIDE_NEW ? part->partner : part);
+}
+
+/* An attendant goes with the parts beside it, which are paired by now. */
+static tld_status pair_attendants(struct job *job, bool has_graphs)
+{
+    TLD_TRY(choose(job, is_attendant));
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < job->pairing.count[side]; i++) {
+            struct part *part = job->pairing.unpaired[side][i];
+            part->traits.inputs = identity(part->before, side);
+            part->traits.outputs = identity(part->after, side);
+        }
+    }
+    if (has_graphs)
+        TLD_TRY(pair_by_key(&job->pairing, by_neighbours, ANY_NUMBER, score_loosely));
+    return pair_in_order(&job->pairing, score_loosely);
+}
+
+static tld_status pair_parts(struct job *job)
+{
+    const bool has_graphs = job->networks[SIDE_BASE]->connection_count > 0 &&
+                            job->networks[SIDE_NEW]->connection_count > 0;
+    TLD_TRY(choose(job, is_any));
+    TLD_TRY(pair_by_key(&job->pairing, by_given_name, ONE_A_SIDE, score_loosely));
+    TLD_TRY(pair_numbered(job));
+    TLD_TRY(choose(job, is_the_models));
+    if (has_graphs)
+        TLD_TRY(pair_by_key(&job->pairing, by_place, EQUAL_NUMBERS, score_loosely));
+    TLD_TRY(pair_in_order(&job->pairing, score_loosely));
+    TLD_TRY(pair_by_key(&job->pairing, by_name_or_operator, ANY_NUMBER, score_loosely));
+    return pair_attendants(job, has_graphs);
+}
+
+static void pair_hosts(const struct job *job)
+{
+    const struct parts parts = job->parts[SIDE_BASE];
+    for (const struct part *part = parts.at; part < parts.at + parts.count; part++) {
+        if (part->partner && part->piece.kind == PIECE_HOST &&
+            part->partner->piece.kind == PIECE_HOST) {
+            job->match->layers[SIDE_BASE][part->id] = part->partner->id;
+            job->match->layers[SIDE_NEW][part->partner->id] = part->id;
         }
     }
 }
 
-static tld_status align(struct pairing *pairing)
+/* A part that was fused into a paired layer is a layer on the other side, or fused, or lacking. */
+static tld_status place_guest(struct match *match, int side, const struct part *guest)
 {
-    size_t i = pairing->count[SIDE_BASE];
-    size_t j = pairing->count[SIDE_NEW];
-    if (i == 0 || j == 0 || i > LARGEST_ALIGNMENT / j)
+    const tld_id host = match->layers[side][guest->id];
+    const struct part *other = guest->partner;
+    if (host == TLD_NONE || (other && other->id == host))
         return TLD_OK;
-    uint8_t *steps = calloc(i, j);
-    double *best = calloc(j + 1, sizeof *best);
-    const bool allocated = steps && best;
-    if (allocated)
-        score_alignments(pairing, steps, best);
-    while (allocated && i > 0 && j > 0) {
-        const enum step step = steps[(i - 1) * pairing->count[SIDE_NEW] + j - 1];
-        i -= step != SKIP_NEW;
-        j -= step != SKIP_BASE;
-        if (step == PAIR)
-            pair(pairing, pairing->unpaired[SIDE_BASE][i], pairing->unpaired[SIDE_NEW][j]);
+    if (other && other->piece.kind == PIECE_HOST) {
+        match->fused_into[!side][other->id] = host;
+        return TLD_OK;
     }
-    free(steps);
-    free(best);
-    drop_paired(pairing);
-    return allocated ? TLD_OK : TLD_E_MEMORY;
+    /* Without its name, the other layer may have taken in just the same. */
+    if (tld_workload_of(match->profiles[!side], host).naming == TLD_NAME_WITHHELD)
+        return TLD_OK;
+    const struct lone_part lone = {side, guest->id, guest->piece.name, guest->piece.length};
+    return TLD_APPEND(match->lone_parts, lone) ? TLD_OK : TLD_E_MEMORY;
+}
+
+static tld_status match_by_parts(struct job *job)
+{
+    TLD_TRY(take_apart(job->match, job->networks, job->parts, &job->scratch));
+    TLD_TRY(pair_parts(job));
+    pair_hosts(job);
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < job->parts[side].count; i++)
+            if (job->parts[side].at[i].piece.kind != PIECE_HOST)
+                TLD_TRY(place_guest(job->match, side, &job->parts[side].at[i]));
+    return TLD_OK;
+}
+
+/* Makes one part of each region, and of each layer too unless `only_regions`. */
+static tld_status take_whole(struct job *job, int side, const struct traits *traits,
+                             bool only_regions)
+{
+    const tld_network *network = job->networks[side];
+    struct parts *parts = &job->parts[side];
+    *parts = (struct parts){
+        tld_arena_alloc(&job->scratch, only_regions ? network->region_count : network->layer_count,
+                        sizeof *parts->at)};
+    for (size_t i = 0; parts->at && i < network->layer_count; i++) {
+        const tld_id id = network->layers[i];
+        const tld_layer *layer = &job->match->profiles[side]->layers.at[id];
+        if (layer->is_region || !only_regions)
+            parts->at[parts->count++] =
+                (struct part){id, layer, .name = traits[id].name, .traits = traits[id]};
+    }
+    return parts->at ? TLD_OK : TLD_E_MEMORY;
+}
+
+static tld_status match_literally(struct job *job, struct traits *const traits[SIDES],
+                                  bool only_regions)
+{
+    for (int side = 0; side < SIDES; side++)
+        TLD_TRY(take_whole(job, side, traits[side], only_regions));
+    TLD_TRY(choose(job, is_any));
+    TLD_TRY(pair_by_key(&job->pairing, by_name, ONE_A_SIDE, score_literally));
+    TLD_TRY(pair_by_key(&job->pairing, by_place, EQUAL_NUMBERS, score_literally));
+    TLD_TRY(pair_in_order(&job->pairing, score_literally));
+    TLD_TRY(pair_by_key(&job->pairing, by_name, ANY_NUMBER, score_literally));
+    pair_hosts(job);
+    return TLD_OK;
+}
+
+/* A hash of a network's layers' names, in any order. */
+static uint64_t all_names(const struct job *job, int side, const struct traits *traits)
+{
+    const tld_network *network = job->networks[side];
+    uint64_t sum = 0;
+    for (size_t i = 0; i < network->layer_count; i++)
+        if (!job->match->profiles[side]->layers.at[network->layers[i]].is_region)
+            sum += traits[network->layers[i]].name;
+    return sum;
 }
 
 tld_status match_layers(struct match *match, struct traits *const traits[SIDES],
                         tld_id base_network)
 {
-    const tld_id ids[SIDES] = {base_network, match->networks[SIDE_BASE][base_network]};
-    struct pairing pairing = {match, traits};
-    for (int side = 0; side < SIDES; side++) {
-        const tld_network *network = &match->profiles[side]->networks.at[ids[side]];
-        pairing.unpaired[side] =
-            tld_arena_alloc(&match->storage, network->layer_count, sizeof(tld_id));
-        if (!pairing.unpaired[side])
-            return TLD_E_MEMORY;
-        for (size_t i = 0; i < network->layer_count; i++)
-            pairing.unpaired[side][pairing.count[side]++] = network->layers[i];
-    }
-    TLD_TRY(pair_by(&pairing, UNIQUE_NAME));
-    TLD_TRY(pair_by(&pairing, SAME_PLACE));
-    TLD_TRY(align(&pairing));
-    return pair_by(&pairing, SAME_NAME);
+    const tld_id new_network = match->networks[SIDE_BASE][base_network];
+    struct job job = {match,
+                      {&match->profiles[SIDE_BASE]->networks.at[base_network],
+                       &match->profiles[SIDE_NEW]->networks.at[new_network]}};
+    const bool names_differ = all_names(&job, SIDE_BASE, traits[SIDE_BASE]) !=
+                              all_names(&job, SIDE_NEW, traits[SIDE_NEW]);
+    tld_status status = match_literally(&job, traits, names_differ);
+    if (status == TLD_OK && names_differ)
+        status = match_by_parts(&job);
+    tld_arena_free(&job.scratch);
+    return status;
 }
