@@ -333,13 +333,17 @@ class Cases(DiffTest):
 class Noise(DiffTest):
     """Four runs a side of each noisy recording, with a regression planted in the later four."""
 
+    def runs(self, network):
+        return [read_bytes(CAPTURES / f"noise/{network}/run{number:02}.bin") for number in range(9, 17)]
+
     def check(self, network, layers, factor, every=1):
-        runs = [read_bytes(CAPTURES / f"noise/{network}/run{number:02}.bin") for number in range(9, 17)]
+        runs = self.runs(network)
         self.assert_slower(layers, runs[:4], [scaled(run, layers, factor, every) for run in runs[4:]])
 
     def test_nothing(self):
         for network in ("mobilenet", "convnet", "blazeface"):
-            self.check(network, [], 1)
+            runs = self.runs(network)
+            self.assert_slower([], runs[:4], runs[4:])
 
     def test_a_small_layer(self):
         self.check("mobilenet", ["pw8"], 2)
@@ -434,6 +438,11 @@ class Output(DiffTest):
         for form in ("table", "markdown"):
             lead = self.output(BASE, SLOW, "-f", form, status=1).splitlines()[:6]
             self.assert_mentions("\n".join(lead), "conv2a", "slower")
+
+    def test_the_reason_for_a_failure_is_not_crowded_out(self):
+        more = {**TIMES, **{f"extra{number}": 100 for number in range(20)}}
+        lines = self.output(run_of(), run_of(more, layer4=2), "--fail-on", "layer", status=1).splitlines()
+        self.assertIn("layer4 is slower", lines[1])
 
     def test_junit_fails_the_slower_layer(self):
         (failure,) = self.failures(BASE, SLOW, *LAYERS_ONLY, status=1)

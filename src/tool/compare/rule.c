@@ -66,8 +66,7 @@ static bool is_worth_failing(const struct trial *trial, double floor)
 {
     const struct figures *from = trial->from;
     const bool is_steady = TLD_MIN(from->runs, trial->to->runs) >= SEVERAL_RUNS &&
-                           floor > STEADY_RATIO * from->floor &&
-                           floor > (1 + trial->threshold) * from->worst_floor;
+                           floor > STEADY_RATIO * from->worst_floor;
     if (floor - from->floor >= LEAST_EFFECT * trial->work)
         return true;
     return floor > MEASURABLE * trial->work && (floor > LARGE_RATIO * from->floor || is_steady);
@@ -99,7 +98,8 @@ static enum reason test_floor(const struct trial *trial)
     return stands_out(trial, floor) ? REASON_FLOOR : REASON_NOISE;
 }
 
-/* For a layer that keeps its floor but is slow in most inferences. Medians wander further. */
+/* For a layer that keeps its floor but is slow in most inferences. A neighbour can do that for a
+ * whole run, so more samples earn no trust. */
 static enum reason test_median(const struct trial *trial)
 {
     const double before = trial->from->usual;
@@ -108,8 +108,10 @@ static enum reason test_median(const struct trial *trial)
     if (usual <= limit * before || usual - before < 2 * LEAST_EFFECT * trial->work ||
         trial->to->median <= trial->from->median)
         return REASON_NONE;
-    const double margin = fmax(limit * trial->drift.allowance, 1 + 2 * trial->noise);
-    return usual > margin * before && !trial->drift.is_broad ? REASON_MEDIAN : REASON_NOISE;
+    const double margin = fmax(limit * trial->drift.allowance, 1 + 5 * trial->to->spread);
+    const bool is_sure =
+        usual > margin * before && usual > trial->from->worst_floor && !trial->drift.is_broad;
+    return is_sure ? REASON_MEDIAN : REASON_NOISE;
 }
 
 /*

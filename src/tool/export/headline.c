@@ -35,6 +35,19 @@ static void put_verdict(tld_writer *out, const struct diff *diff, const struct s
     tld_put_char(out, '\n');
 }
 
+/* The order of the findings, so that the reason for a verdict is never cut off. */
+enum urgency {
+    FAILS,
+    DOUBTS,
+    INFORMS,
+    URGENCIES
+};
+
+static enum urgency urgency_of(const struct diff *diff, const struct diff_finding *finding)
+{
+    return finding_fails(diff, finding) ? FAILS : finding->is_doubt ? DOUBTS : INFORMS;
+}
+
 void write_diff_headline(tld_writer *out, const struct diff *diff, const struct selection *style)
 {
     const bool markdown = style->format == TLD_FORMAT_MARKDOWN;
@@ -42,13 +55,17 @@ void write_diff_headline(tld_writer *out, const struct diff *diff, const struct 
     const size_t count = diff->findings.count;
     put_verdict(out, diff, style);
     tld_put(out, markdown && count ? "\n" : "");
-    for (size_t i = 0; i < TLD_MIN(count, MOST_FINDINGS_SHOWN); i++) {
-        const struct diff_finding *finding = &diff->findings.at[i];
-        const bool excused = finding->gate != GATE_COUNT && !finding_fails(diff, finding);
-        tld_put(out, bullet);
-        tld_put_prose(out, finding->text, markdown);
-        tld_put(out, excused ? " (not in --fail-on)\n" : "\n");
-    }
+    size_t room = MOST_FINDINGS_SHOWN;
+    for (enum urgency urgency = 0; urgency < URGENCIES; urgency++)
+        for (const struct diff_finding *at = diff->findings.at;
+             at && at < diff->findings.at + count && room > 0; at++)
+            if (urgency_of(diff, at) == urgency) {
+                const bool excused = at->gate != GATE_COUNT && urgency != FAILS;
+                tld_put(out, bullet);
+                tld_put_prose(out, at->text, markdown);
+                tld_put(out, excused ? " (not in --fail-on)\n" : "\n");
+                room--;
+            }
     if (count > MOST_FINDINGS_SHOWN)
         tld_putf(out, "%sand %zu more; -t layers,changes lists them all\n", bullet,
                  count - MOST_FINDINGS_SHOWN);
