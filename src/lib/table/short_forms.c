@@ -136,10 +136,10 @@ static void spell(const struct cutter *cutter, char *out, const char *tag)
         const char *start = cutter->text + characters[i].start;
         const size_t size =
             i + 1 < count ? characters[i + 1].start - characters[i].start : strlen(start);
-        const char *shown = characters[i].kept ? start : "…";
-        const size_t shown_size = characters[i].kept ? size : strlen(shown);
-        if (characters[i].kept || i == 0 || characters[i - 1].kept)
-            out = (char *)memcpy(out, shown, shown_size) + shown_size;
+        if (characters[i].kept)
+            out = (char *)memcpy(out, start, size) + size;
+        else if (i == 0 || characters[i - 1].kept)
+            out += sprintf(out, "…");
     }
     memcpy(out, tag, strlen(tag) + 1);
 }
