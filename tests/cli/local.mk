@@ -22,6 +22,7 @@ cli_tests = \
 	tests/cli/test_outline.py \
 	tests/cli/test_output.py \
 	tests/cli/test_overview.py \
+	tests/cli/test_pairing.py \
 	tests/cli/test_pasted.py \
 	tests/cli/test_pcap.py \
 	tests/cli/test_record.py \

@@ -193,6 +193,10 @@ static tld_status list_connections(const struct lister *lister, int side)
         if (source == TLD_NONE || target == TLD_NONE || is_within_fusion ||
             tld_map_get(&present, key_of(source, target)))
             continue;
+        if (!tld_map_put(&present, key_of(source, target), true)) { /* to say it only once */
+            status = TLD_E_MEMORY;
+            break;
+        }
         const tld_layer *from = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? link.from : source);
         const tld_layer *to = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? link.to : target);
         status = emit(lister, "connection", to, "layer %.80s %s feeds %.80s", from->label,

@@ -83,13 +83,17 @@ static bool may_do_the_same(const struct part *a, const struct part *b)
     return may_be_fused_as(a, b) || may_be_fused_as(b, a);
 }
 
-/* Shares of the time break ties, since the machine's speed does not change them. */
+/*
+ * Shares of the time break ties, since the machine's speed does not change them. An equal name
+ * counts least: in a network of like blocks, an edit can give a whole block the names of the next.
+ */
 static double likeness(const struct part *a, const struct part *b)
 {
     /* Where no name says so, a layer is a fused one's part only if no whole layer is like it. */
     const bool is_guess = a->naming >= UNNAMED || b->naming >= UNNAMED;
     const double weight = is_guess && a->piece.kind != b->piece.kind ? 0.5 : 1;
-    return weight * agreement(a, b) + closeness(a->share, b->share) + 0.25 * (a->name == b->name);
+    return weight * agreement(a, b) + 3 * (a->constants == b->constants) +
+           closeness(a->share, b->share) + 1e-4 * (a->name == b->name);
 }
 
 static double score_loosely(const struct part *a, const struct part *b)
@@ -201,6 +205,29 @@ static tld_status pair_numbered(struct job *job)
     return pair_in_order(&job->pairing, score_renumbered);
 }
 
+static int compare_heights(const void *left, const void *right)
+{
+    const struct part *a = *(struct part *const *)left;
+    const struct part *b = *(struct part *const *)right;
+    if (a->height != b->height)
+        return TLD_ORDER(b->height, a->height);
+    return a->constants != b->constants ? TLD_ORDER(b->constants, a->constants) : TLD_ORDER(a, b);
+}
+
+/* Fusion changes the order in which branches run, so the graph gives the order where it can. */
+static tld_status pair_the_rest(struct job *job, bool has_graphs)
+{
+    struct pairing *pairing = &job->pairing;
+    TLD_TRY(choose(job, is_the_models));
+    if (has_graphs)
+        TLD_TRY(pair_by_key(pairing, by_place, EQUAL_NUMBERS, score_loosely));
+    for (int side = 0; has_graphs && side < SIDES; side++)
+        qsort((void *)pairing->unpaired[side], pairing->count[side], sizeof(struct part *),
+              compare_heights);
+    TLD_TRY(pair_in_order(pairing, score_loosely));
+    return pair_by_key(pairing, by_name_or_operator, ANY_NUMBER, score_loosely);
+}
+
 /* A number that a part shares with its partner alone. */
 static uint64_t identity(const struct part *part, int side)
 {
@@ -230,11 +257,7 @@ static tld_status pair_parts(struct job *job)
     TLD_TRY(choose(job, is_any));
     TLD_TRY(pair_by_key(&job->pairing, by_given_name, ONE_A_SIDE, score_loosely));
     TLD_TRY(pair_numbered(job));
-    TLD_TRY(choose(job, is_the_models));
-    if (has_graphs)
-        TLD_TRY(pair_by_key(&job->pairing, by_place, EQUAL_NUMBERS, score_loosely));
-    TLD_TRY(pair_in_order(&job->pairing, score_loosely));
-    TLD_TRY(pair_by_key(&job->pairing, by_name_or_operator, ANY_NUMBER, score_loosely));
+    TLD_TRY(pair_the_rest(job, has_graphs));
     return pair_attendants(job, has_graphs);
 }
 

@@ -197,6 +197,7 @@ static void link_backwards(struct part *from, struct part *to)
     if (!to)
         return;
     from->after = to;
+    from->height = TLD_MAX(from->height, to->height + 1);
     from->traits.outputs += tld_mix(to->traits.name);
     from->traits.downstream += tld_mix(to->traits.downstream ^ to->traits.name);
 }
@@ -226,6 +227,7 @@ static void link_by_graph(const tld_profile *profile, const tld_network *network
             if (!from->host || !to->host)
                 continue;
             const bool is_weights = from->host->is_attendant && !from->host->before;
+            to->host->constants += is_weights;
             link_backwards(from->last, is_weights ? to->host : to->first);
         }
     }

@@ -27,6 +27,8 @@ struct part {
     uint64_t op;          /* hashes, or 0 if unknown: its operator, */
     uint64_t layer_type;  /* and the layer type of which that is one function */
     double share;         /* of the network's time; 0 if unknown */
+    uint32_t height;      /* the longest way from it to an output, or 0 if unknown */
+    uint32_t constants;   /* that feed it */
     /* A constant, copy or conversion comes and goes with the release or backend. */
     bool is_attendant;
     struct part *before, *after; /* of an attendant: the nearest parts that are none, or NULL */
