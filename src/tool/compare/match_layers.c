@@ -83,16 +83,23 @@ static bool may_do_the_same(const struct part *a, const struct part *b)
     return may_be_fused_as(a, b) || may_be_fused_as(b, a);
 }
 
+/* A part that was fused was surely a layer once, unless a withheld name hides the same fusion. */
+static double weight(const struct part *a, const struct part *b)
+{
+    if (a->piece.kind == PIECE_HOST && b->piece.kind == PIECE_HOST)
+        return 1;
+    if (a->naming == WITHHELD || b->naming == WITHHELD)
+        return 0.5;
+    return a->piece.kind == b->piece.kind ? 1.5 : 1.2;
+}
+
 /*
  * Shares of the time break ties, since the machine's speed does not change them. An equal name
  * counts least: in a network of like blocks, an edit can give a whole block the names of the next.
  */
 static double likeness(const struct part *a, const struct part *b)
 {
-    /* Where no name says so, a layer is a fused one's part only if no whole layer is like it. */
-    const bool is_guess = a->naming >= UNNAMED || b->naming >= UNNAMED;
-    const double weight = is_guess && a->piece.kind != b->piece.kind ? 0.5 : 1;
-    return weight * agreement(a, b) + 3 * (a->constants == b->constants) +
+    return weight(a, b) * agreement(a, b) + 3 * (a->constants == b->constants) +
            closeness(a->share, b->share) + 1e-4 * (a->name == b->name);
 }
 
@@ -122,7 +129,8 @@ static uint64_t by_given_name(const struct part *part)
 
 static uint64_t by_place(const struct part *part)
 {
-    return part->traits.name ^ (tld_mix(part->traits.upstream) + part->traits.downstream);
+    return part->traits.name ^
+           (tld_mix(part->traits.upstream + part->constants) + part->traits.downstream);
 }
 
 static uint64_t by_neighbours(const struct part *part)
