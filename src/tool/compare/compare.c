@@ -223,6 +223,7 @@ static tld_status list_layers(struct comparison *comparison, const struct judgem
             ids[side] = owner->layers[i];
             ids[!side] = match->layers[side][ids[side]];
             if (match->fused_into[side][ids[side]] == TLD_NONE &&
+                !is_unrecorded(match, side, ids[side]) &&
                 (side == SIDE_NEW || ids[SIDE_NEW] == TLD_NONE))
                 TLD_TRY(add_layer(comparison, network->network, ids));
         }
