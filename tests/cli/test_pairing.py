@@ -37,8 +37,15 @@ class Pairing(ToolTest):
         """The second has one more layer, on another backend, and three copies for it."""
         for suffix in ".bin", ".json":
             changes = self.changes(X86 / f"unnamed{suffix}", ARM / f"unnamed{suffix}")
-            kinds = [kind for kind, _ in changes]
-            self.assertEqual(kinds, ["added"] * 4 + ["connection"] * 2 * (suffix == ".bin"))
+            self.assertEqual([kind for kind, _ in changes if kind != "connection"], ["added"] * 4)
+        rows = self.layers(X86 / "unnamed.bin", ARM / "unnamed.bin")
+        partners = {row["base_index"]: row["new_index"] for row in rows}
+        self.assertEqual([partners[conv] for conv in (12, 15, 16, 21)], [12, 19, 18, 23])
+
+    def test_branches_that_fusion_reordered_against_a_profile_without_names(self):
+        rows = self.layers(CAPTURES / "json/convnet.json", FUSED)
+        partners = {row["base_index"]: row["layer"] for row in rows}
+        self.assertEqual([partners[5], partners[6]], ["fused-relu2a-into-conv2a", "conv2b"])
 
     def test_an_insertion_among_numbered_names(self):
         base, new = CASES / "small-layer/base/run1.bin.xz", CASES / "renumbered.new.bin.xz"

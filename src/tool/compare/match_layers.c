@@ -236,6 +236,33 @@ static tld_status pair_the_rest(struct job *job, bool has_graphs)
     return pair_by_key(pairing, by_name_or_operator, ANY_NUMBER, score_loosely);
 }
 
+/*
+ * Fusion can make a layer run after the like one beside it, where it ran before. With neither names
+ * nor connections on the unfused side, only their shares of the time can tell.
+ */
+static void uncross_branches(struct parts parts)
+{
+    for (size_t i = 0; i + 2 < parts.count; i++) {
+        struct part *plain = &parts.at[i];
+        struct part *host = plain + 1;
+        const struct part *guest = plain + 2;
+        struct part *first = plain->partner;
+        struct part *second = host->partner;
+        if (!first || !second || first->naming < UNNAMED || second != first + 1 ||
+            first->op != second->op || plain->piece.kind != PIECE_HOST ||
+            guest->piece.kind != PIECE_FUSED || guest->partner != second + 1 ||
+            guest->partner->piece.kind != PIECE_HOST)
+            continue;
+        if (closeness(plain->share, second->share) + closeness(host->share, first->share) >
+            closeness(plain->share, first->share) + closeness(host->share, second->share)) {
+            plain->partner = second;
+            second->partner = plain;
+            host->partner = first;
+            first->partner = host;
+        }
+    }
+}
+
 /* A number that a part shares with its partner alone. */
 static uint64_t identity(const struct part *part, int side)
 {
@@ -266,6 +293,8 @@ static tld_status pair_parts(struct job *job)
     TLD_TRY(pair_by_key(&job->pairing, by_given_name, ONE_A_SIDE, score_loosely));
     TLD_TRY(pair_numbered(job));
     TLD_TRY(pair_the_rest(job, has_graphs));
+    for (int side = 0; !has_graphs && side < SIDES; side++)
+        uncross_branches(job->parts[side]);
     return pair_attendants(job, has_graphs);
 }
 
