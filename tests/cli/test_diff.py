@@ -325,6 +325,12 @@ class Cases(DiffTest):
         self.assertEqual(pick(rows, "base_ns", "new_ns"), [(100_000, 2_500_000), (900_000, 500_000), (10_000, None)])
 
     @needs("json-c")
+    def test_a_gpus_kernel_times_are_not_set_against_the_hosts(self):
+        run = CAPTURES / "armnn-23.08/aarch64/gpu-convnet"
+        rows = self.assert_slower([], run.with_suffix(".bin"), run.with_suffix(".json"))["layers"]
+        self.assertIn(("conv2b", None, "inconclusive"), pick(rows, "layer", "ratio", "verdict"))
+
+    @needs("json-c")
     def test_one_inference_names_its_suspect(self):
         lead = self.lead("diff-one-inference", status=1)
         self.assert_mentions(lead, "FAIL on inconclusive", "#2 (2.00 ms to 8.00 ms)", "repeat the runs")

@@ -88,11 +88,29 @@ static double calls_of(const struct context *context, const struct judgement *pa
     return layers[pair->ids[side]].calls / (is_under_calls ? layers[parent].calls : 1);
 }
 
+/* Whether one side has a GPU layer's kernel time, and the other only the time to queue it. */
+static bool has_unlike_times(const struct context *context, const struct judgement *pair)
+{
+    bool by_kernels[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        const tld_layer *layer = layer_of(context, pair, side);
+        if (!tld_is_gpu(layer->backend))
+            return false;
+        by_kernels[side] =
+            context->comparison->match.profiles[side]->networks.at[layer->network].by_kernel_time;
+    }
+    return by_kernels[SIDE_BASE] != by_kernels[SIDE_NEW];
+}
+
 /* Fills in what needs no drift. */
 static void weigh_pair(const struct context *context, struct judgement *pair)
 {
     const struct standing base = standing_of(context, pair, SIDE_BASE);
     const struct standing newer = standing_of(context, pair, SIDE_NEW);
+    if (has_unlike_times(context, pair)) {
+        pair->ratio = pair->floors[SIDE_BASE] = pair->floors[SIDE_NEW] = NAN;
+        return;
+    }
     pair->weight = fmax(base.layer->floor * base.layer->calls / base.network->work,
                         newer.layer->floor * newer.layer->calls / newer.network->work);
     pair->tail_ratio = newer.layer->tail / base.layer->tail;
@@ -131,7 +149,7 @@ static void judge_pair(const struct context *context, struct judgement *pair, st
     const struct standing base = standing_of(context, pair, SIDE_BASE);
     const struct standing newer = standing_of(context, pair, SIDE_NEW);
     const bool has_drift = !isnan(drift.ratio);
-    if (base.layer->samples == 0 || newer.layer->samples == 0) {
+    if (isnan(pair->floors[SIDE_BASE]) || isnan(pair->floors[SIDE_NEW])) {
         judge_untimed(context, pair, has_drift);
         return;
     }
