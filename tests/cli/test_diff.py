@@ -294,6 +294,15 @@ class Programs(DiffTest):
         self.assertEqual(pick(result["summary"], "ratio", "verdict"), [(2.5, "slower")])
         self.assertEqual(pick(result["changes"], "change", "detail"), [("count", "region resize is called 10 times as often")])
 
+    def test_the_total_counts_a_few_long_calls(self):
+        new = program(write=(29, 50_000))
+        new.region("write", 10**9, 90_050_000)
+        (row,) = self.diff(program(), new, "--skip", "0", status=1)["summary"]
+        self.assertEqual((row["base_ns"], row["new_ns"]), (9_000_000, 99_000_000))
+
+    def test_a_region_that_took_no_time_has_no_ratio(self):
+        self.assertIn("read is slower: 0 ns to 50.0 us\n", self.output(program(read=(30, 0)), program(), status=1))
+
     def test_a_region_that_ran_once_is_named_as_not_judged(self):
         sides = program(read=(1, 90_000)), program(read=(1, 90_000))
         self.assertRegex(self.output(*sides, status=0), r"^PASS, but.*\n.*not judged.*: read\n")

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define SIGNIFICANCE 0.01 /* the level of a latency's test */
-#define OTHER_COUNT 2.0
+#define OTHER_COUNT 2.0   /* a region called this many times as often, or as seldom, has changed */
 
 struct context {
     struct comparison *comparison;
@@ -161,15 +161,16 @@ static void judge_pair(const struct context *context, struct judgement *pair, st
     const enum reason faster = test_slower(newer, base, drift, context->threshold);
 
     const bool can_tell = has_drift && is_well_sampled(base.layer) && is_well_sampled(newer.layer);
-    /* A tail that has gone was most likely the base's own noise, and is worth no doubt. */
     const bool is_slower = slower >= REASON_NOISE || slower >= faster;
+    /* A tail that has gone was most likely the base's own noise, and is worth no doubt. */
     const bool lost_tail =
         faster == REASON_NOISE && !(pair->adjusted_ratio * (1 + context->threshold) < 1);
-    pair->reason = !can_tell ? REASON_TOO_FEW : is_slower || lost_tail ? slower : faster;
+    pair->has_fallen = !is_slower && !lost_tail;
+    pair->reason = !can_tell ? REASON_TOO_FEW : pair->has_fallen ? faster : slower;
     if (pair->reason == REASON_NONE)
         pair->timing = VERDICT_SAME;
     else if (pair->reason > REASON_NOISE)
-        pair->timing = is_slower ? VERDICT_SLOWER : VERDICT_FASTER;
+        pair->timing = pair->has_fallen ? VERDICT_FASTER : VERDICT_SLOWER;
     pair->is_suspect = pair->timing == VERDICT_INCONCLUSIVE && slower >= REASON_NOISE;
 }
 
@@ -319,7 +320,7 @@ static double program_time(const struct side_figures *figures, const tld_network
     for (size_t i = 0; i < group->layer_count; i++) {
         const struct figures *region = &figures->layers[group->layers[i]];
         if (is_outermost(figures->profile, &figures->profile->layers.at[group->layers[i]]))
-            total += fmax(region->median * region->calls, 0);
+            total += fmax(region->mean * region->calls, 0);
     }
     return total > 0 ? total : NAN;
 }

@@ -41,6 +41,7 @@ struct judgement {
     double tail_ratio;     /* of the 90th percentiles, each over its side's median */
     double calls_ratio;    /* of a region, for each call of the one above it */
     double weight;         /* its fraction of the work, on the side where that is more */
+    bool has_fallen;       /* `reason` is that of a move towards faster */
 };
 
 typedef TLD_ARRAY(struct judgement) judgement_list;

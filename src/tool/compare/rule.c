@@ -31,8 +31,8 @@ struct drift find_drift(double layers, double gaps, double threshold)
     if (isnan(layers))
         return (struct drift){gaps, sqrt(distance(gaps))};
     if (isnan(gaps))
-        return distance(layers) <= WIDEST_DRIFT ? (struct drift){layers, 1}
-                                                : (struct drift){1, 1, true};
+        return distance(layers) <= WIDEST_DRIFT ? (struct drift){layers, 1, .is_assumed = true}
+                                                : (struct drift){1, 1, .is_broad = true};
     const double steepest = pow(gaps, STEEPEST_SLOWDOWN);
     struct drift drift = {layers};
     if (layers > fmax(steepest, 1) * (1 + threshold))
@@ -72,8 +72,13 @@ static bool is_worth_failing(const struct trial *trial, double floor)
     return floor > MEASURABLE * trial->work && (floor > LARGE_RATIO * from->floor || is_steady);
 }
 
-/* One lucky run of the base proves nothing: every good one must be passed, and short ones by more.
- */
+/* A layer that only failed to speed up with the others is not slower. */
+static bool has_risen(const struct trial *trial, double before, double after)
+{
+    return after > before * (trial->drift.is_assumed ? 1 + trial->threshold : 1);
+}
+
+/* A lucky run of the base proves nothing: every good one must be passed, short ones by more. */
 static bool stands_out(const struct trial *trial, double floor)
 {
     const struct figures *from = trial->from;
@@ -90,8 +95,7 @@ static enum reason test_floor(const struct trial *trial)
 {
     const double before = trial->from->floor;
     const double floor = trial->to->floor / trial->drift.ratio;
-    /* A layer that only failed to speed up with the machine is not slower. */
-    if (floor <= (1 + trial->threshold) * before || trial->to->floor <= before)
+    if (floor <= (1 + trial->threshold) * before || !has_risen(trial, before, trial->to->floor))
         return REASON_NONE;
     if (!is_worth_failing(trial, floor))
         return floor - before < CLOCK_NOISE ? REASON_NONE : REASON_TOO_SMALL;
@@ -105,10 +109,14 @@ static enum reason test_median(const struct trial *trial)
     const double before = trial->from->usual;
     const double usual = trial->to->usual / trial->drift.ratio;
     const double limit = 1 + 3 * trial->threshold;
-    if (usual <= limit * before || usual - before < 2 * LEAST_EFFECT * trial->work ||
-        trial->to->median <= trial->from->median)
+    const double scatter = 1 + 5 * trial->to->spread;
+    const double doubtful = fmax((1 + trial->threshold) * trial->drift.allowance, scatter);
+    if (usual <= fmin(limit, doubtful) * before || usual - before < CLOCK_NOISE ||
+        !has_risen(trial, trial->from->median, trial->to->median))
         return REASON_NONE;
-    const double margin = fmax(limit * trial->drift.allowance, 1 + 5 * trial->to->spread);
+    if (usual - before < 2 * LEAST_EFFECT * trial->work)
+        return usual > doubtful * before ? REASON_TOO_SMALL : REASON_NONE;
+    const double margin = fmax(limit * trial->drift.allowance, scatter);
     const bool is_sure =
         usual > margin * before && usual > trial->from->worst_floor && !trial->drift.is_broad;
     return is_sure ? REASON_MEDIAN : REASON_NOISE;

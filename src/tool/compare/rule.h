@@ -7,9 +7,9 @@
 /* The machine's part in the change of one network's layers. */
 struct drift {
     double ratio;
-    double
-        allowance; /* what a layer may differ by, since a slow machine slows operators unevenly */
-    bool is_broad; /* most layers moved further than the machine explains */
+    double allowance; /* a factor on the threshold: a slow machine slows operators unevenly */
+    bool is_broad;    /* most layers moved further than the machine explains */
+    bool is_assumed;  /* no gaps bear it out, so it may as well be a change in most layers */
 };
 
 /*

@@ -136,6 +136,14 @@ static tld_status gather(const struct samples *samples)
     return TLD_OK;
 }
 
+static double mean_of(const time_list *times)
+{
+    double sum = 0;
+    for (size_t i = 0; i < times->count; i++)
+        sum += times->at[i];
+    return times->count > 0 ? sum / (double)times->count : NAN;
+}
+
 /* Sorts a copy, since the rows must stay in order. */
 static tld_status measure_as_it_ran(struct samples *samples, tld_id id)
 {
@@ -155,6 +163,7 @@ static tld_status measure_as_it_ran(struct samples *samples, tld_id id)
                      : 1,
         .floor = times_quantile(copy, FLOOR),
         .median = times_median(copy),
+        .mean = mean_of(copy),
     };
     return TLD_OK;
 }

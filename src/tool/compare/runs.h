@@ -19,6 +19,7 @@ struct timing {
     double calls;  /* in an inference or, for a region outside any network, in the run */
     double floor;  /* the 5th percentile. Noise only adds time, so this is the steadiest figure */
     double median; /* as measured */
+    double mean;
     double usual;  /* the median, once each inference is scaled to the machine's best speed */
     double high;   /* the 90th percentile of those scaled times */
     double spread; /* the interquartile range over the median: its network's, or a region's own */

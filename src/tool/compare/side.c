@@ -41,6 +41,7 @@ static void add_timing(struct timing *sum, const struct timing *part)
     }
     sum->floor += part->floor;
     sum->median += part->median;
+    sum->mean += part->mean;
     sum->usual += part->usual;
     sum->high += part->high;
     sum->stalls += part->stalls;
@@ -135,6 +136,7 @@ static void find_best(struct pool *pool, tld_id id)
         best->spread = fmin(best->spread, timing->spread);
     }
     best->median = middle_of(pool, id, offsetof(struct timing, median));
+    best->mean = middle_of(pool, id, offsetof(struct timing, mean));
     best->calls = middle_of(pool, id, offsetof(struct timing, calls));
 }
 

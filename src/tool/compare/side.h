@@ -15,8 +15,9 @@ struct figures {
     size_t runs; /* that have samples of it */
     size_t samples;
     size_t stalls;
-    double calls; /* this and the next are those of the middle run */
+    double calls; /* this and the next two are those of the middle run */
     double median;
+    double mean;
     double floor; /* this and the next three are the least of any run */
     double usual;
     double tail; /* the 90th percentile over the usual */

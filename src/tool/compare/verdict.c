@@ -57,13 +57,22 @@ const tld_layer *judged_layer(const struct diff *diff, const struct judgement *j
     return tld_profile_layer(diff->comparison.match.profiles[side], judgement->ids[side]);
 }
 
-/* Its medians, such as "2.00 ms to 8.00 ms"; or its floors, if noise has reversed those. */
-static tld_number_text times_text(const struct judgement *judgement, int side)
+static tld_number_text time_text(double time)
 {
-    const bool is_reversed =
-        (judgement->ratio - 1) * (judgement->floors[SIDE_NEW] - judgement->floors[SIDE_BASE]) < 0;
-    const double time = is_reversed ? judgement->floors[side] : judgement->medians[side];
     return isnan(time) ? (tld_number_text){"no time"} : tld_duration_text(whole_nanoseconds(time));
+}
+
+/* Its medians, such as "2.00 ms to 8.00 ms"; or its floors, if the medians hide their change. */
+static struct name_list times_text(const struct judgement *judgement)
+{
+    const double floors = judgement->floors[SIDE_NEW] / judgement->floors[SIDE_BASE];
+    const bool by_floors = judgement->reason != REASON_MEDIAN && fabs(floors - 1) > 0.1 &&
+                           (judgement->ratio - 1) / (floors - 1) < 0.5;
+    const double *times = by_floors ? judgement->floors : judgement->medians;
+    struct name_list text = {0};
+    list_name(&text, "%s to %s%s", time_text(times[SIDE_BASE]).text,
+              time_text(times[SIDE_NEW]).text, by_floors ? " at its best" : "");
+    return text;
 }
 
 static void find_counts(struct diff *diff)
@@ -93,14 +102,15 @@ static void find_layer(struct diff *diff, const struct judgement *pair)
                     layer->label, verdict, pair->tail_ratio);
     else if (pair->reason == REASON_MEDIAN)
         add_finding(diff, gate, pair->network, layer,
-                    "%.100s is %s most of the time, though not at its best: %s to %s", layer->label,
-                    verdict, tld_duration_text(whole_nanoseconds(pair->medians[SIDE_BASE])).text,
-                    tld_duration_text(whole_nanoseconds(pair->medians[SIDE_NEW])).text);
+                    "%.100s is %s most of the time, though not at its best: %s", layer->label,
+                    verdict, times_text(pair).text);
+    else if (!isnormal(pair->adjusted_ratio))
+        add_finding(diff, gate, pair->network, layer, "%.100s is %s: %s", layer->label, verdict,
+                    times_text(pair).text);
     else
         add_finding(diff, gate, pair->network, layer,
-                    "%.100s is %s: %s to %s, %.2f times once noise and drift are taken out",
-                    layer->label, verdict, times_text(pair, SIDE_BASE).text,
-                    times_text(pair, SIDE_NEW).text, pair->adjusted_ratio);
+                    "%.100s is %s: %s, %.2f times once noise and drift are taken out", layer->label,
+                    verdict, times_text(pair).text, pair->adjusted_ratio);
 }
 
 static void find_layers(struct diff *diff, enum verdict verdict)
@@ -115,21 +125,32 @@ static const char *whole_of(const struct judgement *network)
     return network->network == 0 ? "the time in all regions" : "the median inference";
 }
 
+static bool has_slower_layer(const struct diff *diff, uint32_t network)
+{
+    for (size_t i = 0; i < diff->comparison.layers.count; i++) {
+        const struct judgement *pair = &diff->comparison.layers.at[i];
+        if (pair->network == network && pair->timing == VERDICT_SLOWER)
+            return true;
+    }
+    return false;
+}
+
 static void find_overall(struct diff *diff, const struct judgement *network)
 {
     if (network->timing != VERDICT_SLOWER && network->timing != VERDICT_FASTER)
         return;
     /* Most of the change is the drift, which no one layer explains. */
-    const bool together =
-        network->timing == VERDICT_SLOWER && network->drift - 1 > (network->ratio - 1) / 2;
-    add_finding(
-        diff, network->timing == VERDICT_SLOWER ? GATE_OVERALL : GATE_COUNT, network->network, NULL,
-        "%s is %s: %s to %s, %.2f times%s", whole_of(network), verdict_name(network->timing),
-        times_text(network, SIDE_BASE).text, times_text(network, SIDE_NEW).text, network->ratio,
-        together ? ". All layers moved together, and a noisy machine looks the same: gate on "
-                   "layers alone with --fail-on structure,layer, or compare folders of "
-                   "repeated runs"
-                 : "");
+    const bool together = network->timing == VERDICT_SLOWER &&
+                          network->drift - 1 > (network->ratio - 1) / 2 &&
+                          !has_slower_layer(diff, network->network);
+    add_finding(diff, network->timing == VERDICT_SLOWER ? GATE_OVERALL : GATE_COUNT,
+                network->network, NULL, "%s is %s: %s, %.2f times%s", whole_of(network),
+                verdict_name(network->timing), times_text(network).text, network->ratio,
+                together
+                    ? ". Most layers moved together, and a noisy machine looks the same: gate on "
+                      "layers alone with --fail-on structure,layer, or compare folders of "
+                      "repeated runs"
+                    : "");
 }
 
 static void doubt_overall(struct diff *diff, const struct judgement *network)
@@ -139,11 +160,13 @@ static void doubt_overall(struct diff *diff, const struct judgement *network)
     const bool is_untimed = isnan(network->ratio);
     if (network->verdict != VERDICT_INCONCLUSIVE)
         return;
-    if (!is_untimed)
+    if (isfinite(network->ratio))
         (void)snprintf(ratio, sizeof ratio, ", %.2f times", network->ratio);
-    (void)snprintf(text, sizeof text, "%s was not judged: %s to %s%s; %s", whole_of(network),
-                   times_text(network, SIDE_BASE).text, times_text(network, SIDE_NEW).text, ratio,
-                   is_untimed ? "a side has no inference that was timed"
+    (void)snprintf(text, sizeof text, "%s was not judged: %.100s%s; %s", whole_of(network),
+                   times_text(network).text, ratio,
+                   is_untimed
+                       ? "a side has no inference that was timed: none ran after --skip, or they "
+                         "failed or were asynchronous"
                    : network->reason == REASON_TOO_FEW
                        ? "there are too few samples, so run it about ten times a side"
                        : "noise could explain that, so repeat the runs");
@@ -168,7 +191,7 @@ static bool is_unjudged(const struct judgement *pair)
 
 static bool is_let_off(const struct judgement *pair)
 {
-    return pair->reason == REASON_TOO_SMALL && !(pair->adjusted_ratio < 1);
+    return pair->reason == REASON_TOO_SMALL && !pair->has_fallen;
 }
 
 /* The part of the work that a layer has gained, roughly: enough to rank by. */
@@ -216,8 +239,7 @@ static bool name_layers(const struct diff *diff, pair_test *passes, struct name_
             list_name(names, "%.100s%s (%.1f times in its slowest tenth)", label, where,
                       top[i]->tail_ratio);
         else
-            list_name(names, "%.100s%s (%s to %s)", label, where,
-                      times_text(top[i], SIDE_BASE).text, times_text(top[i], SIDE_NEW).text);
+            list_name(names, "%.100s%s (%s)", label, where, times_text(top[i]).text);
     }
     if (count > MOST_NAMED)
         list_name(names, "and %zu more", count - MOST_NAMED);

@@ -132,6 +132,14 @@ static const struct {
     {20, {{100, 100, 100}, 700}, {{100, 100, 130}, 2100}, 1, "same: same same slower"},
     /* A layer that only failed to speed up with the rest is not slower. */
     {20, {{100, 100, 100}}, {{50, 50, 100}}, 0.5, "faster: same same same"},
+    {20, {{100, 100, 100}}, {{50, 50, 102}}, 0.5, "faster: same same same"},
+    {20, {{100, 100, 100}}, {{200, 200, 98}}, 2, "slower: same same same"},
+    /* A median past the threshold is never the same, though it is not sure or is small. */
+    {21,
+     {{100, 100, 100, 2}},
+     {{100, 100, 100, 2}, 0, {[3] = {5, 4, 2}}},
+     1,
+     "same: same same same ?(small)"},
     /* Under 1% of the work, twice the time is let off but listed, and four times is not. */
     {20, {{300, 300, 300, 2}}, {{300, 300, 300, 4}}, 1, "same: same same same ?(small)"},
     {20, {{300, 300, 300, 2}}, {{300, 300, 300, 8}}, 1, "same: same same same slower"},
