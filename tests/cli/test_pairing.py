@@ -1,5 +1,7 @@
 """Which layers diff, outlines and budgets take for the same, across backends, releases and edits."""
 
+from itertools import product
+
 from support import CAPTURES, CONVNET, ToolTest, add_test, pick
 
 ARM, X86 = CAPTURES / "armnn-23.08/aarch64", CAPTURES / "armnn-23.08/x86-64"
@@ -35,12 +37,18 @@ class Pairing(ToolTest):
 
     def test_fusion_without_names(self):
         """The second has one more layer, on another backend, and three copies for it."""
-        for suffix in ".bin", ".json":
-            changes = self.changes(X86 / f"unnamed{suffix}", ARM / f"unnamed{suffix}")
-            self.assertEqual([kind for kind, _ in changes if kind != "connection"], ["added"] * 4)
-        rows = self.layers(X86 / "unnamed.bin", ARM / "unnamed.bin")
-        partners = {row["base_index"]: row["new_index"] for row in rows}
-        self.assertEqual([partners[conv] for conv in (12, 15, 16, 21)], [12, 19, 18, 23])
+        for base, new in product((".bin", ".json"), repeat=2):
+            sides = X86 / f"unnamed{base}", ARM / f"unnamed{new}"
+            kinds = [kind for kind, _ in self.changes(*sides) if kind != "connection"]
+            self.assertEqual(kinds, ["added"] * 4)
+            partners = {row["base_index"]: row["new_index"] for row in self.layers(*sides)}
+            self.assertEqual([partners[i] for i in (12, 14, 15, 16, 21)], [12, 13, 19, 18, 23])
+
+    def test_a_profile_with_no_inference_says_nothing_of_layers(self):
+        sides = X86 / "convnet.bin", X86 / "async-file.json"
+        for base, new in sides, reversed(sides):
+            for table in "changes", "layers":
+                self.assertEqual(self.rows(table, "diff", base, new, status=1), [])
 
     def test_branches_that_fusion_reordered_against_a_profile_without_names(self):
         rows = self.layers(CAPTURES / "json/convnet.json", FUSED)

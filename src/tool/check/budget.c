@@ -171,8 +171,7 @@ static bool matches_a_part(const struct budget *budget, const tld_layer *layer)
     return false;
 }
 
-/* A layer answers to its name, to those of its parts, and to the one that the first release gave.
- */
+/* A layer answers to its name, its parts' names, and the name that the first release gave it. */
 static tld_status apply_to_layers(struct budget *budget, const tld_profile *profile,
                                   const tld_problem_sink *sink)
 {

@@ -49,16 +49,9 @@ static tld_status find_neighbours(const tld_network *network, tld_map *sources, 
     return TLD_OK;
 }
 
-/* The layer itself, or the one of its own side that it is counted with. */
-static tld_id host_of(const struct lister *lister, int side, tld_id id)
-{
-    const tld_id host = lister->match->fused_into[side][id];
-    return host == TLD_NONE ? id : host;
-}
-
 static tld_id partner_of(const struct lister *lister, int side, tld_id id)
 {
-    return lister->match->layers[side][host_of(lister, side, id)];
+    return lister->match->layers[side][counted_with(lister->match, side, id)];
 }
 
 static bool is_unpaired(const struct lister *lister, int side, tld_id id)
@@ -156,10 +149,10 @@ static tld_status list_fused(const struct lister *lister, int side)
     const tld_network *network = lister->networks[side];
     for (size_t i = 0; i < network->layer_count; i++) {
         const tld_id id = network->layers[i];
-        if (host_of(lister, side, id) == id)
+        if (counted_with(lister->match, side, id) == id)
             continue;
         const tld_layer *layer = layer_of(lister, side, id);
-        const tld_layer *host = layer_of(lister, side, host_of(lister, side, id));
+        const tld_layer *host = layer_of(lister, side, counted_with(lister->match, side, id));
         const tld_layer *fused = layer_of(lister, !side, partner_of(lister, side, id));
         if (lister->to_the_letter)
             TLD_TRY(emit(lister, "fused", layer, "layer %.80s is %s fused into %.80s", layer->label,
@@ -181,7 +174,8 @@ static tld_status list_connections(const struct lister *lister, int side)
     for (size_t i = 0; status == TLD_OK && i < other->connection_count; i++) {
         const tld_connection link = other->connections[i];
         if (!tld_map_put(&present,
-                         key_of(host_of(lister, !side, link.from), host_of(lister, !side, link.to)),
+                         key_of(counted_with(lister->match, !side, link.from),
+                                counted_with(lister->match, !side, link.to)),
                          true))
             status = TLD_E_MEMORY;
     }
@@ -224,7 +218,7 @@ static tld_status list_pair(const struct lister *lister)
 static tld_status list_lone_part(struct lister *lister, const struct lone_part *part)
 {
     const int side = part->side;
-    const tld_id partner = lister->match->layers[side][part->layer];
+    const tld_id partner = partner_of(lister, side, part->layer);
     const tld_layer *layer = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? part->layer : partner);
     lister->networks[SIDE_NEW] = &lister->match->profiles[SIDE_NEW]->networks.at[layer->network];
     return emit(lister, verbs[side], layer, "layer %.*s was %s, as part of %.100s",

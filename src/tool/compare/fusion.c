@@ -24,14 +24,16 @@ static const char *next_joint(struct piece piece, const char *from)
     return memmem(from, (size_t)(piece.name + piece.length - from), joint, strlen(joint));
 }
 
-/* A known name is the likeliest, and a mark that has lost its joint the least likely. */
+/* A known name is the likeliest. A mark without its joint, or the reverse, is unlikely. */
 static int likelihood(const struct splitter *splitter, struct piece piece)
 {
     if (splitter->is_known && splitter->is_known(splitter->user, piece.name, piece.length))
         return 2;
-    if (mark_length(piece) == 0)
-        return 0;
-    return next_joint(piece, piece.name + mark_length(piece)) ? 1 : -1;
+    const size_t mark = mark_length(piece);
+    const bool has_joint = next_joint(piece, piece.name + mark) != NULL;
+    if (mark == 0)
+        return has_joint ? -2 : 0;
+    return has_joint ? 1 : -1;
 }
 
 /* Cuts at the joint that leaves the likeliest names. False if the piece is no fusion. */

@@ -185,6 +185,12 @@ void match_free(struct match *match)
     tld_arena_free(&match->storage);
 }
 
+tld_id counted_with(const struct match *match, int side, tld_id layer)
+{
+    const tld_id host = match->fused_into[side][layer];
+    return host == TLD_NONE ? layer : host;
+}
+
 bool backend_changed(const tld_layer *base, const tld_layer *newer)
 {
     return base->backend && newer->backend && strcmp(base->backend, newer->backend) != 0;
@@ -196,8 +202,11 @@ bool is_unrecorded(const struct match *match, int side, tld_id layer)
     const tld_network *other =
         tld_profile_network(match->profiles[!side], match->networks[side][own->network]);
     const bool has_graph = match->profiles[side]->networks.at[own->network].connection_count > 0;
-    if (match->layers[side][layer] != TLD_NONE || !other ||
-        has_graph == (other->connection_count > 0) || !tld_only_hands_over(own->op_type))
+    if (match->layers[side][layer] != TLD_NONE || !other)
+        return false;
+    if (other->layer_count == 0 && other->number != 0)
+        return true;
+    if (has_graph == (other->connection_count > 0) || !tld_only_hands_over(own->op_type))
         return false;
     return has_graph ? !own->backend : strcmp(own->op_type, "MemCopy") != 0;
 }

@@ -36,12 +36,15 @@ struct match {
 tld_status match_profiles(struct match *match, const tld_profile *base, const tld_profile *newer);
 void match_free(struct match *match);
 
+/* The layer itself or, if the other side has fused it, the one that `fused_into` names. */
+tld_id counted_with(const struct match *match, int side, tld_id layer);
+
 /* A backend that is not known, as for an input before any inference, is no change. */
 bool backend_changed(const tld_layer *base, const tld_layer *newer);
 
 /*
- * Whether a layer lacks a partner only because a capture and a JSON profile record different
- * things, as with an imported input. It was neither added nor removed.
+ * Whether a layer lacks a partner only because the other side could not record it: a JSON profile
+ * has no imported input, and no layer at all before an inference. It was neither added nor removed.
  */
 bool is_unrecorded(const struct match *match, int side, tld_id layer);
 

@@ -42,18 +42,17 @@ static double closeness(double a, double b)
 }
 
 /* A pair counts most, then neighbours and backend. */
-static double agreement(const struct part *a, const struct part *b)
+static double agreement(const struct part *a, const struct part *b, bool backends_agree)
 {
-    return 64 +
-           4 * ((a->traits.inputs == b->traits.inputs) + (a->traits.outputs == b->traits.outputs) +
-                tld_same_text(a->layer->backend, b->layer->backend));
+    return 64 + 4 * ((a->traits.inputs == b->traits.inputs) +
+                     (a->traits.outputs == b->traits.outputs) + backends_agree);
 }
 
 static double score_literally(const struct part *a, const struct part *b)
 {
     if (a->name != b->name)
         return 0;
-    return agreement(a, b) +
+    return agreement(a, b, tld_same_text(a->layer->backend, b->layer->backend)) +
            closeness((double)a->layer->time.median + 1, (double)b->layer->time.median + 1);
 }
 
@@ -94,13 +93,16 @@ static double weight(const struct part *a, const struct part *b)
 }
 
 /*
- * Shares of the time break ties, since the machine's speed does not change them. An equal name
- * counts least: in a network of like blocks, an edit can give a whole block the names of the next.
+ * The whole network may have moved to another backend, so backends agree if both layers fell back
+ * or neither did. Shares of the time break ties, since the machine's speed does not change them. An
+ * equal name counts least: in a network of like blocks, an edit can give a whole block the names of
+ * the next.
  */
 static double likeness(const struct part *a, const struct part *b)
 {
-    return weight(a, b) * agreement(a, b) + 3 * (a->constants == b->constants) +
-           closeness(a->share, b->share) + 1e-4 * (a->name == b->name);
+    return weight(a, b) * agreement(a, b, a->fell_back == b->fell_back) +
+           3 * (a->constants == b->constants) + closeness(a->share, b->share) +
+           1e-4 * (a->name == b->name);
 }
 
 static double score_loosely(const struct part *a, const struct part *b)
@@ -182,7 +184,7 @@ static tld_status choose(struct job *job, choice_fn *is_chosen)
     for (int side = 0; side < SIDES; side++) {
         const struct parts parts = job->parts[side];
         struct part **list = job->pairing.unpaired[side] =
-            (struct part **)tld_arena_alloc(&job->scratch, parts.count, sizeof *list);
+            (struct part **)tld_arena_alloc(&job->scratch, parts.count, sizeof(struct part *));
         if (!list)
             return TLD_E_MEMORY;
         job->pairing.count[side] = 0;
@@ -206,7 +208,7 @@ static tld_status pair_numbered(struct job *job)
     TLD_TRY(choose(job, is_numbered));
     for (int side = 0; side < SIDES; side++) {
         struct part **list = job->pairing.unpaired[side];
-        qsort((void *)list, job->pairing.count[side], sizeof *list, compare_positions);
+        qsort((void *)list, job->pairing.count[side], sizeof(struct part *), compare_positions);
         for (size_t i = 0; i < job->pairing.count[side]; i++)
             list[i]->step = i > 0 ? list[i]->position - list[i - 1]->position : 1;
     }
@@ -310,22 +312,35 @@ static void pair_hosts(const struct job *job)
     }
 }
 
-/* A part that was fused into a paired layer is a layer on the other side, or fused, or lacking. */
-static tld_status place_guest(struct match *match, int side, const struct part *guest)
+/* A guest is a part that was fused into a host. Finds those that are layers on the other side. */
+static void place_guests(struct match *match, int side, struct parts parts)
 {
-    const tld_id host = match->layers[side][guest->id];
-    const struct part *other = guest->partner;
-    if (host == TLD_NONE || (other && other->id == host))
-        return TLD_OK;
-    if (other && other->piece.kind == PIECE_HOST) {
-        match->fused_into[!side][other->id] = host;
-        return TLD_OK;
-    }
+    for (const struct part *part = parts.at; part < parts.at + parts.count; part++)
+        if (part->piece.kind != PIECE_HOST && part->partner &&
+            part->partner->piece.kind == PIECE_HOST)
+            match->fused_into[!side][part->partner->id] = match->layers[side][part->id];
+}
+
+/* Whether a guest of a paired layer is missing from that layer's partner. */
+static bool is_lone(const struct match *match, int side, const struct part *guest)
+{
+    const tld_id other = match->layers[side][counted_with(match, side, guest->id)];
+    if (other == TLD_NONE ||
+        (guest->partner && counted_with(match, !side, guest->partner->id) == other))
+        return false;
     /* Without its name, the other layer may have taken in just the same. */
-    if (tld_workload_of(match->profiles[!side], host).naming == TLD_NAME_WITHHELD)
-        return TLD_OK;
-    const struct lone_part lone = {side, guest->id, guest->piece.name, guest->piece.length};
-    return TLD_APPEND(match->lone_parts, lone) ? TLD_OK : TLD_E_MEMORY;
+    return tld_workload_of(match->profiles[!side], other).naming != TLD_NAME_WITHHELD;
+}
+
+static tld_status list_lone_parts(struct match *match, int side, struct parts parts)
+{
+    for (const struct part *part = parts.at; part < parts.at + parts.count; part++) {
+        const struct lone_part lone = {side, part->id, part->piece.name, part->piece.length};
+        if (part->piece.kind != PIECE_HOST && is_lone(match, side, part) &&
+            !TLD_APPEND(match->lone_parts, lone))
+            return TLD_E_MEMORY;
+    }
+    return TLD_OK;
 }
 
 static tld_status match_by_parts(struct job *job)
@@ -334,9 +349,9 @@ static tld_status match_by_parts(struct job *job)
     TLD_TRY(pair_parts(job));
     pair_hosts(job);
     for (int side = 0; side < SIDES; side++)
-        for (size_t i = 0; i < job->parts[side].count; i++)
-            if (job->parts[side].at[i].piece.kind != PIECE_HOST)
-                TLD_TRY(place_guest(job->match, side, &job->parts[side].at[i]));
+        place_guests(job->match, side, job->parts[side]);
+    for (int side = 0; side < SIDES; side++)
+        TLD_TRY(list_lone_parts(job->match, side, job->parts[side]));
     return TLD_OK;
 }
 

@@ -233,6 +233,15 @@ static void link_by_graph(const tld_profile *profile, const tld_network *network
     }
 }
 
+static void mark_fallbacks(struct parts parts)
+{
+    bool has_faster = false;
+    for (const struct part *part = parts.at; part < parts.at + parts.count; part++)
+        has_faster |= part->layer->backend && !tld_is_reference(part->layer->backend);
+    for (struct part *part = parts.at; has_faster && part < parts.at + parts.count; part++)
+        part->fell_back = tld_is_reference(part->layer->backend);
+}
+
 static tld_status split_network(const struct setting *setting, const tld_profile *profile,
                                 const tld_network *network, struct parts *parts, tld_arena *scratch)
 {
@@ -256,6 +265,7 @@ static tld_status split_network(const struct setting *setting, const tld_profile
                 extents[i].host = part;
         }
     }
+    mark_fallbacks(*parts);
     if (setting->graphs == SIDES)
         link_by_graph(profile, network, extents);
     else
