@@ -99,6 +99,11 @@ class Recordings(DiffTest):
     def test_an_improvement_passes(self):
         self.assertEqual(named(self.assert_slower([], SLOW, BASE), "faster"), ["conv2a"])
 
+    def test_a_suspect_fails_only_if_inconclusive_is_named(self):
+        sides = [CAPTURES / f"armnn-23.08/x86-64/{name}.bin" for name in ("convnet", "convnet-rerun")]
+        self.assertRegex(self.output(*sides, status=0), "^PASS, but.*\n.*conv2a.*repeat the runs")
+        self.output(*sides, "--fail-on", "layer,inconclusive", status=1)
+
     def test_a_run_equals_itself(self):
         result = self.diff(CONVNET, CONVNET, status=0)
         self.assertEqual(pick(result["summary"], "ratio", "drift", "verdict"), [(1, 1, "same")])

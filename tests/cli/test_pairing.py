@@ -49,6 +49,7 @@ class Pairing(ToolTest):
         for base, new in sides, reversed(sides):
             for table in "changes", "layers":
                 self.assertEqual(self.rows(table, "diff", base, new, status=1), [])
+            self.assertIn("lists no layer", self.text("diff", "--fail-on", "structure", base, new, status=1))
 
     def test_branches_that_fusion_reordered_against_a_profile_without_names(self):
         rows = self.layers(CAPTURES / "json/convnet.json", FUSED)
@@ -97,6 +98,9 @@ class Pairing(ToolTest):
             self.run_tool("check", "--budget", f"{name}:median<1s", FUSED)
             text = self.text("check", "--budget", f"{name}:median<1us", FUSED, status=1)
             self.assert_mentions(text, "fused-relu1-into-conv1", "a part of this fused layer")
+        problems = self.rows("problems", "check", "--budget", "relu*:median<1us", FUSED, status=1)
+        self.assertEqual(len(problems), 1)
+        self.assertIn("layer relu2 ", problems[0]["message"])
         text = self.text("check", "--budget", "into:median<1s", FUSED, status=1)
         self.assertIn("matches no layer", text)
 

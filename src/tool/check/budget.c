@@ -161,12 +161,16 @@ static bool matches(const void *glob, const char *name, size_t length)
     return matched;
 }
 
-/* Whether the budget names one of the layers that were fused to make this one. */
+/*
+ * Whether the budget names one of the layers that were fused to make this one. A pattern must match
+ * the host: one such as relu* is meant for light layers, and not for the convolutions they joined.
+ */
 static bool matches_a_part(const struct budget *budget, const tld_layer *layer)
 {
     const struct fusion fusion = split_fusion(layer->name, matches, budget->glob);
     for (size_t i = 0; !layer->is_region && fusion.count > 1 && i < fusion.count; i++)
-        if (matches(budget->glob, fusion.pieces[i].name, fusion.pieces[i].length))
+        if ((fusion.pieces[i].kind == PIECE_HOST || !strpbrk(budget->glob, "*?[")) &&
+            matches(budget->glob, fusion.pieces[i].name, fusion.pieces[i].length))
             return true;
     return false;
 }

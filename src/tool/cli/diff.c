@@ -97,7 +97,8 @@ static int run(const struct options *options)
     if (strcmp(options->operands[0], "-") == 0 && strcmp(options->operands[1], "-") == 0)
         die("only one side can be standard input");
     const double threshold = chosen_threshold(options);
-    struct diff diff = {.gates = chosen_gates(options)};
+    struct diff diff = {.gates = chosen_gates(options),
+                        .is_strict = options->given & TAKES(FAIL_ON)};
     struct printout printout;
     printout_start(&printout, options);
 

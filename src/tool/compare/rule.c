@@ -57,6 +57,7 @@ struct trial {
     const struct figures *from, *to;
     double work;       /* of `from`, for each call of the layer */
     size_t all_stalls; /* of `to` */
+    double gap;        /* the longer of the two sides', or 0 */
     struct drift drift;
     double threshold;
     double noise; /* as a fraction of the layer's time */
@@ -69,7 +70,9 @@ static bool is_worth_failing(const struct trial *trial, double floor)
                            floor > STEADY_RATIO * from->worst_floor;
     if (floor - from->floor >= LEAST_EFFECT * trial->work)
         return true;
-    return floor > MEASURABLE * trial->work && (floor > LARGE_RATIO * from->floor || is_steady);
+    /* A profiler's own cost, which differs between formats and releases, is about a gap. */
+    return floor > MEASURABLE * trial->work && floor - from->floor > trial->gap &&
+           (floor > LARGE_RATIO * from->floor || is_steady);
 }
 
 /* A layer that only failed to speed up with the others is not slower. */
@@ -148,6 +151,7 @@ enum reason test_slower(struct standing from, struct standing to, struct drift d
         to.layer,
         from.network->work / from.layer->calls,
         to.network->stalls,
+        fmax(fmax(from.network->gap, to.network->gap), 0),
         drift,
         threshold,
         SPREADS * fmax(to.layer->spread, 0) / sqrt((double)to.layer->samples),

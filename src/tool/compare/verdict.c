@@ -75,6 +75,23 @@ static struct name_list times_text(const struct judgement *judgement)
     return text;
 }
 
+/* A JSON profile with no inference names no layer, so nothing shows that they are the same. */
+static void find_empty_networks(struct diff *diff)
+{
+    const struct match *match = &diff->comparison.match;
+    for (size_t i = 0; i < diff->comparison.networks.count; i++) {
+        const struct judgement *pair = &diff->comparison.networks.at[i];
+        const tld_network *base =
+            tld_profile_network(match->profiles[SIDE_BASE], pair->ids[SIDE_BASE]);
+        const tld_network *newer =
+            tld_profile_network(match->profiles[SIDE_NEW], pair->ids[SIDE_NEW]);
+        if (base && newer && (base->layer_count == 0) != (newer->layer_count == 0))
+            add_finding(diff, GATE_STRUCTURE, pair->network, NULL,
+                        "the structure cannot be compared, since the %s side lists no layer",
+                        base->layer_count ? "new" : "base");
+    }
+}
+
 static void find_counts(struct diff *diff)
 {
     for (size_t i = 0; i < diff->comparison.layers.count; i++) {
@@ -172,8 +189,8 @@ static void doubt_overall(struct diff *diff, const struct judgement *network)
                        : "noise could explain that, so repeat the runs");
     /* With too few inferences for the latency, there are too few for any layer. */
     add_doubt(diff,
-              network->is_suspect &&
-                  (network->reason == REASON_TOO_FEW || heeds(diff, GATE_OVERALL)),
+              network->is_suspect && (network->reason == REASON_TOO_FEW ||
+                                      (diff->is_strict && heeds(diff, GATE_OVERALL))),
               network->network, text);
 }
 
@@ -269,7 +286,7 @@ static void find_doubts(struct diff *diff)
                        "inconclusive, but may be slower: %s; repeat the runs, about four a side, "
                        "and compare the folders",
                        names.text);
-        add_doubt(diff, heeds(diff, GATE_LAYER), 0, text);
+        add_doubt(diff, diff->is_strict && heeds(diff, GATE_LAYER), 0, text);
     }
     for (size_t i = 0; i < diff->comparison.networks.count; i++)
         doubt_overall(diff, &diff->comparison.networks.at[i]);
@@ -301,6 +318,7 @@ tld_status diff_conclude(struct diff *diff, double threshold)
         add_finding(diff, GATE_STRUCTURE, 0, NULL,
                     "the runs in one folder differ from each other in structure");
     TLD_TRY(list_changes(&diff->comparison.match, take_change, diff));
+    find_empty_networks(diff);
     find_counts(diff);
     find_layers(diff, VERDICT_SLOWER);
     for (size_t i = 0; i < diff->comparison.networks.count; i++)

@@ -28,6 +28,7 @@ struct diff {
     /* Set by the caller. */
     struct side sides[SIDES];
     unsigned gates; /* the set that can fail it */
+    bool is_strict; /* the gates were named, so a mere suspect fails `inconclusive` */
     bool damaged;   /* an input or its run has an error */
 
     struct comparison comparison;

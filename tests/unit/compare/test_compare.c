@@ -256,6 +256,7 @@ START_TEST(only_the_gates_asked_for_and_damage_can_fail)
     struct trial trial;
     start(&trial, &(struct plan){{100, 100, 100}, 700}, &gates[_i].newer, 1, gates[_i].inferences);
     trial.diff.gates = gates[_i].asked;
+    trial.diff.is_strict = gates[_i].asked != GATE(DAMAGE) - 1;
     trial.diff.damaged = gates[_i].damaged;
     ASSERT_OK(diff_conclude(&trial.diff, 0.15));
     ck_assert_uint_eq(failed_gates(&trial.diff), gates[_i].failed);
