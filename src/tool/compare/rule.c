@@ -4,8 +4,6 @@
 
 /* When the gaps between workloads double, layers have been seen to take up to 2^this as long. */
 #define STEEPEST_SLOWDOWN 1.7
-/* With no gaps to go by, a machine is taken to vary by up to this factor. */
-#define WIDEST_DRIFT 3.0
 
 #define LEAST_EFFECT 0.01 /* a change counts if it adds this fraction of the work, */
 #define LARGE_RATIO 3.0   /* or is this large in a measurable layer, */
@@ -70,8 +68,8 @@ static bool is_worth_failing(const struct trial *trial, double floor)
                            floor > STEADY_RATIO * from->worst_floor;
     if (floor - from->floor >= LEAST_EFFECT * trial->work)
         return true;
-    /* A profiler's own cost, which differs between formats and releases, is about a gap. */
-    return floor > MEASURABLE * trial->work && floor - from->floor > trial->gap &&
+    /* A profiler's own cost, which differs between formats and releases, is a few gaps. */
+    return floor > MEASURABLE * trial->work && floor - from->floor > 4 * trial->gap &&
            (floor > LARGE_RATIO * from->floor || is_steady);
 }
 

@@ -4,6 +4,9 @@
 
 #include "compare/side.h"
 
+/* With no gaps to go by, a machine is taken to vary by up to this factor. */
+#define WIDEST_DRIFT 3.0
+
 /* The machine's part in the change of one network's layers. */
 struct drift {
     double ratio;

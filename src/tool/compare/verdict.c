@@ -188,9 +188,10 @@ static void doubt_overall(struct diff *diff, const struct judgement *network)
                        ? "there are too few samples, so run it about ten times a side"
                        : "noise could explain that, so repeat the runs");
     /* With too few inferences for the latency, there are too few for any layer. */
+    const bool is_all_unjudged = network->reason == REASON_TOO_FEW;
+    const bool is_grave = diff->is_strict || network->ratio > WIDEST_DRIFT;
     add_doubt(diff,
-              network->is_suspect && (network->reason == REASON_TOO_FEW ||
-                                      (diff->is_strict && heeds(diff, GATE_OVERALL))),
+              network->is_suspect && (is_all_unjudged || (is_grave && heeds(diff, GATE_OVERALL))),
               network->network, text);
 }
 
