@@ -31,6 +31,7 @@ cli_tests = \
 	tests/cli/test_sqlite.py \
 	tests/cli/test_terminal.py \
 	tests/cli/test_trace.py \
+	tests/cli/test_trend.py \
 	tests/cli/test_truth.py \
 	tests/cli/test_views.py
 

@@ -22,7 +22,7 @@ static tld_status write_structure(tld_writer *out, const struct results *results
     return out->status;
 }
 
-#define WITH_TABLES "show", "report", "check", "diff"
+#define WITH_TABLES "show", "report", "check", "diff", "trend"
 
 static const struct format formats[] = {
     {"table", {WITH_TABLES}, write_tables, FORMAT_TABLES, TLD_FORMAT_TABLE},

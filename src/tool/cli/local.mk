@@ -18,7 +18,8 @@ tldecode_SOURCES += \
 	%D%/record.c \
 	%D%/report.c \
 	%D%/run_reader.c %D%/run_reader.h \
-	%D%/show.c
+	%D%/show.c \
+	%D%/trend.c
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = %D%/completion/tldecode

@@ -6,8 +6,11 @@ libengines_a_SOURCES += \
 	%D%/match_layers.c \
 	%D%/pairing.c %D%/pairing.h \
 	%D%/parts.c %D%/parts.h \
+	%D%/plateaus.c %D%/plateaus.h \
 	%D%/rank_test.c %D%/rank_test.h \
 	%D%/rule.c %D%/rule.h \
 	%D%/runs.c %D%/runs.h \
 	%D%/side.c %D%/side.h \
+	%D%/steps.c \
+	%D%/trend.c %D%/trend.h \
 	%D%/verdict.c %D%/verdict.h

@@ -16,6 +16,8 @@ write_fn write_html;
 write_fn write_overview; /* of a selection that is for people, whose tables it does not print */
 write_fn write_sqlite;   /* exists only with HAVE_SQLITE */
 
+write_fn write_trend_sheet; /* for people: the layers, with a column for each run */
+
 bool armnn_has_table(const struct table *table);
 
 enum {
@@ -28,5 +30,8 @@ bool write_report_lead(tld_writer *out, const struct results *results); /* laten
 
 /* The verdict in a few lines, to go ahead of the tables of a selection that is for people. */
 void write_diff_headline(tld_writer *out, const struct diff *diff, const struct selection *style);
+
+/* The steps of a trend as sentences, to go ahead of its sheet. */
+void write_trend_lead(tld_writer *out, const struct results *results);
 
 #endif

@@ -16,4 +16,5 @@ libengines_a_SOURCES += \
 	%D%/table.c %D%/table.h \
 	%D%/tail.c %D%/tail.h \
 	%D%/timeline.c \
-	%D%/totals.c %D%/totals.h
+	%D%/totals.c %D%/totals.h \
+	%D%/trend.c

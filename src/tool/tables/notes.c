@@ -45,3 +45,10 @@ const struct table diff_notes_table = {
     .list = list_notes,
     .fill = fill_note,
 };
+
+const struct table trend_notes_table = {
+    TABLE("trend", "notes", "Notes", NOTE_COLUMNS),
+    .flags = TABLE_ON_REQUEST | TABLE_OR_IF_ANY,
+    .list = list_notes,
+    .fill = fill_note,
+};

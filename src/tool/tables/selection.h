@@ -6,7 +6,7 @@
 #include "tables/table.h"
 
 enum {
-    MOST_TABLES = 32
+    MOST_TABLES = 48
 };
 
 struct selected_table {

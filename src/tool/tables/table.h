@@ -15,6 +15,7 @@ struct results {
     const struct problem_log *notes;
     const struct findings *findings;
     const struct diff *diff;
+    const struct trend *trend;
     const struct selection *selection; /* for a format that prints tables */
     struct error *error;               /* where a format says why it refuses */
 };
@@ -81,7 +82,8 @@ enum {
     X(summary) X(operators) X(layers) X(tail) X(counter_totals) X(backends) X(kernels)             \
     X(layer_kernels) X(stages) X(inferences) X(spans) X(notes) X(connections)                      \
     X(problems)                                                                                    \
-    X(diff_summary) X(diff_layers) X(diff_changes) X(diff_notes)
+    X(diff_summary) X(diff_layers) X(diff_changes) X(diff_notes)                                 \
+    X(trend_runs) X(trend_layers) X(trend_steps) X(trend_notes)
 /* clang-format on */
 
 #define X(name) extern const struct table name##_table;
