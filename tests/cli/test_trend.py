@@ -8,10 +8,10 @@ from terminal import TerminalTest
 TIMES = {f"layer{number}": 100_000 + 1000 * number for number in range(6)}
 
 
-def run_of(times=TIMES, speed=1, **factors):
+def run_of(times=TIMES, speed=1, inferences=12, **factors):
     stream = Stream()
     network = stream.network(*times)
-    for _ in range(12):
+    for _ in range(inferences):
         network.infer(*(round(time * speed * factors.get(name, 1)) for name, time in times.items()))
     return bytes(stream)
 
@@ -47,6 +47,17 @@ class Noise(TrendTest):
     def test_blazeface(self):
         self.check("blazeface", "Conv2D:0:143", "Conv2D:0:17")
 
+    def test_a_noisy_run_beside_a_step_does_not_move_it(self):
+        runs = [read_bytes(CAPTURES / f"noise/mobilenet/run{number:02}.bin") for number in range(1, 17)]
+        steps = self.steps(runs[:8] + [scaled(run, ["?w*[0-9]"], 1.5) for run in runs[8:]])
+        self.assertEqual({run for run, _, _ in steps}, {9})
+
+    def test_a_noisy_run_does_not_make_a_recent_change_last(self):
+        runs = [read_bytes(CAPTURES / f"noise/convnet/run{number:02}.bin") for number in range(1, 6)]
+        runs[3:] = [scaled(run, ["conv3"], 2) for run in runs[3:]]
+        self.assertEqual(self.steps(runs), [])
+        self.assertIn("Pending: conv3 looks slower at run 4", self.text("trend", self.folder_of(runs)))
+
 
 class Steps(TrendTest):
     def test_a_slower_machine_is_no_step_and_hides_none(self):
@@ -66,6 +77,19 @@ class Steps(TrendTest):
         more = {**TIMES, "extra": 90_000}
         runs = [run_of()] * 2 + [run_of(more)] * 4 + [run_of(more, extra=2)] * 4
         self.assertEqual(self.steps(runs), [(7, "extra", 2)])
+
+    def test_an_empty_first_run_hides_no_step(self):
+        runs = [run_of(inferences=0)] + [run_of()] * 4 + [run_of(layer1=3)] * 4
+        self.assertEqual(self.steps(runs), [(6, "layer1", 3)])
+
+    def test_empty_runs_are_not_said_to_have_no_step(self):
+        text = self.text("trend", self.folder_of([run_of()] * 5 + [run_of(inferences=0)] * 4))
+        self.assertIn("No step in 5 runs", text)
+        self.assertIn("no layer could be judged: 4.", text)
+
+    def test_a_creep_is_no_step_but_is_told(self):
+        folder = self.folder_of([run_of(layer1=1.05**number) for number in range(20)])
+        self.assertIn("no step, but slower in the last run than in the first: 1.", self.text("trend", folder))
 
 
 class Output(TrendTest):

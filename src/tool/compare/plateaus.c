@@ -76,10 +76,14 @@ static tld_status list_edges(struct search *search)
                                   search->flat[at] - search->flat[at - 1]};
         if (fabs(edge.jump) <= search->series->least / 2)
             continue;
-        struct edge *last = search->edges.count ? &search->edges.at[search->edges.count - 1] : NULL;
-        if (last && at - last->shift.at < LASTING_RUNS && last->jump * edge.jump > 0)
-            *last = fabs(edge.jump) > fabs(last->jump) ? edge : *last;
-        else if (!TLD_APPEND(search->edges, edge))
+        if (search->edges.count > 0) {
+            struct edge *last = &search->edges.at[search->edges.count - 1];
+            if (at - last->shift.at < LASTING_RUNS && last->jump * edge.jump > 0) {
+                *last = fabs(edge.jump) > fabs(last->jump) ? edge : *last;
+                continue;
+            }
+        }
+        if (!TLD_APPEND(search->edges, edge))
             return TLD_E_MEMORY;
     }
     return TLD_OK;
@@ -153,6 +157,36 @@ static tld_status prune_edges(struct search *search)
     return TLD_OK;
 }
 
+/* How many of a shift's levels would be on the wrong plateau, if it were at `at`. */
+static size_t count_misfits(const struct series *series, const struct shift *shift, size_t at)
+{
+    size_t count = 0;
+    for (size_t i = shift->start; i < shift->end; i++)
+        count += is_shifted(shift, series->levels[i]) != (i >= at);
+    return count;
+}
+
+/*
+ * One stray level near an edge moves it in the flattened series. So each edge goes to the nearby
+ * place that suits the real levels best, which may leave the last with too few to be lasting.
+ */
+static void settle_edges(const struct search *search)
+{
+    const struct series *series = search->series;
+    for (size_t i = 0; i < search->edges.count; i++) {
+        struct shift *shift = &search->edges.at[i].shift;
+        shift->start = i > 0 ? search->edges.at[i - 1].shift.at : 0;
+        shift->before = median_between(search, series->levels, shift->start, shift->at);
+        shift->after = median_between(search, series->levels, shift->at, shift->end);
+        const size_t first = shift->at - TLD_MIN(shift->at - shift->start - 1, LASTING_RUNS);
+        const size_t last = TLD_MIN(shift->end - 1, shift->at + LASTING_RUNS);
+        for (size_t at = first; at <= last; at++)
+            if (count_misfits(series, shift, at) < count_misfits(series, shift, shift->at))
+                shift->at = at;
+        shift->lasting = shift->at + LASTING_RUNS <= series->count;
+    }
+}
+
 /* Adds an edge before the last few levels, if they have all left the last plateau one way. */
 static tld_status add_recent_edge(struct search *search)
 {
@@ -177,7 +211,9 @@ static tld_status search_series(struct search *search, shift_fn *take)
     flatten(search);
     TLD_TRY(list_edges(search));
     TLD_TRY(prune_edges(search));
-    TLD_TRY(add_recent_edge(search));
+    settle_edges(search);
+    if (search->edges.count == 0 || search->edges.at[search->edges.count - 1].shift.lasting)
+        TLD_TRY(add_recent_edge(search));
     for (size_t i = 0; i < search->edges.count; i++)
         TLD_TRY(take(search->user, &search->edges.at[i].shift));
     return TLD_OK;

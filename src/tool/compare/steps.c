@@ -111,6 +111,19 @@ static tld_status search_track(struct history *history, const struct track *trac
     return find_shifts(&series, confirm, add_step, history);
 }
 
+static bool has_step(const step_list *steps, const struct track *track)
+{
+    for (size_t i = 0; i < steps->count; i++)
+        if (steps->at[i].track == track)
+            return true;
+    return false;
+}
+
+bool has_stepped(const struct trend *trend, const struct track *track)
+{
+    return has_step(&trend->steps, track) || has_step(&trend->pending, track);
+}
+
 static int compare_steps(const void *first, const void *second)
 {
     const struct step *a = first;

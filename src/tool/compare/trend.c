@@ -1,6 +1,6 @@
 /*
- * Each run is compared with the first. What the first run lacks is followed from each run to the
- * next instead, and after an absence by its name.
+ * Each run is compared with the first. What the first run lacks, or has no time for, is followed
+ * from each run to the next instead, and after an absence by its name.
  */
 #include "compare/trend.h"
 
@@ -140,13 +140,26 @@ static tld_status start_tracks(struct trend *trend)
     return TLD_OK;
 }
 
+/* Whether a run has a time that the first run has none to set against. */
+static bool is_newly_timed(const struct judgement *judgement)
+{
+    return isnan(judgement->medians[SIDE_BASE]) && !isnan(judgement->medians[SIDE_NEW]);
+}
+
 static tld_status extend_tracks(const track_list *tracks, const judgement_list *judgements,
-                                size_t run)
+                                const judgement_list *with_previous, size_t run)
 {
     for (size_t i = 0; i < judgements->count; i++) {
         const struct judgement *judgement = &judgements->at[i];
         const tld_id id = judgement->ids[SIDE_BASE];
-        if (id != TLD_NONE && !TLD_APPEND(tracks->at[id].points, point_of(judgement, run)))
+        if (id == TLD_NONE)
+            continue;
+        struct point point = point_of(judgement, run);
+        if (is_newly_timed(judgement)) {
+            const struct judgement *link = judgement_of(with_previous, point.id);
+            point.level = next_level(&tracks->at[id], &point, link ? link->adjusted_ratio : NAN);
+        }
+        if (!TLD_APPEND(tracks->at[id].points, point))
             return TLD_E_MEMORY;
     }
     return TLD_OK;
@@ -155,7 +168,7 @@ static tld_status extend_tracks(const track_list *tracks, const judgement_list *
 static bool has_newcomer(const judgement_list *judgements)
 {
     for (size_t i = 0; i < judgements->count; i++)
-        if (judgements->at[i].ids[SIDE_BASE] == TLD_NONE)
+        if (judgements->at[i].ids[SIDE_BASE] == TLD_NONE || is_newly_timed(&judgements->at[i]))
             return true;
     return false;
 }
@@ -194,12 +207,15 @@ static tld_status add_run(struct arrival *arrival)
 {
     struct trend *trend = arrival->trend;
     const struct comparison *with_first = &arrival->with_first;
+    const struct comparison *with_previous = &arrival->with_previous;
     TLD_TRY(compare_pair(&arrival->with_first, trend, 0, arrival->run));
-    TLD_TRY(extend_tracks(&trend->networks, &with_first->networks, arrival->run));
-    TLD_TRY(extend_tracks(&trend->layers, &with_first->layers, arrival->run));
     if (arrival->run > 0 &&
         (has_newcomer(&with_first->networks) || has_newcomer(&with_first->layers)))
         TLD_TRY(compare_pair(&arrival->with_previous, trend, arrival->run - 1, arrival->run));
+    TLD_TRY(extend_tracks(&trend->networks, &with_first->networks, &with_previous->networks,
+                          arrival->run));
+    TLD_TRY(
+        extend_tracks(&trend->layers, &with_first->layers, &with_previous->layers, arrival->run));
     TLD_TRY(add_new_networks(arrival));
     return add_new_layers(arrival);
 }

@@ -53,6 +53,9 @@ tld_status trend_follow(struct trend *trend);
 tld_status trend_find_steps(struct trend *trend);
 void trend_free(struct trend *trend);
 
+/* Whether it has a step, or one that is pending. */
+bool has_stepped(const struct trend *trend, const struct track *track);
+
 /* NULL if the track has none in that run. */
 const struct point *point_in_run(const struct track *track, size_t run);
 

@@ -1,4 +1,5 @@
 /* The steps of a trend, as sentences. */
+#include <math.h>
 #include <stdio.h>
 
 #include "compare/plateaus.h"
@@ -67,6 +68,50 @@ static size_t count_latest(const struct trend *trend, enum verdict verdict)
     return count;
 }
 
+/* How many runs give some layer a level, and so can show a step. */
+static size_t count_judged_runs(const struct trend *trend)
+{
+    size_t count = 0;
+    for (size_t run = 0; run < trend->run_count; run++) {
+        bool has_level = false;
+        for (size_t i = 0; i < trend->layers.count && !has_level; i++) {
+            const struct point *point = point_in_run(&trend->layers.at[i], run);
+            has_level = point && isnormal(point->level);
+        }
+        count += has_level;
+    }
+    return count;
+}
+
+/* A layer that creeps up, or is slower only in its median or its tail, has no step. */
+static size_t count_slower_without_step(const struct trend *trend)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < trend->layers.count; i++) {
+        const struct track *track = &trend->layers.at[i];
+        const struct point *point = point_in_run(track, trend->run_count - 1);
+        count += point && point->verdict == VERDICT_SLOWER && !has_stepped(trend, track);
+    }
+    return count;
+}
+
+static void put_caveats(tld_writer *out, const struct results *results)
+{
+    const struct trend *trend = results->trend;
+    const size_t slower = count_slower_without_step(trend);
+    const size_t unjudged_runs = trend->run_count - count_judged_runs(trend);
+    if (slower > 0)
+        put_sentence(out, results->selection,
+                     "Layers with no step, but slower in the last run than in the first: %zu.",
+                     slower);
+    if (unjudged_runs > 0)
+        put_sentence(out, results->selection, "Runs in which no layer could be judged: %zu.",
+                     unjudged_runs);
+    if (trend->unjudged > 0)
+        put_sentence(out, results->selection, "Layers with too few runs to look for steps: %zu.",
+                     trend->unjudged);
+}
+
 void write_trend_lead(tld_writer *out, const struct results *results)
 {
     const struct trend *trend = results->trend;
@@ -81,12 +126,12 @@ void write_trend_lead(tld_writer *out, const struct results *results)
                      "told from the machine's drift.",
                      LASTING_RUNS + 1);
     else if (trend->steps.count == 0)
-        put_sentence(out, style, "No step in %zu runs: no layer was seen to change for good.",
-                     trend->run_count);
+        put_sentence(out, style,
+                     "No step in %zu runs: drift aside, no layer was seen to jump and stay there.",
+                     count_judged_runs(trend));
     put_steps(out, results, true);
-    if (trend->judged > 0 && trend->unjudged > 0)
-        put_sentence(out, style, "Layers with too few runs to look for steps: %zu.",
-                     trend->unjudged);
+    if (trend->judged > 0)
+        put_caveats(out, results);
 
     const size_t added = count_latest(trend, VERDICT_ADDED);
     const size_t removed = count_latest(trend, VERDICT_REMOVED);

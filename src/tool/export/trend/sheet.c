@@ -65,20 +65,12 @@ static tld_status add_rows(struct sheet *sheet, const track_list *tracks)
     return TLD_OK;
 }
 
-static bool has_step(const step_list *steps, const struct track *track)
-{
-    for (size_t i = 0; i < steps->count; i++)
-        if (steps->at[i].track == track)
-            return true;
-    return false;
-}
-
 static bool has_changed(const struct trend *trend, const struct track *track)
 {
     const struct point *last = point_in_run(track, trend->run_count - 1);
     return (last && (last->verdict == VERDICT_SLOWER || last->verdict == VERDICT_FASTER ||
                      last->verdict == VERDICT_OTHER_COUNT)) ||
-           has_step(&trend->steps, track) || has_step(&trend->pending, track);
+           has_stepped(trend, track);
 }
 
 /* Unless the user sets a limit, a light layer is shown only if it has changed. */
