@@ -185,12 +185,6 @@ void match_free(struct match *match)
     tld_arena_free(&match->storage);
 }
 
-tld_id counted_with(const struct match *match, int side, tld_id layer)
-{
-    const tld_id host = match->fused_into[side][layer];
-    return host == TLD_NONE ? layer : host;
-}
-
 bool backend_changed(const tld_layer *base, const tld_layer *newer)
 {
     return base->backend && newer->backend && strcmp(base->backend, newer->backend) != 0;

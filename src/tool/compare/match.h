@@ -37,7 +37,11 @@ tld_status match_profiles(struct match *match, const tld_profile *base, const tl
 void match_free(struct match *match);
 
 /* The layer itself or, if the other side has fused it, the one that `fused_into` names. */
-tld_id counted_with(const struct match *match, int side, tld_id layer);
+static inline tld_id counted_with(const struct match *match, int side, tld_id layer)
+{
+    const tld_id host = match->fused_into[side][layer];
+    return host == TLD_NONE ? layer : host;
+}
 
 /* A backend that is not known, as for an input before any inference, is no change. */
 bool backend_changed(const tld_layer *base, const tld_layer *newer);
