@@ -74,6 +74,22 @@ typedef struct tld_untimed_kernel {
     const char *name;
 } tld_untimed_kernel;
 
+/* How much a profile keeps of the spans that it is given. */
+enum tld_keeping {
+    TLD_KEEP_SPANS,
+    TLD_KEEP_DURATIONS, /* of an inference's spans, only the layers and durations */
+    TLD_KEEP_NOTHING    /* inferences and spans go to the watcher, and are then dropped */
+};
+
+/*
+ * Sees a profile that keeps nothing, and is not finished, when `inferences` and `spans` hold those
+ * that have come since the last call. Networks and layers stay, and keep their ids.
+ */
+typedef struct tld_watcher {
+    tld_status (*fn)(void *user, const tld_profile *profile);
+    void *user;
+} tld_watcher;
+
 struct tld_profile {
     TLD_ARRAY(tld_network) networks;
     TLD_ARRAY(tld_layer) layers;
@@ -100,6 +116,8 @@ struct tld_profile {
     uint64_t seed; /* of the hashes of names */
     tld_arena storage;
     tld_profile_source source;
+    enum tld_keeping keeps;
+    tld_watcher watcher;
     bool is_for_details; /* so an importer takes a network that has no times too */
     bool finished;
 };

@@ -27,6 +27,12 @@
     X(BUDGET, "budget", 0, "'GLOB:STAT<TIME'", "limit a statistic of layers or of @inference")     \
     X(THRESHOLD, "threshold", 0, "PERCENT", "the least change that counts (15)")                   \
     X(FAIL_ON, "fail-on", 0, "WHAT,...", "structure, layer, overall, inconclusive (all)")          \
+    X(RUN, "run", 0, NULL, "BASE and NEW are shell commands, to record in turn")                   \
+    X(MAX_RUNS, "max-runs", 0, "N", "with --run, record each at most N times (12)")                \
+    X(KEEP, "keep", 0, "FOLDER", "with --run, keep the captures there")                            \
+    X(INJECT, "inject", 0, NULL, "turn profiling on in a command that does not")                   \
+    X(INTERVAL, "interval", 0, "TIME", "how often to redraw (1s)")                                 \
+    X(WINDOW, "window", 0, "TIME", "how far back the figures reach (5s)")                          \
     X(SOCKET, "socket", 0, "NAME", "the abstract socket (gatord_namespace)")                       \
     X(LISTEN, "listen", 0, "[HOST:]PORT", "take TCP instead, on loopback by default")              \
     X(ANY_USER, "any-user", 0, NULL, "record other users' applications too")                       \

@@ -5,7 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-int child_start(pid_t *child, char *const *arguments, bool stdout_to_stderr)
+int child_start(pid_t *child, char *const *arguments, char *const *environment,
+                bool stdout_to_stderr)
 {
     sigset_t none;
     sigset_t restored;
@@ -28,7 +29,8 @@ int child_start(pid_t *child, char *const *arguments, bool stdout_to_stderr)
                     ? posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO)
                     : 0;
     if (!error)
-        error = posix_spawnp(child, arguments[0], &actions, &attributes, arguments, environ);
+        error = posix_spawnp(child, arguments[0], &actions, &attributes, arguments,
+                             environment ? environment : environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return error;

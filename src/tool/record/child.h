@@ -8,8 +8,12 @@
 /* A shell adds this to the number of the signal that ended a command. */
 #define SIGNALLED 128
 
-/* Starts it with no signal blocked, and SIGPIPE and SIGXFSZ as usual. Returns 0 or an errno. */
-int child_start(pid_t *child, char *const *arguments, bool stdout_to_stderr);
+/*
+ * Starts it with no signal blocked, and SIGPIPE and SIGXFSZ as usual. A NULL `environment` is our
+ * own. Returns 0 or an errno.
+ */
+int child_start(pid_t *child, char *const *arguments, char *const *environment,
+                bool stdout_to_stderr);
 
 /* If it has ended, stores its status as a shell would give it. */
 bool child_has_ended(pid_t child, int *status);

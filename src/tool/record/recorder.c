@@ -224,7 +224,8 @@ static void run(struct recorder *recorder)
     const uint64_t duration = recorder->settings->duration_ns;
     recorder->deadline_ns = duration > UINT64_MAX / 2 ? UINT64_MAX : tld_now_ns() + duration;
     if (command)
-        result->spawn_error = child_start(&recorder->child, command, recorder->files.is_stream);
+        result->spawn_error = child_start(
+            &recorder->child, command, recorder->settings->environment, recorder->files.is_stream);
     if (result->spawn_error)
         return;
     /* Arm NN drops what we are too slow to read, so raise our priority if we are allowed to. */

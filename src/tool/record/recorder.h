@@ -13,6 +13,7 @@ struct record_settings {
     char *const *command; /* ends with NULL; NULL to record until interrupted */
     uint64_t duration_ns; /* or UINT64_MAX */
     struct notice_sink notices;
+    char *const *environment; /* the command's; NULL for our own */
 };
 
 struct record_result {
