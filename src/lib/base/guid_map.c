@@ -1,6 +1,7 @@
 #include "base/guid_map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     INITIAL_PAGES = 64,      /* pages that are allowed from the start */
@@ -27,7 +28,7 @@ static uint32_t *add_page(tld_guid_map *map, size_t number)
 
 bool tld_guid_map_put_unpaged(tld_guid_map *map, uint64_t guid, uint32_t value)
 {
-    const uint64_t number = guid >> TLD_PAGE_BITS;
+    const uint64_t number = (guid - map->base) >> TLD_PAGE_BITS;
     map->count++;
     if (!may_add_page(map, number))
         return tld_map_put(&map->scattered, guid, value);
@@ -36,6 +37,18 @@ bool tld_guid_map_put_unpaged(tld_guid_map *map, uint64_t guid, uint32_t value)
     if (page)
         page[guid % TLD_PAGE_SIZE] = value;
     return page != NULL;
+}
+
+void tld_guid_map_restart(tld_guid_map *map, uint64_t base)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < map->pages.count; i++)
+        if (map->pages.at[i])
+            map->pages.at[kept++] = memset(map->pages.at[i], 0, TLD_PAGE_SIZE * sizeof(uint32_t));
+    map->pages.count = kept;
+    map->base = base - base % TLD_PAGE_SIZE;
+    map->count = 0;
+    tld_map_free(&map->scattered);
 }
 
 void tld_guid_map_free(tld_guid_map *map)

@@ -17,7 +17,8 @@ enum {
 };
 
 typedef struct tld_guid_map {
-    TLD_ARRAY(uint32_t *) pages; /* by GUID / TLD_PAGE_SIZE; NULL where there is none */
+    TLD_ARRAY(uint32_t *) pages; /* from `base` on; NULL where there is none */
+    uint64_t base;               /* a multiple of TLD_PAGE_SIZE */
     tld_arena storage;
     size_t pages_made;
     size_t count;
@@ -26,7 +27,7 @@ typedef struct tld_guid_map {
 
 static inline uint32_t *tld_guid_map_slot(const tld_guid_map *map, uint64_t guid)
 {
-    const uint64_t number = guid >> TLD_PAGE_BITS;
+    const uint64_t number = (guid - map->base) >> TLD_PAGE_BITS;
     uint32_t *page = number < map->pages.count ? map->pages.at[number] : NULL;
     return page ? &page[guid % TLD_PAGE_SIZE] : NULL;
 }
@@ -50,6 +51,8 @@ static inline bool tld_guid_map_put(tld_guid_map *map, uint64_t guid, uint32_t v
     return true;
 }
 
+/* Empties the map, and moves its pages to the GUIDs from about `base` on. */
+void tld_guid_map_restart(tld_guid_map *map, uint64_t base);
 void tld_guid_map_free(tld_guid_map *map);
 
 #endif

@@ -18,6 +18,7 @@ struct description {
     size_t inferences;
     size_t end_outside;  /* how many of those end with a workload of an undeclared layer */
     size_t run_further;  /* how many run one more undeclared workload than it has outputs */
+    bool ran_before;     /* in an earlier instalment */
     bool runs_to_output; /* one that is finished ends with a workload of a known layer */
     bool is_torn;        /* it ends with part of a layer or of a workload */
     bool has_loose_end;  /* a constant feeds nothing */
@@ -55,11 +56,16 @@ static bool is_stub(const struct judge *judge, const tld_node *node, const tld_n
 /* Whether any follow its last whole layer, ahead of the next network or inference. */
 static bool find_stubs(const struct judge *judge, tld_node_id network)
 {
+    uint64_t *end = &tld_history_of(judge->graph, &judge->nodes[network])->described_until;
     bool found = false;
     for (tld_node_id id = network + 1; id < judge->graph->mentioned; id++) {
         tld_node *node = &judge->nodes[id];
-        if (node->kind == TLD_WORD_NETWORK || node->kind == TLD_WORD_INFERENCE)
+        if (node->kind == TLD_WORD_NETWORK || node->kind == TLD_WORD_INFERENCE) {
+            *end = *end ? *end : tld_node_offset(node);
             break;
+        }
+        if (*end && tld_node_offset(node) > *end)
+            break; /* an earlier instalment took that inference */
         if (is_stub(judge, node, &judge->nodes[network]))
             found = true;
         else if (node->kind == TLD_WORD_LAYER)
@@ -78,7 +84,9 @@ static tld_status survey_networks(struct judge *judge)
         if (judge->nodes[id].kind != TLD_WORD_NETWORK)
             continue;
         judge->nodes[id].item = (tld_id)judge->descriptions.count;
-        const struct description description = {.is_torn = find_stubs(judge, id)};
+        const struct description description = {
+            .ran_before = tld_history_of(graph, &judge->nodes[id])->has_run,
+            .is_torn = find_stubs(judge, id)};
         if (!TLD_APPEND(judge->descriptions, description))
             return TLD_E_MEMORY;
     }
@@ -139,7 +147,8 @@ static bool is_exported(const struct judge *judge, const struct description *des
 {
     const tld_guid next = tld_node_guid(judge->graph, workload) + 1;
     return tld_guid_map_get(&judge->graph->node_by_guid, next) ||
-           (description->inferences > 1 && !judge->nodes[output].backend);
+           ((description->inferences > 1 || description->ran_before) &&
+            !judge->nodes[output].backend);
 }
 
 static void survey_execution(const struct judge *judge, const tld_node *execution,
@@ -197,6 +206,17 @@ static bool stops_part_way(const struct judge *judge, tld_node_id network)
            description->run_further == description->inferences;
 }
 
+/* Inferences tell more than a description alone, so what they have shown stands. */
+static bool is_half_declared(const struct judge *judge, tld_node_id network)
+{
+    tld_network_history *history = tld_history_of(judge->graph, &judge->nodes[network]);
+    if (description_of(judge, network)->inferences > 0) {
+        history->has_run = true;
+        history->is_whole |= !stops_part_way(judge, network);
+    }
+    return history->has_run ? !history->is_whole : stops_part_way(judge, network);
+}
+
 static bool is_in_half_declared(const struct judge *judge, const tld_node *node)
 {
     return node->kind == TLD_WORD_WORKLOAD &&
@@ -237,7 +257,7 @@ static tld_status judge_all(struct judge *judge)
     bool any = false;
     for (size_t i = 0; i < graph->structure.count; i++) {
         const tld_node_id id = graph->structure.at[i];
-        if (judge->nodes[id].kind == TLD_WORD_NETWORK && stops_part_way(judge, id)) {
+        if (judge->nodes[id].kind == TLD_WORD_NETWORK && is_half_declared(judge, id)) {
             judge->nodes[id].flags |= TLD_NODE_HALF_DECLARED;
             any = true;
         }

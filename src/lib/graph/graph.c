@@ -32,6 +32,11 @@ static tld_status take_entity(void *user, const tld_entity *entity)
     return mention(user, entity->guid) ? TLD_OK : TLD_E_MEMORY;
 }
 
+static bool is_run(const tld_node *node)
+{
+    return node->kind == TLD_WORD_EXECUTION || node->kind == TLD_WORD_INFERENCE;
+}
+
 static tld_status take_property(void *user, tld_guid guid, tld_word key, tld_symbol value)
 {
     tld_graph *graph = user;
@@ -52,13 +57,11 @@ static tld_status take_property(void *user, tld_guid guid, tld_word key, tld_sym
         node->name = value;
     } else if (key == TLD_WORD_BACKEND && !(node->flags & TLD_NODE_HAS_ORIGIN)) {
         node->backend = value;
+    } else if (key >= TLD_WORD_OPERATOR && (!node->kind || node->kind == TLD_WORD_LAYER)) {
+        return TLD_APPEND(graph->attributes, (tld_attribute){guid, key, value}) ? TLD_OK
+                                                                                : TLD_E_MEMORY;
     }
     return TLD_OK;
-}
-
-static bool is_run(const tld_node *node)
-{
-    return node->kind == TLD_WORD_EXECUTION || node->kind == TLD_WORD_INFERENCE;
 }
 
 /* Old streams give a retention no role, so infer it from the kinds at its ends, if they tell. */
@@ -200,6 +203,16 @@ TLD_INLINE tld_node_id find_head(tld_graph *graph, uint32_t packed)
     return id ? id : add_node(graph, guid);
 }
 
+static tld_status start_history(tld_graph *graph, const tld_node *network)
+{
+    const tld_guid guid = tld_node_guid(graph, network);
+    const bool has_one =
+        tld_map_get(&graph->network_by_guid, guid) ||
+        (TLD_APPEND(graph->networks, (tld_network_history){0}) &&
+         tld_map_put(&graph->network_by_guid, guid, (uint32_t)graph->networks.count));
+    return has_one ? TLD_OK : TLD_E_MEMORY;
+}
+
 static tld_status resolve_node(tld_graph *graph, size_t id)
 {
     const tld_node node = graph->nodes.at[id];
@@ -210,11 +223,12 @@ static tld_status resolve_node(tld_graph *graph, size_t id)
         return TLD_E_MEMORY;
 
     tld_node *resolved = &graph->nodes.at[id];
-    resolved->kind = (uint8_t)tld_symbol_word(&graph->resolver.symbols, node.type);
     resolved->item = TLD_NONE;
     resolved->parent = parent;
     if (resolved->kind != TLD_WORD_WORKLOAD && resolved->kind != TLD_WORD_LAYER)
         resolved->origin = origin;
+    if (resolved->kind == TLD_WORD_NETWORK)
+        TLD_TRY(start_history(graph, resolved));
     const bool structural = resolved->kind == TLD_WORD_NETWORK ||
                             resolved->kind == TLD_WORD_LAYER ||
                             resolved->kind == TLD_WORD_INFERENCE;
@@ -246,15 +260,30 @@ static bool resolve_link(tld_graph *graph, const tld_link *link)
     return false;
 }
 
+tld_status tld_graph_catch_up(tld_graph *graph)
+{
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        tld_node *node = &graph->nodes.at[id];
+        if (node->kind == TLD_WORD_UNKNOWN)
+            node->kind = (uint8_t)tld_symbol_word(&graph->resolver.symbols, node->type);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < graph->early.count; i++) {
+        const tld_event_link life = graph->early.at[i];
+        const tld_event *event = claim_event(graph, life.event);
+        if (event)
+            TLD_TRY(set_time(graph, &graph->nodes.at[life.node], life.edge, event));
+        else
+            graph->early.at[kept++] = life;
+    }
+    graph->early.count = kept;
+    return TLD_OK;
+}
+
 tld_status tld_graph_resolve(tld_graph *graph)
 {
     graph->mentioned = graph->nodes.count;
-    for (size_t i = 0; i < graph->early.count; i++) {
-        const tld_event_link *life = &graph->early.at[i];
-        const tld_event *event = claim_event(graph, life->event);
-        if (event)
-            TLD_TRY(set_time(graph, &graph->nodes.at[life->node], life->edge, event));
-    }
+    TLD_TRY(tld_graph_catch_up(graph));
     for (size_t i = 0; i < graph->links.count; i++)
         if (!(graph->links.at[i].head = find_head(graph, graph->links.at[i].head)))
             return TLD_E_MEMORY;
@@ -281,4 +310,7 @@ void tld_graph_free(tld_graph *graph)
     tld_guid_map_free(&graph->unclaimed_by_guid);
     free(graph->early.at);
     free(graph->endings.at);
+    free(graph->attributes.at);
+    free(graph->networks.at);
+    tld_map_free(&graph->network_by_guid);
 }

@@ -1,6 +1,7 @@
 /*
  * A stream's entities, each with the resolver's facts about it. A reference may come before what it
- * refers to, so references stay GUIDs until tld_graph_resolve() is called at the end of the stream.
+ * refers to, so references stay GUIDs until tld_graph_resolve() is called: at the end of the
+ * stream, and for each instalment of a long one (graph/instalment.h).
  */
 #ifndef TLD_GRAPH_GRAPH_H
 #define TLD_GRAPH_GRAPH_H
@@ -45,7 +46,7 @@ typedef struct tld_node {
     uint16_t flags;
     uint32_t guid; /* this and the next are packed: see base/packer.h */
     uint32_t thread;
-    tld_node_id parent; /* this and the next are packed GUIDs until the stream ends */
+    tld_node_id parent; /* this and the next are packed GUIDs until it is resolved */
     union {
         tld_node_id origin; /* of an inference or an execution: what it is an execution of */
         tld_symbol backend; /* of a workload, and then of its layer */
@@ -53,14 +54,14 @@ typedef struct tld_node {
     };
     tld_symbol name;
     union {
-        tld_symbol type; /* until the stream ends */
+        tld_symbol type; /* until it is resolved */
         tld_id item; /* afterwards: its network, inference or layer in the profile, or TLD_NONE */
     };
 } tld_node;
 
 /* A retention that could not be stored as a node's parent or origin when it came. */
 typedef struct tld_link {
-    tld_node_id head; /* a packed GUID until the stream ends */
+    tld_node_id head; /* a packed GUID until it is resolved */
     tld_node_id tail;
     tld_symbol backend; /* the tail's backend when the link came */
     tld_word role;
@@ -86,6 +87,27 @@ typedef struct tld_ending {
     bool next_in_packet; /* it follows the start of something, within one packet */
 } tld_ending;
 
+/* A label of a layer, such as its operator. */
+typedef struct tld_attribute {
+    tld_guid entity;
+    tld_word key;
+    tld_symbol value;
+} tld_attribute;
+
+/* What the instalments so far have shown of a network. */
+typedef struct tld_network_history {
+    uint64_t described_until; /* the offset of the next network or inference, or 0 */
+    uint32_t most_inner;      /* see inferences.c */
+    bool any_asynchronous;
+    bool has_run;
+    bool is_whole; /* an instalment's inferences showed that its description is */
+} tld_network_history;
+
+typedef TLD_ARRAY(tld_node) tld_node_list;
+typedef TLD_ARRAY(tld_link) tld_link_list;
+typedef TLD_ARRAY(tld_event_link) tld_event_link_list;
+typedef TLD_ARRAY(tld_ending) tld_ending_list;
+
 enum {
     TLD_RECENT_EVENTS = 1024
 };
@@ -93,9 +115,9 @@ enum {
 typedef struct tld_graph {
     tld_resolver resolver;
     const tld_parser *parser;         /* for offsets; NULL once it may have been freed */
-    TLD_ARRAY(tld_node) nodes;        /* in order of appearance, after one that stands for none */
+    tld_node_list nodes;              /* in order of appearance, after one that stands for none */
     TLD_ARRAY(tld_node_id) structure; /* once resolved: the networks, layers and inferences */
-    TLD_ARRAY(tld_link) links;        /* in stream order */
+    tld_link_list links;              /* in stream order */
     tld_guid_map node_by_guid;
     tld_packer ids;
     tld_guid last_guid; /* most facts are about the same entity as the one before */
@@ -103,18 +125,27 @@ typedef struct tld_graph {
     /* To save memory, an event is kept beyond this window only if no entity has referred to it. */
     tld_recent_event recent[TLD_RECENT_EVENTS];
     TLD_ARRAY(tld_event) unclaimed;
-    tld_guid_map unclaimed_by_guid;  /* the index plus one */
-    TLD_ARRAY(tld_event_link) early; /* references to events that had not come yet */
-    TLD_ARRAY(tld_ending) endings;
+    tld_guid_map unclaimed_by_guid; /* the index plus one */
+    tld_event_link_list early;      /* references to events that had not come yet */
+    tld_ending_list endings;
+    TLD_ARRAY(tld_attribute) attributes;
     tld_guid last_start; /* the latest event that started anything */
     bool just_started;   /* since then nothing has ended, and no packet has begun */
     size_t mentioned;    /* once resolved: the nodes from here on are known only as heads */
+    /* These last from one instalment to the next. */
+    TLD_ARRAY(tld_network_history) networks;
+    tld_map network_by_guid; /* the index plus one */
+    size_t old_links;        /* how many there were after the last */
+    bool is_threaded;        /* several threads have run inferences */
 } tld_graph;
 
 /* `graph` starts all zero, and must not move afterwards. */
 tld_status tld_graph_attach(tld_graph *graph, tld_parser *parser);
 
-/* Once the stream has ended: gives each node its kind, and turns every reference into a node. */
+/* Gives the nodes the kinds and times that came after the facts that refer to them. */
+tld_status tld_graph_catch_up(tld_graph *graph);
+
+/* Does that, and turns every reference into a node. The graph then takes no more facts. */
 tld_status tld_graph_resolve(tld_graph *graph);
 void tld_graph_free(tld_graph *graph);
 
@@ -126,6 +157,13 @@ static inline uint64_t tld_node_offset(const tld_node *node)
 static inline tld_guid tld_node_guid(const tld_graph *graph, const tld_node *node)
 {
     return tld_unpack(&graph->ids, node->guid);
+}
+
+/* Of a network in a resolved graph. */
+static inline tld_network_history *tld_history_of(const tld_graph *graph, const tld_node *network)
+{
+    return &graph->networks
+                .at[tld_map_get(&graph->network_by_guid, tld_node_guid(graph, network)) - 1];
 }
 
 static inline bool tld_node_has(const tld_node *node, unsigned flags)
@@ -182,8 +220,9 @@ tld_status tld_judge_descriptions(tld_graph *graph);
  */
 tld_status tld_name_roles(tld_profile *profile, const tld_graph *graph);
 
-/* Adds a graph that has all its facts to a profile. The graph can then only be freed. Error:
- * TLD_E_MEMORY. */
-tld_status tld_populate(tld_profile *profile, tld_graph *graph);
+/* Then gives the layers their attributes. `layer_by_guid` holds ids plus one. Error: TLD_E_MEMORY.
+ */
+tld_status tld_describe_layers(tld_profile *profile, const tld_graph *graph,
+                               const tld_map *layer_by_guid);
 
 #endif

@@ -33,15 +33,15 @@ struct facts {
     /* Of a network. */
     tld_node_id last_layer; /* the workloads of inputs and outputs are all declared after this */
     uint32_t inner_workloads;
-    uint32_t most_inner; /* of any of its inferences */
+    tld_network_history *history; /* its `most_inner` is that of any of its inferences */
     bool has_workloads;
-    bool any_asynchronous;
 };
 
 struct judge {
     tld_graph *graph;
     tld_node *nodes;
     TLD_ARRAY(struct facts) facts; /* the first stands for any network that is not declared */
+    tld_network_history undeclared;
     bool threaded;
 };
 
@@ -59,7 +59,9 @@ static struct facts *network_of(const struct judge *judge, const tld_node *infer
 static tld_status start_facts(struct judge *judge, tld_node *node)
 {
     node->item = (tld_id)judge->facts.count;
-    const struct facts facts = {.reached = tld_node_guid(judge->graph, node)};
+    const struct facts facts = {
+        .reached = tld_node_guid(judge->graph, node),
+        .history = node->kind == TLD_WORD_NETWORK ? tld_history_of(judge->graph, node) : NULL};
     return TLD_APPEND(judge->facts, facts) ? TLD_OK : TLD_E_MEMORY;
 }
 
@@ -196,16 +198,16 @@ static void survey_endings(const struct judge *judge)
 /* With no execution to go by, an inference is taken to be like the others of its network. */
 static bool is_asynchronous(const struct facts *facts, const struct facts *network)
 {
-    return !facts->works_within && (facts->works_after || network->any_asynchronous ||
+    return !facts->works_within && (facts->works_after || network->history->any_asynchronous ||
                                     (facts->ends_at_once && network->has_workloads));
 }
 
 static void compare_with_others(const struct judge *judge, const tld_node *inference)
 {
     const struct facts *facts = &judge->facts.at[inference->item];
-    struct facts *network = network_of(judge, inference);
-    network->any_asynchronous |= is_asynchronous(facts, network);
-    network->most_inner = TLD_MAX(network->most_inner, facts->inner);
+    const struct facts *network = network_of(judge, inference);
+    network->history->any_asynchronous |= is_asynchronous(facts, network);
+    network->history->most_inner = TLD_MAX(network->history->most_inner, facts->inner);
 }
 
 static unsigned judge_synchronous(const struct judge *judge, const struct facts *facts,
@@ -216,7 +218,7 @@ static unsigned judge_synchronous(const struct judge *judge, const struct facts 
         return TLD_NODE_FAILED;
     /* A sound run can leave a workload out, and with several threads it always skips GUIDs. */
     const uint32_t expected =
-        TLD_MAX(network->most_inner, judge->threaded ? 0 : network->inner_workloads);
+        TLD_MAX(network->history->most_inner, judge->threaded ? 0 : network->inner_workloads);
     const bool is_short =
         facts->last ? facts->skips_guids && facts->inner < expected : network->has_workloads;
     if (facts->torn > 0 || is_short)
@@ -241,7 +243,7 @@ static void give_verdict(const struct judge *judge, tld_node *inference)
 static tld_status judge_all(struct judge *judge)
 {
     const tld_graph *graph = judge->graph;
-    if (!TLD_APPEND(judge->facts, (struct facts){0}))
+    if (!TLD_APPEND(judge->facts, (struct facts){.history = &judge->undeclared}))
         return TLD_E_MEMORY;
     TLD_TRY(survey_structure(judge));
     TLD_TRY(survey_executions(judge));
@@ -261,7 +263,7 @@ static tld_status judge_all(struct judge *judge)
 
 tld_status tld_judge_inferences(tld_graph *graph)
 {
-    struct judge judge = {graph, graph->nodes.at};
+    struct judge judge = {graph, graph->nodes.at, .threaded = graph->is_threaded};
     const tld_status status = judge_all(&judge);
     free(judge.facts.at);
     return status;

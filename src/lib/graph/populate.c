@@ -1,20 +1,16 @@
-/* Adds the networks, layers, inferences and spans of a stream's graph to a profile. */
+#include "graph/populate.h"
 
 #include <stdlib.h>
 
-#include "graph/graph.h"
-#include "graph/tallies.h"
 #include "profile/store.h"
 
 struct builder {
     tld_graph *graph;
+    tld_filling *filling;
     tld_profile *profile;
-    tld_id stray_network; /* for whatever names no network at all, or TLD_NONE */
     uint32_t last_thread; /* packed */
     tld_id last_thread_id;
     TLD_ARRAY(tld_node_id) ancestors; /* of the region being added */
-    bool any_asynchronous;
-    tld_tallies tallies;
 };
 
 static const tld_span no_owner = {.network = TLD_NONE, .inference = TLD_NONE, .layer = TLD_NONE};
@@ -24,26 +20,58 @@ static tld_node *node_of(const struct builder *builder, tld_node_id id)
     return &builder->graph->nodes.at[id];
 }
 
+static tld_status find_stray_network(const struct builder *builder, tld_id *network)
+{
+    *network = builder->filling->stray_network - 1;
+    if (*network == TLD_NONE)
+        TLD_TRY(tld_profile_add_network(builder->profile, network));
+    builder->filling->stray_network = *network + 1;
+    return TLD_OK;
+}
+
+static tld_status add_network(const struct builder *builder, tld_node *node)
+{
+    tld_map *known = &builder->filling->network_by_guid;
+    const tld_guid guid = tld_node_guid(builder->graph, node);
+    if ((node->item = tld_map_get(known, guid) - 1) != TLD_NONE)
+        return TLD_OK;
+    TLD_TRY(tld_profile_add_network(builder->profile, &node->item));
+    return tld_map_put(known, guid, node->item + 1) ? TLD_OK : TLD_E_MEMORY;
+}
+
 /* A network that was never declared still gets a number, so that its time is not dropped. */
 static tld_status find_network(struct builder *builder, tld_node_id id, tld_id *network)
 {
     tld_node *node = node_of(builder, id);
-    const bool own =
-        id && (node->kind == TLD_WORD_NETWORK || (node->kind == TLD_WORD_UNKNOWN && !node->name));
-    tld_id *kept = own ? &node->item : &builder->stray_network;
-    if (*kept == TLD_NONE)
-        TLD_TRY(tld_profile_add_network(builder->profile, kept));
-    *network = *kept;
+    if (!id || !(node->kind == TLD_WORD_NETWORK || (node->kind == TLD_WORD_UNKNOWN && !node->name)))
+        return find_stray_network(builder, network);
+    if (node->item == TLD_NONE)
+        TLD_TRY(add_network(builder, node));
+    *network = node->item;
     return TLD_OK;
+}
+
+/* An input or an output has no backend until it has had a workload. */
+static tld_status update_layer(tld_profile *profile, tld_id id, const char *backend)
+{
+    if (!profile->layers.at[id].backend)
+        profile->layers.at[id].backend = tld_arena_string(&profile->storage, backend);
+    return profile->storage.failed ? TLD_E_MEMORY : TLD_OK;
 }
 
 static tld_status add_layer(struct builder *builder, tld_node *node)
 {
+    tld_map *known = &builder->filling->layer_by_guid;
+    const tld_guid guid = tld_node_guid(builder->graph, node);
     const char *name = tld_graph_text(builder->graph, node->name);
+    const char *backend = tld_graph_text(builder->graph, node->backend);
+    if ((node->item = tld_map_get(known, guid) - 1) != TLD_NONE)
+        return update_layer(builder->profile, node->item, backend);
     tld_id network;
     TLD_TRY(find_network(builder, node->parent, &network));
-    return tld_profile_add_layer(builder->profile, network, name ? name : TLD_UNNAMED,
-                                 tld_graph_text(builder->graph, node->backend), &node->item);
+    TLD_TRY(tld_profile_add_layer(builder->profile, network, name ? name : TLD_UNNAMED, backend,
+                                  &node->item));
+    return tld_map_put(known, guid, node->item + 1) ? TLD_OK : TLD_E_MEMORY;
 }
 
 /* An input or output has a new workload for each inference; its first is kept. */
@@ -76,7 +104,7 @@ static tld_status add_connections(const struct builder *builder)
 static void count_untimed(struct builder *builder, tld_fault fault, const tld_node *node)
 {
     const bool both = tld_node_has(node, TLD_NODE_STARTED | TLD_NODE_ENDED);
-    tld_count_fault(&builder->tallies, both ? TLD_FAULT_BACKWARDS : fault, node);
+    tld_count_fault(&builder->filling->tallies, both ? TLD_FAULT_BACKWARDS : fault, node);
 }
 
 /* Sets a span's times, GUID and thread from its node. */
@@ -100,13 +128,13 @@ TLD_INLINE tld_status fill_span(struct builder *builder, const tld_node *node, t
 static void count_faults_of_inference(struct builder *builder, const tld_node *node)
 {
     if (node_of(builder, node->origin)->kind != TLD_WORD_NETWORK)
-        tld_count_fault(&builder->tallies, TLD_FAULT_NO_NETWORK, node);
+        tld_count_fault(&builder->filling->tallies, TLD_FAULT_NO_NETWORK, node);
     if (!tld_node_is_timed(node))
         count_untimed(builder, TLD_FAULT_UNFINISHED_INFERENCE, node);
     if (node->flags & TLD_NODE_GAPPED)
-        tld_count_fault(&builder->tallies, TLD_FAULT_GAPPED, node);
+        tld_count_fault(&builder->filling->tallies, TLD_FAULT_GAPPED, node);
     if (node->flags & TLD_NODE_IMPOSSIBLE)
-        tld_count_fault(&builder->tallies, TLD_FAULT_IMPOSSIBLE, node);
+        tld_count_fault(&builder->filling->tallies, TLD_FAULT_IMPOSSIBLE, node);
 }
 
 static tld_status add_inference(struct builder *builder, tld_node *node)
@@ -122,7 +150,7 @@ static tld_status add_inference(struct builder *builder, tld_node *node)
     tld_inference *inference = &builder->profile->inferences.at[node->item];
     inference->failed = node->flags & TLD_NODE_FAILED;
     inference->asynchronous = asynchronous;
-    builder->any_asynchronous |= asynchronous;
+    builder->filling->any_asynchronous |= asynchronous;
     return TLD_OK;
 }
 
@@ -134,7 +162,7 @@ static tld_status add_span(struct builder *builder, const tld_node *node, tld_sp
         return tld_profile_add_span(builder->profile, &span);
     }
     if (node->kind == TLD_WORD_EXECUTION && node_of(builder, node->parent)->flags & TLD_NODE_FAILED)
-        TLD_TRY(tld_count_failure(&builder->tallies, &span, node));
+        TLD_TRY(tld_count_failure(&builder->filling->tallies, &span, node));
     else
         count_untimed(builder, TLD_FAULT_UNFINISHED_SPAN, node);
     return tld_profile_add_unfinished(builder->profile, span.network);
@@ -147,7 +175,8 @@ static tld_span owner_of_execution(const struct builder *builder, const tld_node
     const tld_node *inference = node_of(builder, execution->parent);
     const tld_node *workload = node_of(builder, execution->origin);
     tld_span span = no_owner;
-    if (workload->kind == TLD_WORD_WORKLOAD && workload->parent) {
+    if (workload->kind == TLD_WORD_WORKLOAD &&
+        node_of(builder, workload->parent)->kind == TLD_WORD_LAYER) {
         span.layer = node_of(builder, workload->parent)->item;
         span.network = profile->layers.at[span.layer].network;
     }
@@ -179,7 +208,7 @@ static tld_status explain_unattributed(struct builder *builder, const tld_node *
         why = "a workload was never declared, as happens with an exported output";
     } else if (workload->kind != TLD_WORD_WORKLOAD) {
         why = "a workload was never declared, so a packet was lost or a byte changed";
-        tld_count_fault(&builder->tallies, TLD_FAULT_UNDECLARED_WORKLOAD, execution);
+        tld_count_fault(&builder->filling->tallies, TLD_FAULT_UNDECLARED_WORKLOAD, execution);
     }
     return tld_profile_explain_unattributed(builder->profile, network, why);
 }
@@ -191,13 +220,13 @@ static tld_status add_execution(struct builder *builder, const tld_node *node)
     tld_span span = owner_of_execution(builder, node);
     /* A packet can end before an execution's first link, and the next may never come. */
     if (span.network == TLD_NONE && !tld_node_is_timed(node)) {
-        if (!builder->any_asynchronous)
+        if (!builder->filling->any_asynchronous)
             count_untimed(builder, TLD_FAULT_UNFINISHED_SPAN, node);
         return TLD_OK;
     }
     if (span.network == TLD_NONE) {
-        tld_count_fault(&builder->tallies, TLD_FAULT_NO_NETWORK, node);
-        TLD_TRY(find_network(builder, 0, &span.network));
+        tld_count_fault(&builder->filling->tallies, TLD_FAULT_NO_NETWORK, node);
+        TLD_TRY(find_stray_network(builder, &span.network));
     }
     if (span.layer == TLD_NONE && tld_node_is_timed(node))
         TLD_TRY(explain_unattributed(builder, node, span.network));
@@ -278,14 +307,13 @@ static tld_status add_all(struct builder *builder)
     tld_node *nodes = graph->nodes.at;
     for (size_t i = 0; i < graph->structure.count; i++)
         if (nodes[ids[i]].kind == TLD_WORD_NETWORK)
-            TLD_TRY(tld_profile_add_network(builder->profile, &nodes[ids[i]].item));
+            TLD_TRY(add_network(builder, &nodes[ids[i]]));
     for (size_t i = 0; i < graph->structure.count; i++)
         if (nodes[ids[i]].kind == TLD_WORD_LAYER)
             TLD_TRY(add_layer(builder, &nodes[ids[i]]));
     for (size_t i = 0; i < graph->structure.count; i++)
         if (nodes[ids[i]].kind == TLD_WORD_INFERENCE)
             TLD_TRY(add_inference(builder, &nodes[ids[i]]));
-    TLD_TRY(add_connections(builder));
     TLD_TRY(tld_name_roles(builder->profile, graph));
 
     for (tld_node_id id = 1; id < graph->nodes.count; id++) {
@@ -296,20 +324,57 @@ static tld_status add_all(struct builder *builder)
         else if (tld_is_region(&nodes[id]))
             TLD_TRY(add_region_path(builder, id));
     }
-    return tld_report_tallies(&builder->tallies, graph, builder->profile);
+    return TLD_OK;
 }
 
-tld_status tld_populate(tld_profile *profile, tld_graph *graph)
+static tld_status judge(tld_graph *graph)
 {
     TLD_TRY(tld_graph_resolve(graph));
     TLD_TRY(tld_attribute_workloads(graph));
     TLD_TRY(tld_judge_inferences(graph));
-    TLD_TRY(tld_judge_descriptions(graph));
-    tld_guid_map_free(&graph->node_by_guid);
-    struct builder builder = {graph, profile, .stray_network = TLD_NONE,
-                              .last_thread_id = TLD_NONE};
+    return tld_judge_descriptions(graph);
+}
+
+/* A network that has not run may be in the middle of its description. */
+static void hide_idle_layers(const tld_graph *graph)
+{
+    for (size_t i = 0; i < graph->structure.count; i++) {
+        tld_node *node = &graph->nodes.at[graph->structure.at[i]];
+        const tld_node *network = &graph->nodes.at[node->parent];
+        if (node->kind == TLD_WORD_LAYER &&
+            !(network->kind == TLD_WORD_NETWORK && tld_history_of(graph, network)->has_run)) {
+            node->kind = TLD_WORD_OTHER;
+            node->name = 0;
+        }
+    }
+}
+
+tld_status tld_populate_part(tld_filling *filling, tld_graph *graph)
+{
+    TLD_TRY(judge(graph));
+    hide_idle_layers(graph);
+    struct builder builder = {graph, filling, filling->profile, .last_thread_id = TLD_NONE};
     const tld_status status = add_all(&builder);
     free(builder.ancestors.at);
-    tld_tallies_free(&builder.tallies);
     return status;
+}
+
+tld_status tld_populate(tld_filling *filling, tld_graph *graph)
+{
+    TLD_TRY(judge(graph));
+    tld_guid_map_free(&graph->node_by_guid);
+    struct builder builder = {graph, filling, filling->profile, .last_thread_id = TLD_NONE};
+    const tld_status status = add_all(&builder);
+    free(builder.ancestors.at);
+    TLD_TRY(status);
+    TLD_TRY(add_connections(&builder));
+    TLD_TRY(tld_describe_layers(filling->profile, graph, &filling->layer_by_guid));
+    return tld_report_tallies(&filling->tallies, graph, filling->profile);
+}
+
+void tld_filling_free(tld_filling *filling)
+{
+    tld_map_free(&filling->network_by_guid);
+    tld_map_free(&filling->layer_by_guid);
+    tld_tallies_free(&filling->tallies);
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "graph/graph.h"
+#include "graph/instalment.h"
 #include "model/counters.h"
 #include "profile/store.h"
 #include "wire/hooks.h"
@@ -21,6 +21,8 @@ struct reader {
     bool done;         /* the profile has been filled */
     tld_status status; /* of filling it */
     tld_graph graph;
+    tld_filling filling;
+    size_t carried; /* the graph's load after the last instalment */
     tld_counter_list counters;
     bool old_counters;
     TLD_ARRAY(struct samples) samples;
@@ -31,6 +33,7 @@ struct reader {
 static void empty(struct reader *reader)
 {
     tld_graph_free(&reader->graph);
+    tld_filling_free(&reader->filling);
     tld_counter_list_free(&reader->counters);
     for (size_t i = 0; i < reader->samples.count; i++)
         free(reader->samples.at[i].points.at);
@@ -62,6 +65,8 @@ static tld_status take_sample(void *user, const tld_sample *sample)
                          (struct samples){uid, tld_parser_offset(reader->parser)}) &&
               tld_map_put(&reader->samples_by_uid, uid, (uint32_t)reader->samples.count)))
             return TLD_E_MEMORY;
+        if (reader->profile->keeps == TLD_KEEP_NOTHING)
+            continue;
         tld_point_list *points =
             &reader->samples.at[tld_map_get(&reader->samples_by_uid, uid) - 1].points;
         if (!TLD_APPEND(*points, (tld_point){sample->timestamp, sample->values[i].value}))
@@ -122,7 +127,7 @@ static tld_status fill_profile(struct reader *reader)
     const tld_problem_sink sink = tld_problem_sink_of(reader->profile);
     reader->done = true;
     TLD_TRY(tld_symbols_report_conflicts(&reader->graph.resolver.symbols, &sink));
-    TLD_TRY(tld_populate(reader->profile, &reader->graph));
+    TLD_TRY(tld_populate(&reader->filling, &reader->graph));
     for (size_t i = 0; i < reader->samples.count; i++)
         TLD_TRY(add_samples(reader, reader->profile, &reader->samples.at[i]));
     return TLD_OK;
@@ -153,17 +158,44 @@ static tld_status flush(void *user)
     return fill_profile(reader);
 }
 
-/* A profile is filled once, from one stream, so a packet that comes later is the caller's error. */
-static tld_status refuse_when_done(void *user, const tld_packet *packet)
+static size_t instalment_of(const tld_profile *profile)
 {
+    return profile->instalment ? profile->instalment : TLD_USUAL_INSTALMENT;
+}
+
+static tld_status pay_instalment(struct reader *reader, bool is_eager)
+{
+    const tld_profile *profile = reader->profile;
+    const tld_patience patience = {instalment_of(profile) / 4, is_eager,
+                                   profile->keeps == TLD_KEEP_NOTHING};
+    reader->status = tld_pay_instalment(&reader->filling, &reader->graph, patience);
+    reader->carried = tld_graph_load(&reader->graph);
+    reader->done = reader->status != TLD_OK;
+    return reader->status;
+}
+
+static tld_status catch_up(void *user)
+{
+    struct reader *reader = user;
+    return reader->done ? reader->status : pay_instalment(reader, true);
+}
+
+/* A profile is filled once, from one stream, so a packet that comes later is the caller's error. */
+static tld_status take_packet(void *user, const tld_packet *packet)
+{
+    struct reader *reader = user;
     (void)packet;
-    return ((struct reader *)user)->done ? TLD_E_INVALID : TLD_OK;
+    if (reader->done)
+        return TLD_E_INVALID;
+    /* What is carried over is looked at again each time, so more of it makes instalments rarer. */
+    const size_t due = 2 * reader->carried + instalment_of(reader->profile);
+    return tld_graph_load(&reader->graph) < due ? TLD_OK : pay_instalment(reader, false);
 }
 
 static tld_status attach(struct reader *reader, tld_parser *parser)
 {
     TLD_TRY(tld_graph_attach(&reader->graph, parser));
-    TLD_TRY(tld_parser_on_packet(parser, refuse_when_done, reader));
+    TLD_TRY(tld_parser_on_packet(parser, take_packet, reader));
     TLD_TRY(tld_parser_on_counter_directory(parser, take_counters, reader));
     TLD_TRY(tld_parser_on_sample(parser, take_sample, reader));
     return tld_parser_on_end_profile(parser, take_end, reader);
@@ -176,9 +208,9 @@ tld_status tld_profile_attach(tld_profile *profile, tld_parser *parser)
     struct reader *reader = calloc(1, sizeof *reader);
     if (!reader)
         return TLD_E_MEMORY;
-    reader->profile = profile;
+    reader->profile = reader->filling.profile = profile;
     reader->parser = parser;
-    profile->source = (tld_profile_source){reader, flush, free_reader};
+    profile->source = (tld_profile_source){reader, flush, free_reader, catch_up};
     reader->status = attach(reader, parser);
     reader->done = reader->status != TLD_OK;
     return reader->status;

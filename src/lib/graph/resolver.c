@@ -10,13 +10,19 @@ tld_status tld_resolver_init(tld_resolver *resolver, const tld_facts *facts, voi
     return tld_symbols_init(&resolver->symbols);
 }
 
+void tld_resolver_forget(tld_resolver *resolver)
+{
+    resolver->postponed.count = resolver->unpaired.count = 0;
+    tld_map_free(&resolver->unpaired_by_subject);
+    tld_map_free(&resolver->unpaired_by_head);
+}
+
 void tld_resolver_free(tld_resolver *resolver)
 {
     tld_symbols_free(&resolver->symbols);
+    tld_resolver_forget(resolver);
     free(resolver->postponed.at);
     free(resolver->unpaired.at);
-    tld_map_free(&resolver->unpaired_by_subject);
-    tld_map_free(&resolver->unpaired_by_head);
 }
 
 /* Delivers the fact that a relationship with an attribute stands for. */

@@ -44,6 +44,9 @@ tld_status tld_resolver_attach(tld_resolver *resolver, tld_parser *parser);
 
 /* Delivers the facts that are still held back. The end of the stream calls this. */
 tld_status tld_resolver_flush(tld_resolver *resolver);
+
+/* Drops those facts instead. */
+void tld_resolver_forget(tld_resolver *resolver);
 void tld_resolver_free(tld_resolver *resolver);
 
 #endif

@@ -29,6 +29,12 @@ static const struct {
     [TLD_WORD_EXECUTION] = {"workload_execution", 10172155312650606003U},
     [TLD_WORD_START] = {"start_of_life", 15697198638752883309U, 17170418158534996719U},
     [TLD_WORD_END] = {"end_of_life", 12226002614993302408U, 10812061579584851344U},
+    [TLD_WORD_OPERATOR] = {"operator"},
+    [TLD_WORD_INPUT_SHAPE] = {"input_shape"},
+    [TLD_WORD_WEIGHTS_SHAPE] = {"weights_shape"},
+    [TLD_WORD_OUTPUT_SHAPE] = {"output_shape"},
+    [TLD_WORD_DATA_LAYOUT] = {"data_layout"},
+    [TLD_WORD_DATA_TYPE] = {"data_type"},
 };
 
 tld_status tld_symbols_init(tld_symbols *symbols)

@@ -35,6 +35,12 @@ typedef enum tld_word {
     TLD_WORD_EXECUTION,
     TLD_WORD_START,
     TLD_WORD_END,
+    TLD_WORD_OPERATOR, /* this and the rest are the keys of a layer's attributes, and are ours */
+    TLD_WORD_INPUT_SHAPE,
+    TLD_WORD_WEIGHTS_SHAPE,
+    TLD_WORD_OUTPUT_SHAPE,
+    TLD_WORD_DATA_LAYOUT,
+    TLD_WORD_DATA_TYPE,
     TLD_WORD_COUNT
 } tld_word;
 

@@ -76,7 +76,7 @@ static tld_status report_failure(const tld_failure *failure, tld_profile *profil
                       tld_plural(failure->tally.count), culprit);
 }
 
-static tld_status report_half_declared(const tld_node *node, tld_profile *profile)
+static tld_status report_half_declared(const tld_node *node, bool has_run, tld_profile *profile)
 {
     const tld_problem_sink sink = tld_problem_sink_of(profile);
     const tld_network *network = &profile->networks.at[node->item];
@@ -86,9 +86,8 @@ static tld_status report_half_declared(const tld_node *node, tld_profile *profil
         "first suspect is that Arm NN ran out of profiling buffers (BufferExhaustion), so try "
         "again on a quieter machine; the others are a layer name too long for a packet, and %s",
         (unsigned)network->number, network->layer_count, tld_plural(network->layer_count),
-        network->inference_count ? "the rest are missing"
-                                 : "it never ran, so check what LoadNetwork returned",
-        network->inference_count ? "lost or damaged packets" : "a capture that ends early");
+        has_run ? "the rest are missing" : "it never ran, so check what LoadNetwork returned",
+        has_run ? "lost or damaged packets" : "a capture that ends early");
 }
 
 tld_status tld_report_tallies(const tld_tallies *tallies, const tld_graph *graph,
@@ -98,7 +97,7 @@ tld_status tld_report_tallies(const tld_tallies *tallies, const tld_graph *graph
     for (size_t i = 0; i < graph->structure.count; i++) {
         const tld_node *node = &graph->nodes.at[graph->structure.at[i]];
         if (node->flags & TLD_NODE_HALF_DECLARED)
-            TLD_TRY(report_half_declared(node, profile));
+            TLD_TRY(report_half_declared(node, tld_history_of(graph, node)->has_run, profile));
     }
     for (size_t i = 0; i < tallies->failures.count; i++)
         TLD_TRY(report_failure(&tallies->failures.at[i], profile));

@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
 	%D%/builder.c \
 	%D%/details.c \
 	%D%/drift.c \
+	%D%/durations.c \
 	%D%/fallback.c \
 	%D%/macs.c %D%/macs.h \
 	%D%/marks.c \

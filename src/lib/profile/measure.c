@@ -1,4 +1,4 @@
-/* Works out a profile's statistics from its spans. */
+/* Works out a profile's statistics from the durations of its spans. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,60 +10,43 @@ bool tld_is_gpu(const char *backend)
     return backend && strncmp(backend, "Gpu", 3) == 0;
 }
 
-static void count_spans(tld_profile *profile)
+/* Copies the durations that count into `values`, and returns how many they are. */
+static size_t gather(const tld_profile *profile, const tld_duration_list *list, uint64_t *values)
 {
-    for (size_t i = 0; i < profile->spans.count; i++) {
-        const tld_span *span = &profile->spans.at[i];
-        uint64_t *unattributed = &profile->networks.at[span->network].unattributed;
-        if (!tld_span_counts(profile, span))
-            continue;
-        if (span->layer != TLD_NONE)
-            profile->layers.at[span->layer].time.count++;
-        else
-            *unattributed = tld_add_capped(*unattributed, span->duration);
-    }
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (tld_spans_count_in(profile, list->at[i].inference))
+            values[count++] = tld_time_of(list->at[i]);
+    return count;
 }
 
-/* Durations grouped by layer, each group as long as that layer's count of spans. */
-struct groups {
-    uint64_t *values;
-    size_t *starts;
-    size_t *ends;
-};
-
-static void empty_groups(const tld_profile *profile, const struct groups *groups)
+static tld_stats summarise(const tld_profile *profile, const tld_duration_list *list,
+                           uint64_t *values, uint64_t *p99)
 {
-    size_t start = 0;
-    for (size_t id = 0; id < profile->layers.count; id++) {
-        groups->starts[id] = groups->ends[id] = start;
-        start += (size_t)profile->layers.at[id].time.count;
-    }
-}
-
-static void add_to_group(const tld_profile *profile, const struct groups *groups,
-                         const tld_span *span, uint64_t value)
-{
-    if (span->layer != TLD_NONE && tld_span_counts(profile, span))
-        groups->values[groups->ends[span->layer]++] = value;
-}
-
-static tld_stats summarise_group(const struct groups *groups, size_t id, uint64_t *p99)
-{
-    uint64_t *values = groups->values + groups->starts[id];
-    const size_t count = groups->ends[id] - groups->starts[id];
+    const size_t count = gather(profile, list, values);
     const tld_stats stats = tld_summarise(values, count);
     *p99 = tld_p99_of_summarised(values, count);
     return stats;
 }
 
-static void measure_layers(tld_profile *profile, const struct groups *groups)
+static void measure_layers(tld_profile *profile, uint64_t *values)
 {
-    empty_groups(profile, groups);
-    for (size_t i = 0; i < profile->spans.count; i++)
-        add_to_group(profile, groups, &profile->spans.at[i], profile->spans.at[i].duration);
     for (size_t id = 0; id < profile->layers.count; id++) {
         tld_layer *layer = &profile->layers.at[id];
-        layer->time = summarise_group(groups, id, &layer->p99);
+        layer->time = summarise(profile, &profile->durations.at[id], values, &layer->p99);
+        layer->kernel_time =
+            summarise(profile, &profile->kernel_durations.at[id], values, &layer->kernel_p99);
+        profile->networks.at[layer->network].by_kernel_time |=
+            layer->kernel_time.total > 0 && tld_is_gpu(layer->backend);
+    }
+}
+
+static void measure_unattributed(tld_profile *profile, uint64_t *values)
+{
+    for (size_t id = 0; id < profile->networks.count; id++) {
+        uint64_t *total = &profile->networks.at[id].unattributed;
+        for (size_t i = gather(profile, &profile->unattributed.at[id], values); i-- > 0;)
+            *total = tld_add_capped(*total, values[i]);
     }
 }
 
@@ -85,29 +68,15 @@ static void measure_self_times(tld_profile *profile, uint64_t *under)
     }
 }
 
-static void measure_kernels(tld_profile *profile, const struct groups *groups)
+static void measure_kernels(tld_profile *profile)
 {
-    empty_groups(profile, groups);
-    uint64_t in_span = 0;
     for (size_t i = 0; i < profile->kernel_runs.count; i++) {
         const tld_kernel_run *run = &profile->kernel_runs.at[i];
-        const tld_span *span = &profile->spans.at[run->span];
-        if (!tld_span_counts(profile, span))
+        if (!tld_span_counts(profile, &profile->spans.at[run->span]))
             continue;
         tld_total *kernel = &profile->kernels.items.at[run->kernel];
         kernel->count++;
         kernel->total = tld_add_capped(kernel->total, run->duration);
-        in_span = tld_add_capped(in_span, run->duration);
-        if (i + 1 == profile->kernel_runs.count || run[1].span != run->span) {
-            add_to_group(profile, groups, span, in_span);
-            in_span = 0;
-        }
-    }
-    for (size_t id = 0; id < profile->layers.count; id++) {
-        tld_layer *layer = &profile->layers.at[id];
-        layer->kernel_time = summarise_group(groups, id, &layer->kernel_p99);
-        profile->networks.at[layer->network].by_kernel_time |=
-            layer->kernel_time.total > 0 && tld_is_gpu(layer->backend);
     }
 }
 
@@ -117,9 +86,7 @@ static void measure_inferences(const tld_profile *profile, tld_network *network,
     size_t count = 0;
     for (size_t i = 0; i < network->inference_count; i++) {
         const tld_inference *inference = &profile->inferences.at[network->inferences[i]];
-        network->unfinished += !inference->finished && !inference->failed;
-        network->failed += inference->failed;
-        network->asynchronous += inference->asynchronous;
+        tld_count_outcome(network, inference);
         if (tld_inference_counts(inference))
             durations[count++] = inference->span.duration;
     }
@@ -225,35 +192,39 @@ static void measure_series(tld_series *series, const tld_point_list *points)
     }
 }
 
-static void measure_times(tld_profile *profile, const struct groups *groups, uint64_t *under)
+static void measure_times(tld_profile *profile, uint64_t *values, uint64_t *under)
 {
-    count_spans(profile);
-    measure_layers(profile, groups);
+    measure_layers(profile, values);
+    measure_unattributed(profile, values);
     measure_self_times(profile, under);
-    measure_kernels(profile, groups);
+    measure_kernels(profile);
     for (size_t i = 0; i < profile->networks.count; i++) {
-        measure_inferences(profile, &profile->networks.at[i], groups->values);
-        sum_up_overhead(profile, &profile->networks.at[i], groups->values);
+        measure_inferences(profile, &profile->networks.at[i], values);
+        sum_up_overhead(profile, &profile->networks.at[i], values);
         share_out(profile, &profile->networks.at[i], under);
         share_medians(profile, &profile->networks.at[i]);
     }
 }
 
+static size_t longest_of(const tld_duration_lists *lists)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < lists->count; i++)
+        longest = TLD_MAX(longest, lists->at[i].count);
+    return longest;
+}
+
 tld_status tld_measure(tld_profile *profile)
 {
-    const struct groups groups = {
-        calloc(TLD_MAX(profile->spans.count, profile->inferences.count) + 1, sizeof *groups.values),
-        calloc(profile->layers.count + 1, sizeof *groups.starts),
-        calloc(profile->layers.count + 1, sizeof *groups.ends),
-    };
+    const size_t spans =
+        TLD_MAX(longest_of(&profile->durations), longest_of(&profile->unattributed));
+    uint64_t *values = calloc(TLD_MAX(spans, profile->inferences.count) + 1, sizeof *values);
     uint64_t *under = calloc(profile->layers.count + 1, sizeof *under);
-    const bool allocated = under && groups.values && groups.starts && groups.ends;
+    const bool allocated = values && under;
     if (allocated)
-        measure_times(profile, &groups, under);
+        measure_times(profile, values, under);
+    free(values);
     free(under);
-    free(groups.values);
-    free(groups.starts);
-    free(groups.ends);
     TLD_TRY(allocated ? measure_backends(profile) : TLD_E_MEMORY);
 
     share_totals(&profile->backends);

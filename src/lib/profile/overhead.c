@@ -12,6 +12,16 @@
 
 typedef TLD_ARRAY(tld_span) span_list;
 
+struct coverage {
+    uint64_t *covered;
+    tld_id first; /* the inference that it starts with */
+};
+
+static uint64_t *covered_of(struct coverage coverage, const tld_span *span)
+{
+    return &coverage.covered[span->inference - coverage.first];
+}
+
 static bool is_workload_of_inference(const tld_profile *profile, const tld_span *span)
 {
     return span->inference != TLD_NONE &&
@@ -35,34 +45,35 @@ static int compare_starts(const void *left, const void *right)
     return TLD_ORDER(a->start, b->start);
 }
 
-static tld_status cover_irregular(tld_profile *profile, uint64_t *covered, span_list *spans)
+static tld_status cover_irregular(tld_profile *profile, struct coverage coverage, span_list *spans)
 {
     for (size_t i = 0; i < profile->spans.count; i++) {
         const tld_span *span = &profile->spans.at[i];
-        if (is_workload_of_inference(profile, span) && covered[span->inference] == IRREGULAR &&
+        if (is_workload_of_inference(profile, span) && *covered_of(coverage, span) == IRREGULAR &&
             !TLD_APPEND(*spans, *span))
             return TLD_E_MEMORY;
     }
     for (size_t i = 0; i < spans->count; i++) {
         tld_inference *inference = &profile->inferences.at[spans->at[i].inference];
         inference->overhead = inference->span.duration;
-        covered[spans->at[i].inference] = 0;
+        *covered_of(coverage, &spans->at[i]) = 0;
     }
     if (spans->count > 0)
         qsort(spans->at, spans->count, sizeof *spans->at, compare_starts);
     for (size_t i = 0; i < spans->count; i++) {
         const tld_span *span = &spans->at[i];
-        cover(&profile->inferences.at[span->inference], &covered[span->inference], span);
+        cover(&profile->inferences.at[span->inference], covered_of(coverage, span), span);
     }
     return TLD_OK;
 }
 
-tld_status tld_measure_overhead(tld_profile *profile)
+tld_status tld_measure_overhead(tld_profile *profile, tld_id first)
 {
-    uint64_t *covered = calloc(profile->inferences.count + 1, sizeof *covered);
-    if (!covered)
+    const struct coverage coverage = {
+        calloc(profile->inferences.count - first + 1, sizeof *coverage.covered), first};
+    if (!coverage.covered)
         return TLD_E_MEMORY;
-    for (size_t i = 0; i < profile->inferences.count; i++)
+    for (size_t i = first; i < profile->inferences.count; i++)
         profile->inferences.at[i].overhead = profile->inferences.at[i].span.duration;
 
     bool any_irregular = false;
@@ -70,16 +81,17 @@ tld_status tld_measure_overhead(tld_profile *profile)
         const tld_span *span = &profile->spans.at[i];
         if (!is_workload_of_inference(profile, span))
             continue;
-        if (span->start >= covered[span->inference]) {
-            cover(&profile->inferences.at[span->inference], &covered[span->inference], span);
+        uint64_t *covered = covered_of(coverage, span);
+        if (span->start >= *covered) {
+            cover(&profile->inferences.at[span->inference], covered, span);
         } else {
-            covered[span->inference] = IRREGULAR;
+            *covered = IRREGULAR;
             any_irregular = true;
         }
     }
     span_list spans = {0};
-    const tld_status status = any_irregular ? cover_irregular(profile, covered, &spans) : TLD_OK;
+    const tld_status status = any_irregular ? cover_irregular(profile, coverage, &spans) : TLD_OK;
     free(spans.at);
-    free(covered);
+    free(coverage.covered);
     return status;
 }

@@ -29,9 +29,8 @@ void tld_profile_free(tld_profile *profile)
     free(profile->layers.at);
     free(profile->connections.at);
     free(profile->inferences.at);
-    free(profile->spans.at);
+    tld_drop_times(profile);
     free(profile->threads.at);
-    free(profile->kernel_runs.at);
     free(profile->series.at);
     for (size_t i = 0; i < profile->points.count; i++)
         free(profile->points.at[i].at);
@@ -71,22 +70,29 @@ ACCESSOR(tld_series, series, series)
 ACCESSOR(tld_problem, problem, problems)
 ACCESSOR(tld_problem, advice, advice)
 
+tld_status tld_profile_catch_up(tld_profile *profile)
+{
+    return profile->source.user ? profile->source.catch_up(profile->source.user) : TLD_OK;
+}
+
 tld_status tld_finish_amended(tld_profile *profile, uint64_t skip, tld_amend_fn *amend, void *user)
 {
     if (profile->finished)
         return TLD_E_INVALID;
     if (profile->source.user)
         TLD_TRY(profile->source.flush(profile->source.user));
+    TLD_TRY(tld_settle_spans(profile));
     TLD_TRY(tld_arrange(profile, skip));
     TLD_TRY(tld_name_operators(profile));
     if (amend)
         TLD_TRY(amend(user, profile));
     tld_sum_up_macs(profile);
-    TLD_TRY(tld_measure_overhead(profile));
+    TLD_TRY(tld_file_kernel_runs(profile));
     TLD_TRY(tld_measure(profile));
     TLD_TRY(tld_measure_stages(profile));
     TLD_TRY(tld_report_asynchronous(profile));
-    TLD_TRY(tld_advise(profile));
+    if (profile->keeps != TLD_KEEP_NOTHING)
+        TLD_TRY(tld_advise(profile));
     profile->finished = true;
     return TLD_OK;
 }

@@ -13,7 +13,7 @@ static int compare_stages(const void *left, const void *right)
 
 static bool run_counts(const tld_profile *profile, const tld_stage_run *run)
 {
-    return tld_span_counts(profile, &(tld_span){.inference = run->inference});
+    return tld_spans_count_in(profile, run->inference);
 }
 
 tld_status tld_measure_stages(tld_profile *profile)

@@ -26,6 +26,7 @@ typedef struct tld_profile_source {
     void *user;
     tld_status (*flush)(void *user); /* adds what it still holds, before the profile is finished */
     void (*release)(void *user);
+    tld_status (*catch_up)(void *user); /* adds what is complete so far */
 } tld_profile_source;
 
 /* A layer of a JSON profile as the first release read it, for budgets and outlines of that time. */
@@ -74,10 +75,24 @@ typedef struct tld_untimed_kernel {
     const char *name;
 } tld_untimed_kernel;
 
+/* What the statistics need of a span. There are millions, so it has no padding. */
+typedef struct tld_duration {
+    tld_id inference; /* or TLD_NONE */
+    uint32_t low, high;
+} tld_duration;
+
+typedef TLD_ARRAY(tld_duration) tld_duration_list;
+typedef TLD_ARRAY(tld_duration_list) tld_duration_lists;
+
+static inline uint64_t tld_time_of(tld_duration duration)
+{
+    return (uint64_t)duration.high << 32 | duration.low;
+}
+
 /* How much a profile keeps of the spans that it is given. */
 enum tld_keeping {
     TLD_KEEP_SPANS,
-    TLD_KEEP_DURATIONS, /* of an inference's spans, only the layers and durations */
+    TLD_KEEP_DURATIONS, /* only each one's tld_duration; this and the next take no kernel runs */
     TLD_KEEP_NOTHING    /* inferences and spans go to the watcher, and are then dropped */
 };
 
@@ -105,6 +120,12 @@ struct tld_profile {
     TLD_ARRAY(tld_stage_run) stage_runs;
     TLD_ARRAY(tld_workload) workloads; /* by layer, up to the last that has one */
     TLD_ARRAY(tld_untimed_kernel) untimed_kernels;
+    tld_duration_lists durations;        /* by layer */
+    tld_duration_lists kernel_durations; /* by layer: of all the kernels in each of its spans */
+    tld_duration_lists unattributed;     /* by network */
+    size_t settled_inferences;           /* this and the next: see tld_settle_spans() */
+    uint64_t settled_spans;              /* all of them, once the profile is finished */
+    uint64_t finished_and_dropped;       /* inferences */
     tld_totals backends;
     tld_totals kernels;
     tld_problem_list problems;
@@ -118,6 +139,8 @@ struct tld_profile {
     tld_profile_source source;
     enum tld_keeping keeps;
     tld_watcher watcher;
+    tld_watcher auditor; /* a second one, for the checks of the stream */
+    size_t instalment;   /* of a stream: how many entities to gather at a time; 0 for the usual */
     bool is_for_details; /* so an importer takes a network that has no times too */
     bool finished;
 };
@@ -128,13 +151,16 @@ static inline bool tld_inference_counts(const tld_inference *inference)
     return inference->finished && !inference->asynchronous && !inference->skipped;
 }
 
-/* Whether a span counts in the statistics: not if its inference is unfinished or skipped. */
+/* Whether the spans in an inference, or in TLD_NONE, count: not if it is unfinished or skipped. */
+static inline bool tld_spans_count_in(const tld_profile *profile, tld_id id)
+{
+    return id == TLD_NONE ||
+           (profile->inferences.at[id].finished && !profile->inferences.at[id].skipped);
+}
+
 static inline bool tld_span_counts(const tld_profile *profile, const tld_span *span)
 {
-    if (span->inference == TLD_NONE)
-        return true;
-    const tld_inference *inference = &profile->inferences.at[span->inference];
-    return inference->finished && !inference->skipped;
+    return tld_spans_count_in(profile, span->inference);
 }
 
 /* Whether a layer without spans may have run all the same, so that its total is unknown, not 0. */
@@ -192,6 +218,15 @@ static inline const tld_stats *tld_ranking_stats(const tld_network *network, con
     return tld_goes_by_kernels(network, layer) ? &layer->kernel_time : &layer->time;
 }
 
+/* The durations that those times are made from, whether they count or not. */
+static inline const tld_duration_list *tld_ranking_durations(const tld_profile *profile, tld_id id)
+{
+    const tld_layer *layer = &profile->layers.at[id];
+    return tld_goes_by_kernels(&profile->networks.at[layer->network], layer)
+               ? &profile->kernel_durations.at[id]
+               : &profile->durations.at[id];
+}
+
 typedef uint64_t tld_weight_fn(const tld_profile *profile, const tld_layer *layer);
 
 /* The total of those times. */
@@ -241,6 +276,30 @@ tld_status tld_find_total(tld_profile *profile, tld_totals *totals, const char *
 tld_problem_sink tld_problem_sink_of(tld_profile *profile);
 tld_problem_sink tld_advice_sink_of(tld_profile *profile);
 
+/* Adds an inference to its network's counts of those that give no latency. */
+static inline void tld_count_outcome(tld_network *network, const tld_inference *inference)
+{
+    network->unfinished += !inference->finished && !inference->failed;
+    network->failed += inference->failed;
+    network->asynchronous += inference->asynchronous;
+}
+
+/*
+ * Takes from the spans what the statistics need, and lets go of what the profile does not keep. The
+ * inferences so far must have all their spans. A profile that keeps its spans has this done once,
+ * when it is finished. Errors: TLD_E_MEMORY; what a watcher returned.
+ */
+tld_status tld_settle_spans(tld_profile *profile);
+
+/*
+ * Between two feeds of the parser: hands the watcher every inference that is complete, without
+ * waiting for more to gather. Errors: as above.
+ */
+tld_status tld_profile_catch_up(tld_profile *profile);
+
+/* Frees the spans and durations of a finished profile, which leaves its statistics. */
+void tld_drop_times(tld_profile *profile);
+
 /* Adds to a profile that is filled and has its lists and operators, but is not yet measured. */
 typedef tld_status tld_amend_fn(void *user, tld_profile *profile);
 
@@ -251,11 +310,14 @@ tld_status tld_finish_amended(tld_profile *profile, uint64_t skip, tld_amend_fn 
 tld_status tld_arrange(tld_profile *profile, uint64_t skip); /* makes the lists and labels */
 tld_status tld_name_operators(tld_profile *profile);
 void tld_sum_up_macs(tld_profile *profile);
-tld_status tld_measure_overhead(tld_profile *profile);
+tld_status tld_file_kernel_runs(tld_profile *profile);
 tld_status tld_measure(tld_profile *profile);
 tld_status tld_measure_stages(tld_profile *profile);
 tld_status tld_report_asynchronous(tld_profile *profile);
 tld_status tld_advise(tld_profile *profile);
+
+/* The part of tld_settle_spans() that gives the inferences from `first` on their overhead. */
+tld_status tld_measure_overhead(tld_profile *profile, tld_id first);
 
 /* The part of tld_advise() that is about layers on CpuRef beside a faster backend. */
 tld_status tld_advise_on_fallback(const tld_profile *profile, const tld_network *network,

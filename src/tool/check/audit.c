@@ -11,6 +11,12 @@
 #include "wire/hooks.h"
 #include "wire/layout.h"
 
+/*
+ * How many of the latest GUIDs an audit in bounded memory is sure to remember: those of about 130
+ * MB of stream. A packet that a thread holds back for longer than that passes for lost.
+ */
+#define HORIZON (UINT64_C(4) << 20)
+
 /* A GUID that was used before it was declared. */
 struct reference {
     tld_guid guid;
@@ -32,13 +38,14 @@ struct duplicate {
  */
 struct audit {
     tld_problem_sink sink;
-    const tld_profile *profile;
+    tld_profile *profile;
     const tld_parser *parser;
     tld_symbols symbols;
     struct guid_table guids;
     struct guid_gaps gaps;
     TLD_ARRAY(struct reference) references;
     TLD_ARRAY(struct duplicate) duplicates;
+    bool ended;
     bool has_classes;                 /* Arm NN 20.02 declares none */
     tld_guid at_directory;            /* `gaps.next` at the latest timeline directory */
     tld_guid last_entity, last_event; /* what most references are to */
@@ -47,7 +54,7 @@ struct audit {
     tld_guid last_retained;   /* the tail of the latest retention */
 };
 
-struct audit *audit_new(tld_problem_sink sink, const tld_profile *profile)
+struct audit *audit_new(tld_problem_sink sink, tld_profile *profile)
 {
     struct audit *audit = calloc(1, sizeof *audit);
     if (!audit || tld_symbols_init(&audit->symbols) != TLD_OK) {
@@ -92,7 +99,9 @@ TLD_NOINLINE static tld_status declare_any(struct audit *audit, tld_guid guid,
                    ? TLD_OK
                    : TLD_E_MEMORY;
     const bool may_repeat = kind != TLD_MESSAGE_EVENT && kind != TLD_MESSAGE_RELATIONSHIP;
-    return may_repeat && earlier == kind + 1 ? TLD_OK : note_twice(audit, guid, earlier - 1, kind);
+    return (may_repeat && earlier == kind + 1) || earlier == GUID_FORGOTTEN
+               ? TLD_OK
+               : note_twice(audit, guid, earlier - 1, kind);
 }
 
 TLD_INLINE tld_status declare(struct audit *audit, tld_guid guid, tld_message_kind kind)
@@ -295,22 +304,60 @@ static tld_status report_reference(const struct audit *audit, const struct refer
                       reference->guid, why);
 }
 
+/* Reports the duplicates so far, and the references to GUIDs up to `last`. */
+static tld_status report_up_to(struct audit *audit, tld_guid last)
+{
+    for (size_t i = 0; i < audit->duplicates.count; i++)
+        TLD_TRY(report_duplicate(audit, &audit->duplicates.at[i]));
+    audit->duplicates.count = 0;
+    const char *why = why_undeclared(audit);
+    size_t kept = 0;
+    for (size_t i = 0; i < audit->references.count; i++) {
+        if (audit->references.at[i].guid > last)
+            audit->references.at[kept++] = audit->references.at[i];
+        else
+            TLD_TRY(report_reference(audit, &audit->references.at[i], why));
+    }
+    audit->references.count = kept;
+    return TLD_OK;
+}
+
+/* The watcher of a profile that keeps nothing. */
+static tld_status take_instalment(void *user, const tld_profile *profile)
+{
+    struct audit *audit = user;
+    struct guid_gaps *gaps = &audit->gaps;
+    if (audit->ended)
+        return TLD_OK;
+    TLD_TRY(list_starts(&gaps->starts, profile));
+    /* The count may yet come back from its latest leap. */
+    const tld_guid reached = gaps->next == gaps->leap.end + 1 ? gaps->leap.first : gaps->next;
+    if (reached < audit->guids.first_key * GUIDS_PER_WORD + HORIZON * 3 / 2)
+        return TLD_OK;
+    const tld_guid end = reached - HORIZON;
+    TLD_TRY(guid_gaps_settle(gaps, &audit->guids, end));
+    TLD_TRY(report_up_to(audit, end));
+    return guid_table_forget(&audit->guids, end) ? TLD_OK : TLD_E_MEMORY;
+}
+
 static tld_status take_end(void *user, const tld_stream_info *stream)
 {
     struct audit *audit = user;
     (void)stream;
-    TLD_TRY(guid_gaps_report(&audit->gaps, &audit->guids, audit->profile, &audit->sink));
-    for (size_t i = 0; i < audit->duplicates.count; i++)
-        TLD_TRY(report_duplicate(audit, &audit->duplicates.at[i]));
-    const char *why = why_undeclared(audit);
-    for (size_t i = 0; i < audit->references.count; i++)
-        TLD_TRY(report_reference(audit, &audit->references.at[i], why));
-    return TLD_OK;
+    audit->ended = true;
+    if (audit->profile)
+        TLD_TRY(list_starts(&audit->gaps.starts, audit->profile));
+    /* With no network and no region, nothing says that the writer counts its GUIDs up. */
+    if (!audit->profile || audit->profile->networks.count > 0)
+        TLD_TRY(guid_gaps_report(&audit->gaps, &audit->guids, &audit->sink));
+    return report_up_to(audit, UINT64_MAX);
 }
 
 tld_status audit_attach(struct audit *audit, tld_parser *parser)
 {
     audit->parser = parser;
+    if (audit->profile)
+        audit->profile->auditor = (tld_watcher){take_instalment, audit};
     TLD_TRY(tld_symbols_attach(&audit->symbols, parser));
     TLD_TRY(tld_parser_on_label(parser, take_label, audit));
     TLD_TRY(tld_parser_on_entity(parser, take_entity, audit));
@@ -325,4 +372,9 @@ tld_status audit_attach(struct audit *audit, tld_parser *parser)
 const struct loss *audit_loss(const struct audit *audit, size_t index)
 {
     return index < audit->gaps.losses.count ? &audit->gaps.losses.at[index] : NULL;
+}
+
+uint64_t audit_missing_so_far(const struct audit *audit)
+{
+    return guid_gaps_missing(&audit->gaps, &audit->guids, audit->profile->threads.count);
 }

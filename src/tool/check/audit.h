@@ -19,8 +19,11 @@ struct loss {
     bool beside_damage; /* bytes near it could not be read, so perhaps no packet was dropped */
 };
 
-/* `profile` is attached to the same stream, or NULL. Returns NULL without memory. */
-struct audit *audit_new(tld_problem_sink sink, const tld_profile *profile);
+/*
+ * `profile` is attached to the same stream, or NULL. If it keeps nothing, the audit too forgets
+ * what lies far behind. Returns NULL without memory.
+ */
+struct audit *audit_new(tld_problem_sink sink, tld_profile *profile);
 void audit_free(struct audit *audit);
 
 /*
@@ -31,5 +34,8 @@ tld_status audit_attach(struct audit *audit, tld_parser *parser);
 
 /* Once the stream has ended: the losses that were reported, in order; NULL past the last. */
 const struct loss *audit_loss(const struct audit *audit, size_t index);
+
+/* While a profile that keeps nothing is filled: how many GUIDs at least are lost. */
+uint64_t audit_missing_so_far(const struct audit *audit);
 
 #endif

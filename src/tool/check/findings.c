@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "profile/store.h"
+
 tld_status report_if_empty(const tld_profile *profile, const struct stream *stream,
                            const tld_problem_sink *sink)
 {
@@ -10,7 +12,7 @@ tld_status report_if_empty(const tld_profile *profile, const struct stream *stre
     for (size_t i = 0; (inference = tld_profile_inference(profile, i)); i++)
         if (inference->finished)
             return TLD_OK;
-    if (tld_profile_span(profile, 0))
+    if (profile->settled_spans > 0 || profile->finished_and_dropped > 0)
         return TLD_OK;
     const char *why = why_no_messages(stream);
     return tld_report(
@@ -23,6 +25,7 @@ tld_status report_if_empty(const tld_profile *profile, const struct stream *stre
 void count_work(struct checked_file *file, const tld_profile *profile)
 {
     const tld_network *network;
+    file->inferences += profile->finished_and_dropped;
     for (size_t i = 0; (network = tld_profile_network(profile, i)); i++) {
         file->networks += network->number != 0;
         file->regions += network->region_count;

@@ -3,9 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "check/guid_usage.h"
-#include "profile/store.h"
+#include <string.h>
 
 enum {
     /* Layers that were optimised away leave a gap of up to this before the first that is left. */
@@ -15,7 +13,11 @@ enum {
     /* A packet has room for fewer GUIDs than this. */
     PACKET_OF_GUIDS = 512,
     /* In bytes: how far from a damaged packet its gap can show, with several threads. */
-    NEARBY = 16 << 10
+    NEARBY = 16 << 10,
+    /* Of an endless stream: further losses count only in the estimate of missing inferences. */
+    MOST_SETTLED_LOSSES = 10000,
+    /* The starts just before a gap say how much of it may be asynchronous work. */
+    STARTS_OF_CONTEXT = 64
 };
 
 /* The count did not really get that far, so later gaps must be measured from where it was. */
@@ -63,7 +65,7 @@ static int compare_firsts(const void *left, const void *right)
 
 /* One pass through the jumps. They are in order, and so are the allowed ranges. */
 struct search {
-    struct guid_gaps *gaps;
+    const struct guid_gaps *gaps;
     const struct guid_table *guids;
     struct guid_usage usage;
     size_t passed;        /* allowed ranges */
@@ -120,17 +122,14 @@ static bool is_beside_damage(struct search *search, const struct guid_range *jum
     return false;
 }
 
-static tld_status find_losses(struct search *search)
+/* Free `search->usage` even after the error, which is TLD_E_MEMORY. */
+static tld_status start_search(struct search *search, const struct guid_gaps *gaps,
+                               const struct guid_table *guids)
 {
-    struct guid_gaps *gaps = search->gaps;
-    for (size_t i = 0; i < gaps->jumps.count; i++) {
-        const struct guid_range *jump = &gaps->jumps.at[i];
-        const struct loss loss = {jump->first, jump->end, jump->offset,
-                                  is_beside_damage(search, jump)};
-        if (holds_loss(search, jump) && !TLD_APPEND(gaps->losses, loss))
-            return TLD_E_MEMORY;
-    }
-    return TLD_OK;
+    *search = (struct search){gaps, guids};
+    if (gaps->allowed.count > 0)
+        qsort(gaps->allowed.at, gaps->allowed.count, sizeof(struct guid_range), compare_firsts);
+    return guid_usage_init(&search->usage, gaps->starts);
 }
 
 /* Besides damage: a stream's last GUID has none after it to show that the count got there. */
@@ -148,18 +147,105 @@ static uint64_t inferences_in(const struct guid_gaps *gaps, const struct loss *l
                : 0;
 }
 
-static tld_status report_losses(const struct search *search, const tld_problem_sink *sink)
+static tld_status find_losses(struct search *search, struct guid_gaps *gaps, tld_guid end)
 {
-    const struct guid_gaps *gaps = search->gaps;
+    const size_t known = gaps->losses.count;
+    for (size_t i = 0; i < gaps->jumps.count && gaps->jumps.at[i].first < end; i++) {
+        const struct guid_range *jump = &gaps->jumps.at[i];
+        const struct loss loss = {jump->first, jump->end, jump->offset,
+                                  is_beside_damage(search, jump)};
+        if (holds_loss(search, jump) && !TLD_APPEND(gaps->losses, loss))
+            return TLD_E_MEMORY;
+    }
     const uint64_t stride = guid_usage_stride(&search->usage, gaps->losses.at, gaps->losses.count);
+    for (size_t i = known; i < gaps->losses.count; i++)
+        gaps->missing_inferences += inferences_in(gaps, &gaps->losses.at[i], stride);
+    return TLD_OK;
+}
+
+static tld_status judge_jumps(struct guid_gaps *gaps, const struct guid_table *guids, tld_guid end)
+{
+    struct search search;
+    tld_status status = start_search(&search, gaps, guids);
+    if (status == TLD_OK)
+        status = find_losses(&search, gaps, end);
+    guid_usage_free(&search.usage);
+    return status;
+}
+
+static void forget_ranges(range_list *ranges, tld_guid end)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < ranges->count; i++)
+        if (ranges->at[i].end > end)
+            ranges->at[kept++] = ranges->at[i];
+    ranges->count = kept;
+}
+
+static void forget_starts(struct guid_gaps *gaps, tld_guid end)
+{
+    start_list *starts = &gaps->starts;
+    size_t old = 0;
+    while (old + STARTS_OF_CONTEXT < starts->count &&
+           starts->at[old + STARTS_OF_CONTEXT].guid < end)
+        old++;
+    starts->count -= old;
+    gaps->forgotten_starts += old;
+    if (old > 0)
+        memmove(starts->at, starts->at + old, starts->count * sizeof *starts->at);
+}
+
+tld_status guid_gaps_settle(struct guid_gaps *gaps, const struct guid_table *guids, tld_guid end)
+{
+    TLD_TRY(judge_jumps(gaps, guids, end));
+    gaps->losses.count = TLD_MIN(gaps->losses.count, MOST_SETTLED_LOSSES);
+    /* A jump that straddles `end` has been judged whole. */
+    tld_guid judged = end;
+    for (size_t i = 0; i < gaps->jumps.count && gaps->jumps.at[i].first < end; i++)
+        judged = TLD_MAX(judged, gaps->jumps.at[i].end);
+    forget_ranges(&gaps->jumps, judged);
+    forget_ranges(&gaps->strays, end);
+    forget_ranges(&gaps->allowed, end);
+    forget_starts(gaps, end);
+    return TLD_OK;
+}
+
+/* A long jump is counted only as far as is needed to show that it is more than a few packets. */
+static uint64_t missing_in(const struct guid_table *guids, const struct guid_range *jump)
+{
     uint64_t missing = 0;
+    for (tld_guid guid = jump->first; guid < jump->end && missing < UINT16_MAX; guid++)
+        missing += guid_table_get(guids, guid) == 0;
+    return missing;
+}
+
+/* Each of several threads may hold a packet that it has not sent yet. */
+uint64_t guid_gaps_missing(const struct guid_gaps *gaps, const struct guid_table *guids,
+                           size_t threads)
+{
+    struct search search;
+    uint64_t missing = 0;
+    if (start_search(&search, gaps, guids) == TLD_OK && gaps->starts.count > 0) {
+        const tld_guid latest = gaps->starts.at[gaps->starts.count - 1].guid;
+        for (size_t i = 0; i < gaps->jumps.count && gaps->jumps.at[i].end <= latest; i++)
+            if (holds_loss(&search, &gaps->jumps.at[i]))
+                missing += missing_in(guids, &gaps->jumps.at[i]);
+    }
+    guid_usage_free(&search.usage);
+    missing -= TLD_MIN(missing, threads > 1 ? threads * PACKET_OF_GUIDS : 0);
     for (size_t i = 0; i < gaps->losses.count; i++)
-        missing += inferences_in(gaps, &gaps->losses.at[i], stride);
+        missing += gaps->losses.at[i].end - gaps->losses.at[i].first;
+    return missing;
+}
+
+static tld_status report_losses(const struct guid_gaps *gaps, const tld_problem_sink *sink)
+{
+    const uint64_t missing = gaps->missing_inferences;
     char estimate[TLD_MESSAGE_SIZE / 4] = "";
     if (missing > 0)
         (void)snprintf(estimate, sizeof estimate,
                        ", and in all about %" PRIu64 " of %" PRIu64 " inferences are missing",
-                       missing, missing + search->usage.starts.count);
+                       missing, missing + gaps->forgotten_starts + gaps->starts.count);
 
     for (size_t i = 0; i < gaps->losses.count; i++) {
         const struct loss *loss = &gaps->losses.at[i];
@@ -192,24 +278,13 @@ static tld_status report_strays(const struct guid_gaps *gaps, const tld_problem_
 }
 
 tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *guids,
-                            const tld_profile *profile, const tld_problem_sink *sink)
+                            const tld_problem_sink *sink)
 {
-    /* With no network and no region, nothing says that the writer counts its GUIDs up. */
-    if (profile && profile->networks.count == 0)
-        return TLD_OK;
     TLD_TRY(report_strays(gaps, sink));
-    if (gaps->jumps.count == 0)
-        return TLD_OK;
-    if (gaps->allowed.count > 0)
-        qsort(gaps->allowed.at, gaps->allowed.count, sizeof(struct guid_range), compare_firsts);
-    struct search search = {gaps, guids};
-    tld_status status = guid_usage_init(&search.usage, profile);
-    if (status == TLD_OK)
-        status = find_losses(&search);
-    if (status == TLD_OK)
-        status = report_losses(&search, sink);
-    guid_usage_free(&search.usage);
-    return status;
+    if (gaps->jumps.count > 0)
+        TLD_TRY(judge_jumps(gaps, guids, UINT64_MAX));
+    gaps->jumps.count = 0;
+    return report_losses(gaps, sink);
 }
 
 void guid_gaps_free(struct guid_gaps *gaps)
@@ -219,4 +294,5 @@ void guid_gaps_free(struct guid_gaps *gaps)
     free(gaps->allowed.at);
     free(gaps->unreadable.at);
     free(gaps->losses.at);
+    free(gaps->starts.at);
 }

@@ -11,6 +11,7 @@
 #include "base/problem.h"
 #include "check/audit.h"
 #include "check/guid_table.h"
+#include "check/guid_usage.h"
 
 /* Shorter gaps are left by threads that race with an activation or the end of the capture. */
 enum {
@@ -23,18 +24,23 @@ struct guid_range {
     uint64_t offset;
 };
 
+typedef TLD_ARRAY(struct guid_range) range_list;
+
 /* All zero is the start. */
 struct guid_gaps {
     tld_guid next; /* one past the highest dynamic GUID so far, or 0 */
     bool resuming; /* a directory has just come, so the timeline may have been off until now */
     struct guid_range leap; /* the latest long step forward */
     bool resumed_at_leap;
-    tld_guid farthest_stray;              /* the highest GUID declared ahead of `next`, or 0 */
-    TLD_ARRAY(struct guid_range) strays;  /* leaps that the count came straight back from */
-    TLD_ARRAY(struct guid_range) jumps;   /* possible losses: other threads may yet fill them */
-    TLD_ARRAY(struct guid_range) allowed; /* where a gap is normal */
-    TLD_ARRAY(uint64_t) unreadable;       /* the offsets up to which the parser skipped bytes */
-    TLD_ARRAY(struct loss) losses;        /* once they are reported */
+    tld_guid farthest_stray;        /* the highest GUID declared ahead of `next`, or 0 */
+    range_list strays;              /* leaps that the count came straight back from */
+    range_list jumps;               /* possible losses: other threads may yet fill them */
+    range_list allowed;             /* where a gap is normal */
+    TLD_ARRAY(uint64_t) unreadable; /* the offsets up to which the parser skipped bytes */
+    TLD_ARRAY(struct loss) losses;  /* those of the jumps that have been judged */
+    start_list starts;              /* the caller lists them, before any jump is judged */
+    uint64_t forgotten_starts;
+    uint64_t missing_inferences; /* about how many the losses had room for */
 };
 
 /* Fast path: counts a GUID, if it is the next one and is sure to be new. */
@@ -52,9 +58,19 @@ bool guid_gaps_see(struct guid_gaps *gaps, tld_guid guid, const tld_parser *pars
 /* Says that gaps from `first` to `last` are normal. False without memory. */
 bool guid_gaps_allow(struct guid_gaps *gaps, tld_guid first, tld_guid last);
 
-/* Reports each jump that still holds a long gap that nothing explains. `profile` may be NULL. */
+/*
+ * Judges the jumps before `end`, and forgets all else about those GUIDs. A jump is a loss if it
+ * still holds a long gap that nothing explains. Error: TLD_E_MEMORY.
+ */
+tld_status guid_gaps_settle(struct guid_gaps *gaps, const struct guid_table *guids, tld_guid end);
+
+/* Judges the rest, and reports the losses. Errors: TLD_E_MEMORY; what the sink returned. */
 tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *guids,
-                            const tld_profile *profile, const tld_problem_sink *sink);
+                            const tld_problem_sink *sink);
+
+/* Before that: how many GUIDs at least are lost, and not just late. 0 without memory. */
+uint64_t guid_gaps_missing(const struct guid_gaps *gaps, const struct guid_table *guids,
+                           size_t threads);
 void guid_gaps_free(struct guid_gaps *gaps);
 
 #endif

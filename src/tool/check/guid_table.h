@@ -8,8 +8,9 @@
 #include "base/guid_map.h"
 
 enum {
-    GUID_KIND = 7, /* 0 if undeclared, else a tld_message_kind plus one */
-    GUID_MARK = 8, /* a flag for the table's user */
+    GUID_KIND = 7,      /* 0 if undeclared, else a tld_message_kind plus one */
+    GUID_FORGOTTEN = 7, /* as a kind: it may have been any */
+    GUID_MARK = 8,      /* a flag for the table's user */
     GUIDS_PER_WORD = 8,
 };
 
@@ -17,6 +18,7 @@ enum {
 struct guid_table {
     uint64_t open_key;
     uint32_t open_word;
+    uint64_t first_key; /* the words before it are forgotten */
     tld_guid_map words;
 };
 
@@ -36,6 +38,8 @@ TLD_INLINE unsigned guid_table_get(const struct guid_table *guids, tld_guid guid
     const uint64_t key = guid / GUIDS_PER_WORD;
     const uint32_t word =
         key == guids->open_key ? guids->open_word : tld_guid_map_get(&guids->words, key);
+    if (!word && key < guids->first_key)
+        return GUID_FORGOTTEN;
     return word >> guid_table_shift(guid) & 0xF;
 }
 
@@ -53,5 +57,9 @@ TLD_INLINE bool guid_table_set(struct guid_table *guids, tld_guid guid, unsigned
     guids->open_word = (guids->open_word & ~(0xFU << shift)) | bits << shift;
     return true;
 }
+
+/* Forgets the GUIDs before `end`, except near one that is declared and marked. False without
+ * memory. */
+bool guid_table_forget(struct guid_table *guids, tld_guid end);
 
 #endif

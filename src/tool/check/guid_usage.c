@@ -25,27 +25,32 @@ static int compare_starts(const void *left, const void *right)
     return TLD_ORDER(a->guid, b->guid);
 }
 
-tld_status guid_usage_init(struct guid_usage *usage, const tld_profile *profile)
+tld_status list_starts(start_list *starts, const tld_profile *profile)
 {
-    *usage = (struct guid_usage){0};
-    if (!profile || profile->inferences.count == 0)
-        return TLD_OK;
-    usage->by_thread = calloc(profile->threads.count + 1, sizeof *usage->by_thread);
-    if (!usage->by_thread || !TLD_RESERVE(usage->starts, profile->inferences.count))
-        return TLD_E_MEMORY;
     for (size_t i = 0; i < profile->inferences.count; i++) {
         const tld_inference *inference = &profile->inferences.at[i];
-        usage->starts.at[usage->starts.count++] = (struct inference_start){
-            inference->span.guid, (tld_id)TLD_MIN(inference->span.thread, profile->threads.count),
-            unsent_by(profile, inference)};
+        const struct inference_start start = {inference->span.guid, inference->span.thread + 1,
+                                              unsent_by(profile, inference)};
+        if (!TLD_APPEND(*starts, start))
+            return TLD_E_MEMORY;
     }
-    qsort(usage->starts.at, usage->starts.count, sizeof *usage->starts.at, compare_starts);
     return TLD_OK;
+}
+
+tld_status guid_usage_init(struct guid_usage *usage, start_list starts)
+{
+    size_t threads = 0;
+    for (size_t i = 0; i < starts.count; i++)
+        threads = TLD_MAX(threads, starts.at[i].thread);
+    if (starts.count > 0)
+        qsort(starts.at, starts.count, sizeof *starts.at, compare_starts);
+    *usage =
+        (struct guid_usage){starts, .by_thread = calloc(threads + 1, sizeof *usage->by_thread)};
+    return usage->by_thread ? TLD_OK : TLD_E_MEMORY;
 }
 
 void guid_usage_free(struct guid_usage *usage)
 {
-    free(usage->starts.at);
     free(usage->by_thread);
 }
 

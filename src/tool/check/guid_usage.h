@@ -7,20 +7,26 @@
 
 struct inference_start {
     tld_guid guid;
-    tld_id thread;   /* an index into `by_thread` */
+    tld_id thread;   /* its id plus one, or 0 if unknown */
     uint32_t unsent; /* the most GUIDs that it can take and never send */
 };
 
+typedef TLD_ARRAY(struct inference_start) start_list;
+
+/* Appends those of the inferences that a profile holds. Error: TLD_E_MEMORY. */
+tld_status list_starts(start_list *starts, const tld_profile *profile);
+
+/* One pass through the starts. */
 struct guid_usage {
-    TLD_ARRAY(struct inference_start) starts; /* by GUID */
-    size_t passed;                            /* starts, by guid_usage_unsent() */
-    uint32_t *by_thread;                      /* the `unsent` of each one's latest inference */
-    uint64_t most_unsent;                     /* their sum */
-    uint64_t unsent;                          /* no more than that, less what was spent */
+    start_list starts;    /* by GUID; borrowed */
+    size_t passed;        /* starts, by guid_usage_unsent() */
+    uint32_t *by_thread;  /* the `unsent` of each one's latest inference */
+    uint64_t most_unsent; /* their sum */
+    uint64_t unsent;      /* no more than that, less what was spent */
 };
 
-/* `profile` is filled, or NULL. Free `usage` even after the error, which is TLD_E_MEMORY. */
-tld_status guid_usage_init(struct guid_usage *usage, const tld_profile *profile);
+/* Sorts the starts. Free `usage` even after the error, which is TLD_E_MEMORY. */
+tld_status guid_usage_init(struct guid_usage *usage, start_list starts);
 void guid_usage_free(struct guid_usage *usage);
 
 /* How many GUIDs from `guid` on may belong to asynchronous inferences. `guid` must not go back. */

@@ -81,6 +81,7 @@ static int read_all(struct details *details, struct capture *capture, const stru
         if (own == STATUS_TROUBLE)
             return own;
         status = TLD_MAX(status, own);
+        request->needs |= NEED_SPANS;
         request->amend = amend;
         request->user = details;
     }

@@ -65,7 +65,7 @@ static tld_status read_run(void *user, const char *path)
 
 void read_runs(struct run_list *list, const char *path, const struct options *options)
 {
-    struct reader reader = {list, request_from(options, NEED_PROFILE),
+    struct reader reader = {list, request_from(options, NEED_PROFILE | NEED_SPANS),
                             option_number(options, OPTION_SKIP, 0, UINT64_MAX, 1)};
     reader.request.skip = 0;
     const size_t before = list->runs.count;

@@ -269,15 +269,6 @@ static void free_samples(struct samples *samples)
     free(samples->scratch.at);
 }
 
-/* Many runs are held at once, and their spans are most of each. */
-static void drop_spans(tld_profile *profile)
-{
-    free(profile->spans.at);
-    free(profile->kernel_runs.at);
-    memset(&profile->spans, 0, sizeof profile->spans);
-    memset(&profile->kernel_runs, 0, sizeof profile->kernel_runs);
-}
-
 tld_status run_times_measure(struct run_times *run, tld_profile *profile, uint64_t skip)
 {
     *run = (struct run_times){
@@ -295,7 +286,7 @@ tld_status run_times_measure(struct run_times *run, tld_profile *profile, uint64
     };
     const tld_status status = measure(&samples);
     free_samples(&samples);
-    drop_spans(profile);
+    tld_drop_times(profile); /* many runs are held at once, and their times are most of each */
     return status;
 }
 

@@ -13,7 +13,8 @@ enum need {
     NEED_NAMES = 1 << 16,
     NEED_PROFILE = 1 << 17,       /* with an audit; its problems and advice join the capture's */
     NEED_RECORDER_SIDE = 1 << 18, /* of a TCP connection, as a further run to attach to */
-    NEED_DETAILS = 1 << 19        /* of an imported network, even if it has no times */
+    NEED_DETAILS = 1 << 19,       /* of an imported network, even if it has no times */
+    NEED_SPANS = 1 << 20          /* without it, a stream's profile has only their durations */
 };
 
 /* What one application did: a stream, or an imported profile. What was not needed is NULL. */

@@ -58,6 +58,16 @@ static tld_status complete(void *user, const tld_stream_info *info)
     return status;
 }
 
+static tld_status attach_profile(struct run *run, unsigned needs, tld_parser *parser)
+{
+    if (!(run->profile = tld_profile_new()))
+        return TLD_E_MEMORY;
+    run->profile->keeps = needs & NEED_SPANS ? TLD_KEEP_SPANS : TLD_KEEP_DURATIONS;
+    TLD_TRY(tld_profile_attach(run->profile, parser));
+    run->audit = audit_new(run_problem_sink(run), run->profile);
+    return run->audit ? audit_attach(run->audit, parser) : TLD_E_MEMORY;
+}
+
 static tld_status attach_needs(struct run *run, unsigned needs, tld_parser *parser)
 {
     if (needs & TLD_RECORD_ALL)
@@ -68,12 +78,7 @@ static tld_status attach_needs(struct run *run, unsigned needs, tld_parser *pars
         TLD_TRY((run->names = tld_names_new()) ? tld_names_attach(run->names, parser)
                                                : TLD_E_MEMORY);
     if (needs & NEED_PROFILE)
-        TLD_TRY((run->profile = tld_profile_new()) ? tld_profile_attach(run->profile, parser)
-                                                   : TLD_E_MEMORY);
-    if (needs & NEED_PROFILE)
-        TLD_TRY((run->audit = audit_new(run_problem_sink(run), run->profile))
-                    ? audit_attach(run->audit, parser)
-                    : TLD_E_MEMORY);
+        TLD_TRY(attach_profile(run, needs, parser));
     return tld_parser_on_end(parser, complete, run);
 }
 

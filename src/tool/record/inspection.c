@@ -2,12 +2,14 @@
 
 #include <inttypes.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
 #include "check/findings.h"
 #include "load/runs.h"
+#include "profile/store.h"
 #include "record/spool.h"
 
 #define IDLE_NICENESS 10
@@ -16,6 +18,7 @@ struct inspection {
     struct spool *spool;
     uint64_t bytes;
     uint64_t limit;
+    atomic_size_t waiting; /* bytes */
     bool closed;
     bool outgrown; /* bytes came that it did not take */
 
@@ -27,6 +30,13 @@ struct inspection {
     tld_status status;
     struct checked_file work;
 };
+
+static tld_status keep_nothing(void *user, struct run *run)
+{
+    (void)user;
+    run->profile->keeps = TLD_KEEP_NOTHING;
+    return TLD_OK;
+}
 
 static tld_status take_run(void *work, struct run *run)
 {
@@ -45,6 +55,7 @@ static int load(void *user, const void *data, size_t size)
     if (inspection->status == TLD_OK)
         inspection->status =
             inspection->loader.data(inspection->connection, FROM_APPLICATION, data, size);
+    inspection->waiting -= size;
     return 0;
 }
 
@@ -67,8 +78,9 @@ struct inspection *inspection_new(uint64_t limit)
     if (!inspection)
         return NULL;
     inspection->limit = limit;
-    inspection->request = (struct request){NEED_PROFILE, .all_streams = true, .take_run = take_run,
-                                           .user = &inspection->work};
+    inspection->request =
+        (struct request){NEED_PROFILE, .all_streams = true, .attach = keep_nothing,
+                         .take_run = take_run, .user = &inspection->work};
     inspection->capture.request = &inspection->request;
     inspection->loader = runs_receiver(&inspection->capture);
     inspection->spool = spool_new_for((struct outlet){load, conclude, inspection});
@@ -81,9 +93,10 @@ struct inspection *inspection_new(uint64_t limit)
 void inspection_feed(struct inspection *inspection, const uint8_t *bytes, size_t size,
                      bool ends_packet)
 {
+    const size_t waiting = inspection->waiting += size;
     inspection->outgrown = inspection->closed || spool_put(inspection->spool, bytes, size) != 0;
     inspection->bytes += inspection->outgrown ? 0 : size;
-    if (inspection->outgrown || (inspection->bytes >= inspection->limit && ends_packet))
+    if (inspection->outgrown || (waiting >= inspection->limit && ends_packet))
         inspection_close(inspection);
 }
 
@@ -146,7 +159,7 @@ struct verdict inspection_report(struct inspection *inspection, const char *name
         notices->trouble("%s: saved as it came, but could not be checked: %s", name,
                          tld_status_text(inspection->status));
     else if (inspection->outgrown)
-        notices->news("%s: to save memory, only the first %" PRIu64
+        notices->news("%s: the machine was too busy, so only the first %" PRIu64
                       " bytes were checked; 'tldecode check' reads it all",
                       name, inspection->bytes);
     return verdict;

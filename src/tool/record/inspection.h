@@ -1,6 +1,6 @@
 /*
  * Puts a stream, as it is being recorded, through what `check` does to a file. That has a thread of
- * its own: a growing profile pauses for milliseconds, in which a busy application fills its socket.
+ * its own: they can pause for milliseconds, in which a busy application fills its socket.
  */
 #ifndef TLD_RECORD_INSPECTION_H
 #define TLD_RECORD_INSPECTION_H
@@ -11,8 +11,8 @@
 
 #include "record/notice.h"
 
-/* The checks hold about half as much memory as they have read, so a recording can outgrow them. */
-#define INSPECTION_LIMIT (256 << 20)
+/* How many bytes can wait for the checks, which get only the time that the machine has to spare. */
+#define INSPECTION_LIMIT (6 << 20)
 
 struct inspection;
 
@@ -23,7 +23,7 @@ struct verdict {
     size_t problems;     /* errors and warnings */
 };
 
-/* Checks about the first `limit` bytes. Returns NULL for want of memory or a thread. */
+/* It gives up once about `limit` bytes wait. Returns NULL for want of memory or a thread. */
 struct inspection *inspection_new(uint64_t limit);
 
 /* `ends_packet` says that the checks could stop after these bytes. */

@@ -8,35 +8,39 @@
 
 struct search {
     const tld_profile *profile;
-    bool *is_chosen;            /* by inference */
-    uint64_t *rest;             /* by inference: its time that is no layer's */
-    tld_id *group_of;           /* each layer is a group of its own */
-    struct breakdown breakdown; /* by those groups */
+    bool *is_chosen; /* by inference */
+    uint64_t *rest;  /* by inference: its time that is no layer's */
+    struct breakdown breakdown;
     excess_list *list;
 };
+
+static void adjust_rests(const struct search *search, const tld_duration_list *list,
+                         uint64_t (*adjust)(uint64_t rest, uint64_t time))
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const tld_id id = list->at[i].inference;
+        if (id != TLD_NONE)
+            search->rest[id] = adjust(search->rest[id], tld_time_of(list->at[i]));
+    }
+}
 
 static void measure_rests(const struct search *search)
 {
     const tld_profile *profile = search->profile;
     const tld_network *networks = profile->networks.at;
-    uint64_t *rest = search->rest;
     for (size_t id = 0; id < profile->inferences.count; id++) {
         const tld_inference *inference = &profile->inferences.at[id];
-        rest[id] = networks[inference->span.network].by_kernel_time ? inference->span.duration
-                                                                    : inference->overhead;
+        search->rest[id] = networks[inference->span.network].by_kernel_time
+                               ? inference->span.duration
+                               : inference->overhead;
     }
-    for (size_t id = 0; id < profile->spans.count; id++) {
-        const tld_span *span = &profile->spans.at[id];
-        if (span->layer == TLD_NONE && span->inference != TLD_NONE &&
-            !networks[span->network].by_kernel_time)
-            rest[span->inference] = tld_add_capped(rest[span->inference], span->duration);
-    }
+    for (size_t id = 0; id < profile->networks.count; id++)
+        if (!networks[id].by_kernel_time)
+            adjust_rests(search, &profile->unattributed.at[id], tld_add_capped);
     for (tld_id id = 0; id < profile->layers.count; id++) {
-        if (!networks[profile->layers.at[id].network].by_kernel_time)
-            continue;
-        const struct parts parts = breakdown_parts(&search->breakdown, id);
-        for (const struct part *part = parts.first; part < parts.end; part++)
-            rest[part->inference] = tld_subtract_capped(rest[part->inference], part->time);
+        const tld_layer *layer = &profile->layers.at[id];
+        if (networks[layer->network].by_kernel_time && !layer->is_region)
+            adjust_rests(search, tld_ranking_durations(profile, id), tld_subtract_capped);
     }
 }
 
@@ -64,12 +68,12 @@ static struct excess excess_of_rest(const struct search *search, tld_id id, size
 static struct excess excess_of_layer(const struct search *search, tld_id id, size_t chosen)
 {
     const tld_layer *layer = &search->profile->layers.at[id];
-    const struct parts parts = breakdown_parts(&search->breakdown, id);
+    const tld_duration_list *list = tld_ranking_durations(search->profile, id);
     uint64_t total = 0;
-    for (const struct part *part = parts.first; part < parts.end; part++)
-        if (search->is_chosen[part->inference])
-            total = tld_add_capped(total, part->time);
-    const uint64_t median = breakdown_spread(&search->breakdown, id, layer->network).median;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->at[i].inference != TLD_NONE && search->is_chosen[list->at[i].inference])
+            total = tld_add_capped(total, tld_time_of(list->at[i]));
+    const uint64_t median = breakdown_spread(&search->breakdown, &id, 1).median;
     return (struct excess){layer->network, id, layer->name,
                            tld_subtract_capped(total / chosen, median)};
 }
@@ -105,6 +109,8 @@ static tld_status search_network(const struct search *search, tld_id id)
         return TLD_E_MEMORY;
     list->at[list->count++] = excess_of_rest(search, id, chosen);
     for (size_t i = 0; i < network->layer_count; i++) {
+        if (search->profile->layers.at[network->layers[i]].is_region)
+            continue;
         const struct excess excess = excess_of_layer(search, network->layers[i], chosen);
         if (excess.time > 0)
             list->at[list->count++] = excess;
@@ -119,10 +125,7 @@ static tld_status search_networks(struct search *search, const tld_id *inference
     for (size_t i = 0; i < count; i++)
         search->is_chosen[inferences[i]] =
             tld_inference_counts(&profile->inferences.at[inferences[i]]);
-    for (tld_id id = 0; id < profile->layers.count; id++)
-        search->group_of[id] = profile->layers.at[id].is_region ? TLD_NONE : id;
-    TLD_TRY(breakdown_open(&search->breakdown, profile,
-                           &(struct grouping){search->group_of, profile->layers.count}));
+    TLD_TRY(breakdown_open(&search->breakdown, profile));
     measure_rests(search);
     for (tld_id id = 0; id < profile->networks.count; id++)
         TLD_TRY(search_network(search, id));
@@ -136,15 +139,13 @@ tld_status find_excesses(const tld_profile *profile, const tld_id *inferences, s
         profile,
         calloc(profile->inferences.count + 1, sizeof *search.is_chosen),
         calloc(profile->inferences.count + 1, sizeof *search.rest),
-        calloc(profile->layers.count + 1, sizeof *search.group_of),
         .list = list,
     };
-    const tld_status status = search.is_chosen && search.rest && search.group_of
+    const tld_status status = search.is_chosen && search.rest
                                   ? search_networks(&search, inferences, count)
                                   : TLD_E_MEMORY;
     breakdown_close(&search.breakdown);
     free(search.is_chosen);
     free(search.rest);
-    free(search.group_of);
     return status;
 }

@@ -50,17 +50,16 @@ static void add_layer(struct operator_row *row, const tld_profile *profile, cons
     row->share += layer->share;
 }
 
-/* Makes a row for each kind in each network, and says in `row_of` which is each layer's. */
-static void group_layers(struct rows *rows, tld_id *row_of)
+/* Makes a row for each kind in each network. `rows->ids` is left with each row's layers in turn. */
+static void group_layers(struct rows *rows)
 {
     const tld_profile *profile = rows->from.run->profile;
     struct operator_row *row = NULL;
     qsort_r(rows->ids, profile->layers.count, sizeof *rows->ids, compare_kinds, profile->layers.at);
     rows->all.count = 0;
-    for (size_t i = 0; i < profile->layers.count; i++) {
+    for (size_t i = 0, kept = 0; i < profile->layers.count; i++) {
         const tld_id id = rows->ids[i];
         const tld_layer *layer = &profile->layers.at[id];
-        row_of[id] = TLD_NONE;
         if (layer->is_region)
             continue;
         if (!row || row->network != layer->network || !tld_same_text(row->name, layer->op_type)) {
@@ -68,18 +67,20 @@ static void group_layers(struct rows *rows, tld_id *row_of)
             *row = (struct operator_row){layer->network, id, layer->op_type};
         }
         add_layer(row, profile, layer);
-        row_of[id] = (tld_id)rows->all.count - 1;
+        rows->ids[kept++] = id;
     }
 }
 
-static tld_status measure_rows(const struct rows *rows, const tld_id *row_of)
+static tld_status measure_rows(const struct rows *rows)
 {
     struct operator_row *items = rows->items;
+    const tld_id *layers = rows->ids;
     struct breakdown breakdown;
-    const tld_status status = breakdown_open(&breakdown, rows->from.run->profile,
-                                             &(struct grouping){row_of, rows->all.count});
-    for (tld_id i = 0; status == TLD_OK && i < rows->all.count; i++)
-        items[i].time = breakdown_spread(&breakdown, i, items[i].network);
+    const tld_status status = breakdown_open(&breakdown, rows->from.run->profile);
+    for (size_t i = 0; status == TLD_OK && i < rows->all.count; i++) {
+        items[i].time = breakdown_spread(&breakdown, layers, (size_t)items[i].layers);
+        layers += items[i].layers;
+    }
     breakdown_close(&breakdown);
     return status;
 }
@@ -122,16 +123,13 @@ static void rank_rows(struct rows *rows)
 static tld_status list_operators(struct rows *rows)
 {
     const size_t layers = rows->from.run->profile->layers.count;
-    tld_id *row_of = calloc(layers + 1, sizeof *row_of);
-    rows->items = calloc(layers + 1, sizeof(struct operator_row));
-    tld_status status = row_of && rows->items ? rows_list(rows, layers, NULL) : TLD_E_MEMORY;
-    if (status == TLD_OK) {
-        group_layers(rows, row_of);
-        status = measure_rows(rows, row_of);
-        rank_rows(rows);
-    }
-    free(row_of);
-    return status;
+    if (!(rows->items = calloc(layers + 1, sizeof(struct operator_row))))
+        return TLD_E_MEMORY;
+    TLD_TRY(rows_list(rows, layers, NULL));
+    group_layers(rows);
+    TLD_TRY(measure_rows(rows));
+    rank_rows(rows);
+    return TLD_OK;
 }
 
 static void fill_operator(const void *source, size_t index, uint32_t wanted, tld_cell *cells)

@@ -97,7 +97,7 @@ static void fill_span(const void *source, size_t row, uint32_t wanted, tld_cell 
 const struct table spans_table = {
     TABLE("report", "spans", "Spans", SPAN_COLUMNS),
     .flags = TABLE_ON_REQUEST,
-    .needs = NEED_PROFILE,
+    .needs = NEED_PROFILE | NEED_SPANS,
     .keys = {"network, \"index\"", "network, inference"},
     .list = list_spans,
     .fill = fill_span,

@@ -4,6 +4,7 @@ tests_unit_unit_SOURCES += \
 	%D%/test_damage.c \
 	%D%/test_encoder.c \
 	%D%/test_graphs.c \
+	%D%/test_instalments.c \
 	%D%/test_joins.c \
 	%D%/test_latency.c \
 	%D%/test_marks.c \

@@ -10,10 +10,13 @@ static struct verdict inspect(const char *name, uint64_t limit)
     struct inspection *inspection = inspection_new(limit);
     tld_parser *parser = tld_parser_new();
     for (size_t at = 0, size; at < capture.size; at += size) {
-        size = TLD_MIN(capture.size - at, limit == INSPECTION_LIMIT ? 1000 : 1);
-        (void)tld_parser_feed(parser, capture.data + at, size);
-        inspection_feed(inspection, (const uint8_t *)capture.data + at, size,
-                        tld_parser_stream(parser)->bytes == at + size);
+        /* Each piece is of whole packets, and the first is enough to reach a low limit. */
+        const size_t least = limit == INSPECTION_LIMIT ? 1000 : (size_t)limit;
+        for (size = 0; at + size < capture.size &&
+                       (size < least || tld_parser_stream(parser)->bytes != at + size);
+             size++)
+            (void)tld_parser_feed(parser, capture.data + at + size, 1);
+        inspection_feed(inspection, (const uint8_t *)capture.data + at, size, true);
     }
     const struct verdict verdict = inspection_report(inspection, "run.bin", &notice_log);
     inspection_free(inspection);

@@ -84,7 +84,7 @@ static tld_status print_table(struct overview *overview, const struct table *tab
 static bool is_telling_counter(const struct rows *rows, size_t row)
 {
     const tld_profile *profile = rows->from.run->profile;
-    return profile->spans.count == 0 || counter_says_something(&profile->series.at[row]);
+    return profile->settled_spans == 0 || counter_says_something(&profile->series.at[row]);
 }
 
 static bool any_has_shapes(const tld_profile *profile)
@@ -102,8 +102,8 @@ static void say_what_else(struct overview *overview)
     const bool has_operators = any_knows_operators(profile);
     const bool is_capture = overview->results->run->stream.has_metadata;
     struct sentence sentence = {&overview->out, overview->style};
-    if (profile->inferences.count == 0 || profile->layers.count == 0 || profile->spans.count == 0 ||
-        used_lines(overview) + 1 == screen_height(overview))
+    if (profile->inferences.count == 0 || profile->layers.count == 0 ||
+        profile->settled_spans == 0 || used_lines(overview) + 1 == screen_height(overview))
         return;
     tld_put(&overview->out, is_markdown(overview) ? "\n" : "");
     sentence_add(&sentence, has_operators ? "More: -t operators, tail" : "More: -t tail");
