@@ -30,8 +30,10 @@ bool tld_guid_map_put_unpaged(tld_guid_map *map, uint64_t guid, uint32_t value)
 {
     const uint64_t number = (guid - map->base) >> TLD_PAGE_BITS;
     map->count++;
-    if (!may_add_page(map, number))
+    if (!may_add_page(map, number)) {
+        map->has_refused |= number >> 40 == 0; /* no map gets as far as the hashed GUIDs */
         return tld_map_put(&map->scattered, guid, value);
+    }
 
     uint32_t *page = add_page(map, (size_t)number);
     if (page)
@@ -48,6 +50,7 @@ void tld_guid_map_restart(tld_guid_map *map, uint64_t base)
     map->pages.count = kept;
     map->base = base - base % TLD_PAGE_SIZE;
     map->count = 0;
+    map->has_refused = false;
     tld_map_free(&map->scattered);
 }
 

@@ -23,6 +23,7 @@ typedef struct tld_guid_map {
     size_t pages_made;
     size_t count;
     tld_map scattered;
+    bool has_refused; /* a page that it may have made since, so that one is not the last word */
 } tld_guid_map;
 
 static inline uint32_t *tld_guid_map_slot(const tld_guid_map *map, uint64_t guid)
@@ -35,7 +36,7 @@ static inline uint32_t *tld_guid_map_slot(const tld_guid_map *map, uint64_t guid
 static inline uint32_t tld_guid_map_get(const tld_guid_map *map, uint64_t guid)
 {
     const uint32_t *slot = tld_guid_map_slot(map, guid);
-    return slot && *slot ? *slot : tld_map_get(&map->scattered, guid);
+    return slot && (*slot || !map->has_refused) ? *slot : tld_map_get(&map->scattered, guid);
 }
 
 bool tld_guid_map_put_unpaged(tld_guid_map *map, uint64_t guid, uint32_t value);

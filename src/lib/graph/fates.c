@@ -25,6 +25,7 @@ struct chooser {
     const tld_node *nodes;
     tld_patience patience;
     struct standing *standings;
+    bool any_retire;
     tld_map waiting; /* the networks, by packed GUID, whose inferences must wait from here on */
 };
 
@@ -67,10 +68,13 @@ static void survey_execution(const struct chooser *chooser, tld_node_id id)
     enrol(chooser, id, inference);
     chooser->standings[inference].works_within |=
         execution->flags & TLD_NODE_STARTED && execution->start < chooser->nodes[inference].end;
-    /* A workload that came after the inference may have been made for it: see survey_workloads().
-     */
-    if (origin > inference && chooser->nodes[origin].kind == TLD_WORD_WORKLOAD)
+    if (chooser->nodes[origin].kind == TLD_WORD_WORKLOAD) /* until survey_workloads() */
         workload->owner = inference;
+}
+
+static tld_network_history *history_of(const struct chooser *chooser, const tld_node *inference)
+{
+    return tld_find_history(chooser->graph, tld_unpack(&chooser->graph->ids, inference->origin));
 }
 
 static tld_status survey_inference(const struct chooser *chooser, tld_node_id id,
@@ -78,6 +82,13 @@ static tld_status survey_inference(const struct chooser *chooser, tld_node_id id
 {
     const tld_node *inference = &chooser->nodes[id];
     enrol(chooser, id, id);
+    if (inference->flags & TLD_NODE_HAS_ORIGIN) {
+        tld_network_history *history = history_of(chooser, inference);
+        if (!history)
+            return TLD_E_MEMORY;
+        history->first_inference =
+            TLD_MIN(history->first_inference, tld_node_guid(chooser->graph, inference));
+    }
     if (!(inference->flags & TLD_NODE_STARTED))
         return TLD_OK;
     chooser->standings[tld_map_get(latest_by_thread, inference->thread)].is_superseded = true;
@@ -100,21 +111,32 @@ static tld_status survey_runs(const struct chooser *chooser)
     return status;
 }
 
-/* A workload is an inference's own if it was made after it, for one layer, and ran once. */
-static void survey_workloads(const struct chooser *chooser)
+/* A workload is an inference's own if it has one layer and one run, and the network had run before.
+ */
+static tld_status survey_workload(const struct chooser *chooser, tld_node_id id)
+{
+    tld_graph *graph = chooser->graph;
+    struct standing *workload = &chooser->standings[id];
+    const tld_node *inference = &chooser->nodes[workload->owner];
+    if (workload->links > 1 || workload->runs > 1 || !(inference->flags & TLD_NODE_HAS_ORIGIN)) {
+        workload->owner = 0;
+        return TLD_OK;
+    }
+    const tld_network_history *history = history_of(chooser, inference);
+    if (history && tld_node_guid(graph, &chooser->nodes[id]) < history->first_inference)
+        workload->owner = 0;
+    return history ? TLD_OK : TLD_E_MEMORY;
+}
+
+static tld_status survey_workloads(const struct chooser *chooser)
 {
     const tld_graph *graph = chooser->graph;
-    struct standing *standings = chooser->standings;
     for (size_t i = 0; i < graph->links.count; i++)
-        standings[graph->links.at[i].tail].links++;
-    for (tld_node_id id = 1; id < graph->nodes.count; id++) {
-        const tld_node *node = &chooser->nodes[id];
-        struct standing *workload = &standings[id];
-        if (node->kind == TLD_WORD_WORKLOAD && workload->owner &&
-            (workload->links > 1 || workload->runs > 1 ||
-             tld_node_guid(graph, node) < tld_node_guid(graph, &chooser->nodes[workload->owner])))
-            workload->owner = 0;
-    }
+        chooser->standings[graph->links.at[i].tail].links++;
+    for (tld_node_id id = 1; id < graph->nodes.count; id++)
+        if (chooser->standings[id].owner && chooser->nodes[id].kind == TLD_WORD_WORKLOAD)
+            TLD_TRY(survey_workload(chooser, id));
+    return TLD_OK;
 }
 
 static void adopt_child(const struct chooser *chooser, const tld_link *link)
@@ -177,7 +199,7 @@ static bool is_complete(const struct chooser *chooser, tld_node_id id)
 static bool is_next(const struct chooser *chooser, const tld_node *inference)
 {
     if (!(inference->flags & TLD_NODE_HAS_ORIGIN))
-        return chooser->waiting.count == 0 && chooser->graph->networks.count > 0;
+        return chooser->waiting.count == 0 && chooser->any_retire;
     return chooser->nodes[find(chooser, inference->origin)].kind == TLD_WORD_NETWORK &&
            !tld_map_get(&chooser->waiting, inference->origin);
 }
@@ -191,6 +213,7 @@ static tld_status choose_inferences(struct chooser *chooser, uint8_t *fates)
         const bool retires =
             is_overdue(chooser, chooser->standings[id].newest) ||
             (is_complete(chooser, id) && (chooser->patience.is_eager || is_next(chooser, node)));
+        chooser->any_retire |= retires;
         fates[id] = retires ? TLD_RETIRES : TLD_STAYS;
         if (!retires && node->flags & TLD_NODE_HAS_ORIGIN &&
             !tld_map_put(&chooser->waiting, node->origin, true))
@@ -219,7 +242,7 @@ static tld_fate fate_of_loner(const struct chooser *chooser, tld_node_id id)
 static tld_status choose(struct chooser *chooser, uint8_t *fates)
 {
     TLD_TRY(survey_runs(chooser));
-    survey_workloads(chooser);
+    TLD_TRY(survey_workloads(chooser));
     TLD_TRY(survey_links(chooser));
     TLD_TRY(choose_inferences(chooser, fates));
     fates[0] = TLD_SHARED;

@@ -203,14 +203,16 @@ TLD_INLINE tld_node_id find_head(tld_graph *graph, uint32_t packed)
     return id ? id : add_node(graph, guid);
 }
 
-static tld_status start_history(tld_graph *graph, const tld_node *network)
+tld_network_history *tld_find_history(tld_graph *graph, tld_guid network)
 {
-    const tld_guid guid = tld_node_guid(graph, network);
-    const bool has_one =
-        tld_map_get(&graph->network_by_guid, guid) ||
-        (TLD_APPEND(graph->networks, (tld_network_history){0}) &&
-         tld_map_put(&graph->network_by_guid, guid, (uint32_t)graph->networks.count));
-    return has_one ? TLD_OK : TLD_E_MEMORY;
+    uint32_t number = tld_map_get(&graph->network_by_guid, network);
+    if (number)
+        return &graph->networks.at[number - 1];
+    number = (uint32_t)graph->networks.count + 1;
+    return TLD_APPEND(graph->networks, (tld_network_history){.first_inference = TLD_NO_GUID}) &&
+                   tld_map_put(&graph->network_by_guid, network, number)
+               ? &graph->networks.at[number - 1]
+               : NULL;
 }
 
 static tld_status resolve_node(tld_graph *graph, size_t id)
@@ -227,8 +229,9 @@ static tld_status resolve_node(tld_graph *graph, size_t id)
     resolved->parent = parent;
     if (resolved->kind != TLD_WORD_WORKLOAD && resolved->kind != TLD_WORD_LAYER)
         resolved->origin = origin;
-    if (resolved->kind == TLD_WORD_NETWORK)
-        TLD_TRY(start_history(graph, resolved));
+    if (resolved->kind == TLD_WORD_NETWORK &&
+        !tld_find_history(graph, tld_node_guid(graph, resolved)))
+        return TLD_E_MEMORY;
     const bool structural = resolved->kind == TLD_WORD_NETWORK ||
                             resolved->kind == TLD_WORD_LAYER ||
                             resolved->kind == TLD_WORD_INFERENCE;

@@ -97,7 +97,8 @@ typedef struct tld_attribute {
 /* What the instalments so far have shown of a network. */
 typedef struct tld_network_history {
     uint64_t described_until; /* the offset of the next network or inference, or 0 */
-    uint32_t most_inner;      /* see inferences.c */
+    tld_guid first_inference;
+    uint32_t most_inner; /* see inferences.c */
     bool any_asynchronous;
     bool has_run;
     bool is_whole; /* an instalment's inferences showed that its description is */
@@ -159,7 +160,10 @@ static inline tld_guid tld_node_guid(const tld_graph *graph, const tld_node *nod
     return tld_unpack(&graph->ids, node->guid);
 }
 
-/* Of a network in a resolved graph. */
+/* Finds or starts one, which lasts until the next call. NULL without memory. */
+tld_network_history *tld_find_history(tld_graph *graph, tld_guid network);
+
+/* That of a network in a resolved graph. */
 static inline tld_network_history *tld_history_of(const tld_graph *graph, const tld_node *network)
 {
     return &graph->networks

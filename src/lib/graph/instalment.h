@@ -10,12 +10,8 @@
 
 #include "graph/populate.h"
 
-enum {
-    /* How many entities gather between two instalments: about 2 MB of stream. */
-    TLD_USUAL_INSTALMENT = 8192,
-    /* With TLD_KEEP_NOTHING, how many entities, or facts of one kind, may wait for more to come. */
-    TLD_MOST_WAITING = 32768
-};
+/* In bounded memory: how many entities, or facts of one kind, may wait for more to come. */
+#define TLD_MOST_WAITING 32768
 
 typedef enum tld_fate {
     TLD_STAYS,

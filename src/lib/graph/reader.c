@@ -158,15 +158,10 @@ static tld_status flush(void *user)
     return fill_profile(reader);
 }
 
-static size_t instalment_of(const tld_profile *profile)
-{
-    return profile->instalment ? profile->instalment : TLD_USUAL_INSTALMENT;
-}
-
 static tld_status pay_instalment(struct reader *reader, bool is_eager)
 {
     const tld_profile *profile = reader->profile;
-    const tld_patience patience = {instalment_of(profile) / 4, is_eager,
+    const tld_patience patience = {profile->instalment / 4, is_eager,
                                    profile->keeps == TLD_KEEP_NOTHING};
     reader->status = tld_pay_instalment(&reader->filling, &reader->graph, patience);
     reader->carried = tld_graph_load(&reader->graph);
@@ -188,7 +183,7 @@ static tld_status take_packet(void *user, const tld_packet *packet)
     if (reader->done)
         return TLD_E_INVALID;
     /* What is carried over is looked at again each time, so more of it makes instalments rarer. */
-    const size_t due = 2 * reader->carried + instalment_of(reader->profile);
+    const size_t due = 2 * reader->carried + reader->profile->instalment;
     return tld_graph_load(&reader->graph) < due ? TLD_OK : pay_instalment(reader, false);
 }
 

@@ -8,6 +8,7 @@ tld_profile *tld_profile_new(void)
     tld_profile *profile = calloc(1, sizeof *profile);
     if (profile) {
         profile->region_group = TLD_NONE;
+        profile->instalment = TLD_USUAL_INSTALMENT;
         profile->seed = tld_fresh_seed(profile);
     }
     return profile;

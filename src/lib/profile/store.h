@@ -89,6 +89,9 @@ static inline uint64_t tld_time_of(tld_duration duration)
     return (uint64_t)duration.high << 32 | duration.low;
 }
 
+/* As many entities as about 2 MB of stream hold: see graph/instalment.h. */
+#define TLD_USUAL_INSTALMENT 8192
+
 /* How much a profile keeps of the spans that it is given. */
 enum tld_keeping {
     TLD_KEEP_SPANS,
@@ -140,7 +143,7 @@ struct tld_profile {
     enum tld_keeping keeps;
     tld_watcher watcher;
     tld_watcher auditor; /* a second one, for the checks of the stream */
-    size_t instalment;   /* of a stream: how many entities to gather at a time; 0 for the usual */
+    size_t instalment;   /* of a stream: how many entities to gather at a time */
     bool is_for_details; /* so an importer takes a network that has no times too */
     bool finished;
 };

@@ -12,10 +12,10 @@
 #include "wire/layout.h"
 
 /*
- * How many of the latest GUIDs an audit in bounded memory is sure to remember: those of about 130
- * MB of stream. A packet that a thread holds back for longer than that passes for lost.
+ * An audit in bounded memory remembers this many GUIDs for each entity of an instalment: usually
+ * those of 130 MB of stream. A packet that a thread holds back for longer passes for lost.
  */
-#define HORIZON (UINT64_C(4) << 20)
+#define HORIZON UINT64_C(512)
 
 /* A GUID that was used before it was declared. */
 struct reference {
@@ -332,9 +332,10 @@ static tld_status take_instalment(void *user, const tld_profile *profile)
     TLD_TRY(list_starts(&gaps->starts, profile));
     /* The count may yet come back from its latest leap. */
     const tld_guid reached = gaps->next == gaps->leap.end + 1 ? gaps->leap.first : gaps->next;
-    if (reached < audit->guids.first_key * GUIDS_PER_WORD + HORIZON * 3 / 2)
+    const uint64_t horizon = HORIZON * profile->instalment;
+    if (reached < audit->guids.first_key * GUIDS_PER_WORD + horizon * 3 / 2)
         return TLD_OK;
-    const tld_guid end = reached - HORIZON;
+    const tld_guid end = reached - horizon;
     TLD_TRY(guid_gaps_settle(gaps, &audit->guids, end));
     TLD_TRY(report_up_to(audit, end));
     return guid_table_forget(&audit->guids, end) ? TLD_OK : TLD_E_MEMORY;

@@ -3,6 +3,7 @@
 #include "suites.h"
 
 #include "check/audit.h"
+#include "profile/store.h"
 
 static tld_status note_rule(void *user, const tld_problem *problem)
 {
@@ -83,8 +84,61 @@ START_TEST(passes_a_whole_capture)
 }
 END_TEST
 
+static tld_status note_problem(void *user, const tld_problem *problem)
+{
+    bytes_printf(user, "%s at %llu\n", problem->rule, (unsigned long long)problem->offset);
+    return TLD_OK;
+}
+
+/* Returns the problems, and stores whether a loss was known before the stream ended. */
+static bytes audit_keeping(const bytes *stream, enum tld_keeping keeps, bool *knew_of_loss)
+{
+    bytes problems = {0};
+    tld_parser *parser = tld_parser_new();
+    tld_profile *profile = tld_profile_new();
+    profile->keeps = keeps;
+    profile->instalment = keeps == TLD_KEEP_NOTHING ? 2 : TLD_USUAL_INSTALMENT;
+    struct audit *audit = audit_new((tld_problem_sink){note_problem, &problems}, profile);
+    ASSERT_OK(tld_profile_attach(profile, parser));
+    ASSERT_OK(audit_attach(audit, parser));
+    *knew_of_loss = false;
+    for (size_t at = 0; at < stream->size; at += 1000) {
+        ASSERT_OK(tld_parser_feed(parser, stream->data + at, TLD_MIN(stream->size - at, 1000)));
+        *knew_of_loss |= audit_missing_so_far(audit) > 0;
+    }
+    ASSERT_OK(tld_parser_finish(parser));
+    audit_free(audit);
+    tld_profile_free(profile);
+    tld_parser_free(parser);
+    return problems;
+}
+
+static const struct {
+    const char *capture;
+    bool has_loss;
+} endless[] = {
+    {"damaged/packets-lost", true},        {"armnn-20.08/convnet", false},
+    {"armnn-20.08/two-threads", false},    {"armnn-20.08/toggled", false},
+    {"armnn-20.08/activated-late", false}, {"armnn-23.08/x86-64/async-partial", false},
+};
+
+START_TEST(forgetting_old_guids_changes_no_finding)
+{
+    bytes stream = read_capture(endless[_i].capture, ".bin");
+    bool knew_of_loss;
+    bytes whole = audit_keeping(&stream, TLD_KEEP_SPANS, &knew_of_loss);
+    bytes bounded = audit_keeping(&stream, TLD_KEEP_NOTHING, &knew_of_loss);
+    ck_assert_str_eq(bytes_text(&bounded), bytes_text(&whole));
+    ck_assert_int_eq(whole.size > 0, endless[_i].has_loss);
+    ck_assert_int_eq(knew_of_loss, endless[_i].has_loss);
+    bytes_free(&stream);
+    bytes_free(&whole);
+    bytes_free(&bounded);
+}
+
 SUITE(audit)
 {
     ADD_CASES(tests, reports_what_breaks_a_rule, streams);
     ADD_CASES(tests, passes_a_whole_capture, whole_captures);
+    ADD_CASES(tests, forgetting_old_guids_changes_no_finding, endless);
 }
