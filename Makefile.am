@@ -2,7 +2,7 @@
 
 ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir)/src \
-	-I$(top_srcdir)/src/lib -I$(top_srcdir)/src/tool
+	-I$(top_srcdir)/src/lib -I$(top_srcdir)/src/tool -DPKGLIBDIR='"$(pkglibdir)"'
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 # A library exports only what the public headers declare, between their visibility pragmas.
 library_cflags = $(AM_CFLAGS) -fvisibility=hidden
@@ -22,6 +22,7 @@ EXTRA_DIST = LICENSE README.md captures dev docs scripts
 include include/local.mk
 include src/lib/local.mk
 include src/trace/local.mk
+include src/preload/local.mk
 include src/tool/local.mk
 include tests/local.mk
 include man/local.mk

@@ -10,7 +10,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
-# Only for tests/armnn; finding none is no error.
+# Only for src/preload and tests/armnn; finding none is no error.
 AC_PROG_CXX
 AC_SYS_LARGEFILE
 : "${ARFLAGS=cr}" "${AR_FLAGS=cr}"
@@ -73,6 +73,33 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AM_PATH_PYTHON([3.8], [], [:])
 AM_CONDITIONAL([HAVE_PYTHON], [test "$PYTHON" != :])
 
+# The libraries of record --inject. Both compilers are tried, since a cross build that has no C++
+# compiler of its own is given this machine's.
+AC_ARG_WITH([armnn], [AS_HELP_STRING([--with-armnn], [build record --inject (default: if found)])])
+AS_IF([test "$with_armnn" != no], [
+  AC_CACHE_CHECK([for the Arm NN to inject into], [tld_cv_preload], [
+    saved_LIBS=$LIBS
+    LIBS="-larmnn $LIBS"
+    AC_COMPUTE_INT([armnn_major], [ARMNN_MAJOR_VERSION], [#include <armnn/Version.hpp>],
+      [armnn_major=0])
+    AS_IF([test "$armnn_major" -ge 22], [
+      AC_LANG_PUSH([C++])
+      AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <armnn/ArmNN.hpp>]], [[armnn::IRuntime::Create({});]])],
+        [tld_cv_preload=libarmnn.so.$armnn_major], [tld_cv_preload=no])
+      AC_LANG_POP([C++])
+    ], [tld_cv_preload=no])
+    LIBS=$saved_LIBS
+  ])
+], [tld_cv_preload=no])
+AS_IF([test "$tld_cv_preload" != no], [preload_armnn=$tld_cv_preload],
+  [test "$with_armnn" = yes],
+  [AC_MSG_ERROR([--with-armnn was given, but there is no Arm NN 20.08 or later, or no C++ compiler])],
+  [preload_armnn= BUILT_WITHOUT="$BUILT_WITHOUT armnn"])
+AC_DEFINE_UNQUOTED([PRELOAD_ARMNN], ["$preload_armnn"],
+  [The soname of the Arm NN that record --inject is built for, or empty.])
+AM_CONDITIONAL([HAVE_PRELOAD], [test "$preload_armnn"])
+AC_SUBST([ARMNN_CPPFLAGS])
+
 # The end-to-end tests are skipped without Arm NN. Its backends are plug-ins, which only a run finds.
 AC_CACHE_CHECK([for Arm NN with the CpuRef backend], [tld_cv_armnn], [
   AC_LANG_PUSH([C++])
@@ -90,11 +117,12 @@ AS_IF([test "$tld_cv_armnn" = yes],
   [AC_DEFINE([HAVE_ARMNN], [1], [Define if tests/armnn can be built.])])
 AM_CONDITIONAL([HAVE_ARMNN], [test "$tld_cv_armnn" = yes])
 
-WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
--Wmissing-prototypes -Wformat=2 -Wvla -Wno-missing-field-initializers"
+warnings="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla \
+-Wno-missing-field-initializers"
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
-AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
-AC_SUBST([WARNING_CFLAGS])
+AS_IF([test "$enable_werror" = yes], [warnings="$warnings -Werror"])
+AC_SUBST([WARNING_CFLAGS], ["$warnings -Wstrict-prototypes -Wmissing-prototypes"])
+AC_SUBST([WARNING_CXXFLAGS], ["$warnings -Wmissing-declarations -Wold-style-cast"])
 
 AC_CONFIG_FILES([Makefile src/lib/libtldecode.pc src/trace/libtldecode-trace.pc])
 AC_OUTPUT

@@ -1,4 +1,5 @@
 libengines_a_SOURCES += \
 	%D%/chrome_events.c %D%/chrome_events.h \
 	%D%/clock.h \
-	%D%/descriptor.h
+	%D%/descriptor.h \
+	%D%/preload_notes.h

@@ -11,6 +11,7 @@
 #include "cli/diagnostics.h"
 #include "input/text.h"
 #include "record/child.h"
+#include "record/injection.h"
 #include "record/recorder.h"
 
 enum {
@@ -27,16 +28,18 @@ static void explain_silence(const struct record_settings *settings, unsigned oth
     else if (settings->tcp)
         say_error("nothing connected to %s; start the relay on the board, and then the application",
                   settings->address);
+    else if (settings->environment)
+        say_error("nothing connected to %s", settings->address);
     else
-        say_error("nothing connected to %s; the application must set m_EnableProfiling and not "
-                  "m_FileOnly in m_ProfilingOptions, start after the recorder, and share its "
-                  "network namespace",
+        say_error("nothing connected to %s; try --inject -- COMMAND, which turns profiling on. "
+                  "Otherwise the application must set m_EnableProfiling and not m_FileOnly in "
+                  "m_ProfilingOptions, start after the recorder, and share its network namespace",
                   settings->address);
 }
 
 /* Arm NN sends what it still holds when its runtime is destroyed, and the stream has no end mark.
  */
-static void explain_failure(int status)
+static void explain_failure(int status, bool injected)
 {
     const int signal_number = status - SIGNALLED;
     if (signal_number > 0 && signal_number < NSIG)
@@ -44,10 +47,10 @@ static void explain_failure(int status)
                   signal_number, strsignal(signal_number));
     else
         say_error("the command failed with status %d, so the capture may lack its end", status);
-    if (signal_number == SIGABRT)
+    if (signal_number == SIGABRT && !injected)
         say_error("a likely cause of an abort is BufferExhaustion, which Arm NN throws when its "
                   "own sending thread falls behind; if the command's output names it, pause "
-                  "between inferences, or leave that thread a free core");
+                  "between inferences, or record with --inject");
 }
 
 /* Says what is missing, or else what was checked. Returns whether anything counts as lost. */
@@ -55,7 +58,7 @@ static bool sum_up(const struct record_settings *settings, const struct record_r
 {
     const struct totals *totals = &result->totals;
     if (result->child_status != 0)
-        explain_failure(result->child_status);
+        explain_failure(result->child_status, settings->environment != NULL);
     if (result->other_users > 0)
         say("not recorded: %u application%s of other users", result->other_users,
             tld_plural(result->other_users));
@@ -147,10 +150,16 @@ static int run(const struct options *options)
         settings.address = "gatord_namespace";
     if (port)
         refuse_options(options, TAKES(SOCKET), "--listen");
+    if (options->given & TAKES(INJECT) && !settings.command)
+        die("--inject needs a command to start, after --");
     tld_arena names = {0};
     read_plan(&settings.plan, &names, options);
 
     struct error error;
+    struct injection injection = {0};
+    if (options->given & TAKES(INJECT))
+        must_accept(injection_prepare(&injection, &error), &error);
+    settings.environment = injection.environment;
     (void)signal(SIGPIPE, SIG_IGN); /* a closed stderr does not change the exit status */
     hold_messages_if_blocked(true);
     const tld_status status = record(&settings, &result, &error);
@@ -160,7 +169,11 @@ static int run(const struct options *options)
     free(settings.plan.counters.at);
     script_free(&settings.plan.script);
     must_accept(status, &error);
-    return conclude(&settings, &result);
+    if (!result.spawn_error && !result.output_failed)
+        injection_explain(&injection, result.totals.recorded > 0, &settings.notices);
+    const int exit_status = conclude(&settings, &result);
+    injection_free(&injection);
+    return exit_status;
 }
 
 const struct command record_command = {
@@ -170,6 +183,6 @@ const struct command record_command = {
     .least_operands = 0,
     .most_operands = INT_MAX,
     .options = COMMON_OPTIONS | TAKES(SOCKET) | TAKES(LISTEN) | TAKES(ANY_USER) | TAKES(COUNTERS) |
-               TAKES(PERIOD) | TAKES(SCRIPT) | TAKES(DURATION) | TAKES(FORCE),
+               TAKES(PERIOD) | TAKES(SCRIPT) | TAKES(DURATION) | TAKES(FORCE) | TAKES(INJECT),
     .run = run,
 };

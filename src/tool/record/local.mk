@@ -3,6 +3,7 @@ libengines_a_SOURCES += \
 	%D%/child.c %D%/child.h \
 	%D%/control.c %D%/control.h \
 	%D%/destinations.c %D%/destinations.h \
+	%D%/injection.c %D%/injection.h \
 	%D%/inspection.c %D%/inspection.h \
 	%D%/listener.c %D%/listener.h \
 	%D%/notice.h \

@@ -1,0 +1,23 @@
+/* What the preloaded library tells the recorder that started it: a datagram for each note. */
+#ifndef TLD_COMMON_PRELOAD_NOTES_H
+#define TLD_COMMON_PRELOAD_NOTES_H
+
+/* Holds the name of the abstract socket that takes the notes. */
+#define NOTES_VARIABLE "TLDECODE_INJECT"
+
+/* A note is one of these letters, and for some a text. */
+enum note {
+    NOTE_INJECTED = 'i',
+    NOTE_OTHER_ARMNN = 'o',  /* the path of the library that holds it */
+    NOTE_NO_ADAPTER = 'a',   /* why it cannot be loaded */
+    NOTE_OWN_HANDLERS = 'h', /* the application consumes the stream itself */
+    NOTE_SMALL_POOL = 'p',
+    NOTE_HELD_UP = 'w',
+    NOTE_UNDESCRIBED = 'd', /* what Arm NN threw */
+};
+
+enum {
+    LONGEST_NOTE = 512
+};
+
+#endif

@@ -1,0 +1,175 @@
+// A real Arm NN application that creates its runtime with the default options.
+#include <armnn/ArmNN.hpp>
+
+#include <chrono>
+#include <cstdlib>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace
+{
+
+const char *const usage = R"(usage: plain [OPTION...]
+Run a network whose layers are input, conv1, conv2, ... and output. Each convolution is 3 x 3,
+from 8 channels to 8. Later releases of Arm NN add a layer of weights for each: weights1, ...
+
+  --layers N      how many, counting the input and the output (5)
+  --inferences N  how many (10)
+  --pause US      microseconds after each (0)
+  --side N        the height and width of the image (8)
+  --heavy NAME    make that convolution 3 x 9, which is three times the work
+  --abandon       exit without destroying the runtime
+)";
+
+struct Options {
+    unsigned long layers = 5;
+    unsigned long inferences = 10;
+    std::chrono::microseconds pause{0};
+    unsigned side = 8;
+    std::string heavy;
+    bool abandon = false;
+};
+
+constexpr armnn::LayerBindingId binding = 0;
+constexpr unsigned channels = 8;
+constexpr unsigned kernel_height = 3;
+
+Options parse(const std::vector<std::string> &words)
+{
+    Options options;
+    for (size_t i = 0; i < words.size(); i++) {
+        const std::string &word = words[i];
+        const bool has_value = i + 1 < words.size();
+        if (word == "--layers" && has_value)
+            options.layers = std::stoul(words[++i]);
+        else if (word == "--inferences" && has_value)
+            options.inferences = std::stoul(words[++i]);
+        else if (word == "--pause" && has_value)
+            options.pause = std::chrono::microseconds(std::stoul(words[++i]));
+        else if (word == "--side" && has_value)
+            options.side = static_cast<unsigned>(std::stoul(words[++i]));
+        else if (word == "--heavy" && has_value)
+            options.heavy = words[++i];
+        else if (word == "--abandon")
+            options.abandon = true;
+        else
+            throw std::invalid_argument(usage);
+    }
+    if (options.layers < 3)
+        throw std::invalid_argument("a network has at least 3 layers");
+    return options;
+}
+
+// Later releases refuse weights and inputs that are not marked so. The mark came with 21.08.
+armnn::TensorInfo constant(armnn::TensorInfo info)
+{
+#if ARMNN_MAJOR_VERSION >= 26
+    info.SetConstant();
+#endif
+    return info;
+}
+
+// Weights that copy the image: the middle of the kernel takes each channel to itself.
+std::vector<float> identity(unsigned kernel_width)
+{
+    const size_t area = kernel_height * kernel_width;
+    std::vector<float> weights(channels * area * channels);
+    for (size_t channel = 0; channel < channels; channel++)
+        weights[(channel * area + area / 2) * channels + channel] = 1;
+    return weights;
+}
+
+armnn::IConnectableLayer *add_convolution(armnn::INetwork &network, const Options &options,
+                                          unsigned long number)
+{
+    const std::string name = "conv" + std::to_string(number);
+    const unsigned kernel_width = name == options.heavy ? 9 : 3;
+    const std::vector<float> values = identity(kernel_width);
+    const armnn::ConstTensor weights(
+        constant({{channels, kernel_height, kernel_width, channels}, armnn::DataType::Float32}),
+        values);
+
+    armnn::Convolution2dDescriptor descriptor;
+    descriptor.m_DataLayout = armnn::DataLayout::NHWC;
+    descriptor.m_StrideX = descriptor.m_StrideY = 1;
+    descriptor.m_PadTop = descriptor.m_PadBottom = kernel_height / 2;
+    descriptor.m_PadLeft = descriptor.m_PadRight = kernel_width / 2;
+#if ARMNN_MAJOR_VERSION >= 29
+    auto *layer = network.AddConvolution2dLayer(descriptor, name.c_str());
+    auto *source = network.AddConstantLayer(weights, ("weights" + std::to_string(number)).c_str());
+    source->GetOutputSlot(0).SetTensorInfo(weights.GetInfo());
+    source->GetOutputSlot(0).Connect(layer->GetInputSlot(1));
+    return layer;
+#else
+    return network.AddConvolution2dLayer(descriptor, weights, armnn::EmptyOptional(), name.c_str());
+#endif
+}
+
+armnn::TensorInfo image_info(const Options &options)
+{
+    return {{1, options.side, options.side, channels}, armnn::DataType::Float32};
+}
+
+armnn::INetworkPtr build(const Options &options)
+{
+    armnn::INetworkPtr network = armnn::INetwork::Create();
+    armnn::IConnectableLayer *last = network->AddInputLayer(binding, "input");
+    const auto append = [&](armnn::IConnectableLayer *layer) {
+        last->GetOutputSlot(0).SetTensorInfo(image_info(options));
+        last->GetOutputSlot(0).Connect(layer->GetInputSlot(0));
+        last = layer;
+    };
+    for (unsigned long i = 1; i < options.layers - 1; i++)
+        append(add_convolution(*network, options, i));
+    append(network->AddOutputLayer(binding, "output"));
+    return network;
+}
+
+armnn::NetworkId load(armnn::IRuntime &runtime, const armnn::INetwork &network)
+{
+    auto optimized = armnn::Optimize(network, {armnn::Compute::CpuRef}, runtime.GetDeviceSpec());
+    armnn::NetworkId id = 0;
+    std::string error;
+    if (runtime.LoadNetwork(id, std::move(optimized), error) != armnn::Status::Success)
+        throw std::runtime_error(error);
+    return id;
+}
+
+void infer(armnn::IRuntime &runtime, armnn::NetworkId id, const armnn::TensorInfo &info)
+{
+    const std::vector<float> input(info.GetNumElements(), 2);
+    std::vector<float> output(input.size());
+    runtime.EnqueueWorkload(id, {{binding, {constant(info), input.data()}}},
+                            {{binding, {info, output.data()}}});
+    if (output != input)
+        throw std::runtime_error("an inference gave the wrong answer");
+}
+
+void run(const Options &options)
+{
+    const armnn::IRuntimePtr runtime = armnn::IRuntime::Create({});
+    const armnn::NetworkId id = load(*runtime, *build(options));
+    for (unsigned long i = 0; i < options.inferences; i++) {
+        infer(*runtime, id, image_info(options));
+        std::this_thread::sleep_for(options.pause);
+    }
+    std::cout << "finished\n";
+    if (options.abandon)
+        std::exit(0);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    try {
+        run(parse({argv + 1, argv + argc}));
+    } catch (const std::exception &error) {
+        std::cerr << "plain: " << error.what() << '\n';
+        return 1;
+    }
+    return 0;
+}
