@@ -150,7 +150,7 @@ static tld_status retire(tld_filling *filling, tld_graph *graph, struct rest *re
     TLD_TRY(tld_populate_part(filling, graph));
     TLD_TRY(put_back(rest, graph, base));
     tld_profile *profile = filling->profile;
-    return profile->keeps == TLD_KEEP_SPANS ? TLD_OK : tld_settle_spans(profile);
+    return profile->keeps == TLD_KEEP_SPANS ? TLD_OK : tld_settle_spans(profile, false);
 }
 
 /* Facts that have waited this long for their other half have lost it. */

@@ -13,8 +13,8 @@ static tld_status report_network(tld_profile *profile, const tld_network *networ
 
     char missing[TLD_MESSAGE_SIZE / 2];
     const char *consequence = missing;
-    if (profile->keeps == TLD_KEEP_NOTHING)
-        consequence = "those are missing";
+    if (profile->has_dropped)
+        consequence = "those will be missing";
     else if (network->latency.count > 0)
         consequence = "the latency shown is that of the others, and totals and shares understate "
                       "the layers that are missing from these";

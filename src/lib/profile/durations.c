@@ -48,23 +48,28 @@ static void drop_inferences(tld_profile *profile)
         network->inference_count = 0;
     }
     profile->inferences.count = profile->spans.count = 0;
+    profile->has_dropped = true;
     if (profile->threads.count > MOST_IDLE_THREADS) {
         profile->threads.count = 0;
         tld_map_free(&profile->thread_by_id);
     }
 }
 
-tld_status tld_settle_spans(tld_profile *profile)
+static tld_status show_to_watchers(const tld_profile *profile)
+{
+    if (profile->auditor.fn)
+        TLD_TRY(profile->auditor.fn(profile->auditor.user, profile));
+    return profile->watcher.fn ? profile->watcher.fn(profile->watcher.user, profile) : TLD_OK;
+}
+
+tld_status tld_settle_spans(tld_profile *profile, bool is_last)
 {
     profile->settled_spans += profile->spans.count;
     TLD_TRY(tld_measure_overhead(profile, (tld_id)profile->settled_inferences));
-    if (profile->keeps == TLD_KEEP_NOTHING) {
-        if (profile->auditor.fn)
-            TLD_TRY(profile->auditor.fn(profile->auditor.user, profile));
-        if (profile->watcher.fn)
-            TLD_TRY(profile->watcher.fn(profile->watcher.user, profile));
+    if (profile->keeps == TLD_KEEP_NOTHING)
+        TLD_TRY(show_to_watchers(profile));
+    if (profile->keeps == TLD_KEEP_NOTHING && !is_last)
         drop_inferences(profile);
-    }
     TLD_TRY(file_spans(profile));
     profile->settled_inferences = profile->inferences.count;
     if (profile->keeps != TLD_KEEP_SPANS)

@@ -82,7 +82,7 @@ tld_status tld_finish_amended(tld_profile *profile, uint64_t skip, tld_amend_fn 
         return TLD_E_INVALID;
     if (profile->source.user)
         TLD_TRY(profile->source.flush(profile->source.user));
-    TLD_TRY(tld_settle_spans(profile));
+    TLD_TRY(tld_settle_spans(profile, true));
     TLD_TRY(tld_arrange(profile, skip));
     TLD_TRY(tld_name_operators(profile));
     if (amend)
@@ -92,7 +92,7 @@ tld_status tld_finish_amended(tld_profile *profile, uint64_t skip, tld_amend_fn 
     TLD_TRY(tld_measure(profile));
     TLD_TRY(tld_measure_stages(profile));
     TLD_TRY(tld_report_asynchronous(profile));
-    if (profile->keeps != TLD_KEEP_NOTHING)
+    if (!profile->has_dropped)
         TLD_TRY(tld_advise(profile));
     profile->finished = true;
     return TLD_OK;

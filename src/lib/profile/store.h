@@ -144,6 +144,7 @@ struct tld_profile {
     tld_watcher watcher;
     tld_watcher auditor; /* a second one, for the checks of the stream */
     size_t instalment;   /* of a stream: how many entities to gather at a time */
+    bool has_dropped; /* some inferences, so its statistics are only of the last instalment */
     bool is_for_details; /* so an importer takes a network that has no times too */
     bool finished;
 };
@@ -292,7 +293,7 @@ static inline void tld_count_outcome(tld_network *network, const tld_inference *
  * inferences so far must have all their spans. A profile that keeps its spans has this done once,
  * when it is finished. Errors: TLD_E_MEMORY; what a watcher returned.
  */
-tld_status tld_settle_spans(tld_profile *profile);
+tld_status tld_settle_spans(tld_profile *profile, bool is_last);
 
 /*
  * Between two feeds of the parser: hands the watcher every inference that is complete, without
