@@ -2,6 +2,8 @@
 
 FOLDER holds a folder of equal runs for each network. A catch is exit status 1 with a planted layer
 `slower`. In brackets is how often a planted layer was `slower` or at least `inconclusive`.
+
+With --run it scores `diff --run` instead, on commands that replay those runs.
 """
 
 from __future__ import annotations
@@ -12,9 +14,11 @@ import json
 import lzma
 import os
 import random
+import shlex
 import subprocess
 import sys
 import tempfile
+import uuid
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
@@ -23,6 +27,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
+REPLAY = ROOT / "tests/cli/replay.py"
 sys.path.append(str(ROOT / "tests/cli"))
 from planting import scaled  # type: ignore
 
@@ -89,15 +94,9 @@ def choose_splits(runs: int, size: int, count: int, seed: int) -> list[Split]:
     return [(draw[:size], draw[size:]) for draw in draws]
 
 
-def compare(tool: str, network: Network, case: str, split: Split) -> Outcome:
-    with tempfile.TemporaryDirectory() as scratch:
-        sides = [Path(scratch, "base"), Path(scratch, "new")]
-        for side, runs, numbers in zip(sides, (network.runs[EQUAL], network.runs[case]), split):
-            side.mkdir()
-            for number in numbers:
-                (side / f"{number}.bin").symlink_to(runs[number])
-        options = ["--fail-on", "structure,layer", "-t", "layers", "--columns", "layer,verdict"]
-        result = subprocess.run([tool, "diff", *options, "-f", "json", *sides], capture_output=True)
+def outcome_of(command: list[str | Path], network: Network, case: str) -> Outcome:
+    tables = ["-t", "layers", "--columns", "layer,verdict", "-f", "json"]
+    result = subprocess.run([*command, *tables], capture_output=True)
     if result.returncode not in (0, 1):
         sys.exit(f"diff ended with status {result.returncode}: {result.stderr.decode()}")
     failed = result.returncode == 1
@@ -109,6 +108,30 @@ def compare(tool: str, network: Network, case: str, split: Split) -> Outcome:
     return Outcome(failed and "slower" in verdicts, bool(verdicts & {"slower", "inconclusive"}))
 
 
+def compare(tool: str, network: Network, case: str, split: Split) -> Outcome:
+    with tempfile.TemporaryDirectory() as scratch:
+        sides = [Path(scratch, "base"), Path(scratch, "new")]
+        for side, runs, numbers in zip(sides, (network.runs[EQUAL], network.runs[case]), split):
+            side.mkdir()
+            for number in numbers:
+                (side / f"{number}.bin").symlink_to(runs[number])
+        return outcome_of([tool, "diff", "--fail-on", "structure,layer", *sides], network, case)
+
+
+def replay(tool: str, gates: str, network: Network, case: str, split: Split) -> tuple[Outcome, int]:
+    """What `diff --run` makes of commands that send these runs, and how many a side it takes."""
+    name = f"tldecode-bench-{uuid.uuid4().hex}"
+    with tempfile.TemporaryDirectory() as scratch:
+        commands = []
+        for side, runs, numbers in zip("ab", (network.runs[EQUAL], network.runs[case]), split):
+            queue = Path(scratch, side)
+            queue.write_text("".join(f"{runs[number]}\n" for number in numbers))
+            commands.append(shlex.join([sys.executable, "-IS", str(REPLAY), name, str(queue)]))
+        options = ["--socket", name, "--fail-on", gates, "--max-runs", str(len(split[0]))]
+        command: list[str | Path] = [tool, "diff", "--run", *options, "--keep", scratch, *commands]
+        return outcome_of(command, network, case), len(list(Path(scratch, "new").iterdir()))
+
+
 def score(case: str, outcomes: list[Outcome], target: int | None) -> str:
     failed, suspected = (100 * sum(column) / len(outcomes) for column in zip(*outcomes))
     missed = target is not None and (failed > target if case == EQUAL else failed < target)
@@ -117,7 +140,7 @@ def score(case: str, outcomes: list[Outcome], target: int | None) -> str:
 
 
 def print_row(title: str, cells: list[str]) -> None:
-    print(f"{title:12}{''.join(f'{cell:22}' for cell in cells)}".rstrip(), flush=True)
+    print(f"{title:14}{''.join(f'{cell:22}' for cell in cells)}".rstrip(), flush=True)
 
 
 def print_table(tool: str, networks: list[Network], size: int, count: int, seed: int) -> None:
@@ -139,6 +162,24 @@ def print_table(tool: str, networks: list[Network], size: int, count: int, seed:
     print_row("overall", [score(case, overall[case], targets.get(case)) for case in CASES])
 
 
+def print_replays(tool: str, gates: str, networks: list[Network], count: int, seed: int) -> None:
+    most = min(len(network.runs[EQUAL]) for network in networks) // 2
+    print(f"\n--run --max-runs {most} --fail-on {gates}, {count} splits of each network")
+    print("Each regression gets a tenth as many.")
+    print_row("", ["", "mean runs a side", "went past four"])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for case in CASES:
+            results: list[tuple[Outcome, int]] = []
+            for network in networks:
+                share = count if case == EQUAL else max(count // 10, 1)
+                splits = choose_splits(len(network.runs[EQUAL]), most, share, seed)
+                results += pool.map(partial(replay, tool, gates, network, case), splits)
+            verdicts = score(case, [outcome for outcome, _ in results], TARGETS[4][case])
+            runs = [runs for _, runs in results]
+            longer = 100 * sum(number > 4 for number in runs) / len(runs)
+            print_row(case, [verdicts, f"{sum(runs) / len(runs):.2f}", f"{longer:.1f} %"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench --verdicts", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "captures/noise")
@@ -146,6 +187,9 @@ def main() -> None:
     parser.add_argument("--splits", type=int, default=120, help="of several runs a side")
     parser.add_argument("--pairs", type=int, default=240, help="of single runs")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--run", nargs="?", const="structure,layer", metavar="GATES", help="score diff --run"
+    )
     arguments = parser.parse_args()
     folders = sorted(path for path in arguments.folder.glob("*") if path.is_dir())
     if not folders:
@@ -154,6 +198,9 @@ def main() -> None:
     print("Caught: a planted layer is slower. In brackets: it is at least inconclusive.")
     with tempfile.TemporaryDirectory() as scratch:
         networks = [prepare(folder, Path(scratch)) for folder in folders]
+        if arguments.run:
+            print_replays(arguments.tool, arguments.run, networks, arguments.splits, arguments.seed)
+            return
         for size, count in ((4, arguments.splits), (1, arguments.pairs)):
             if count > 0:
                 print_table(arguments.tool, networks, size, count, arguments.seed)

@@ -8,6 +8,7 @@ cli_tests = \
 	tests/cli/test_damage.py \
 	tests/cli/test_details.py \
 	tests/cli/test_diff.py \
+	tests/cli/test_diff_run.py \
 	tests/cli/test_dump.py \
 	tests/cli/test_errors.py \
 	tests/cli/test_export.py \
@@ -44,6 +45,7 @@ TESTS += $(cli_tests)
 endif
 EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py \
 	tests/cli/helptext.py tests/cli/readers.py tests/cli/streams.py tests/cli/traffic.py \
-	tests/cli/browser.py tests/cli/pages.py tests/cli/planting.py tests/cli/terminal.py
+	tests/cli/browser.py tests/cli/pages.py tests/cli/planting.py tests/cli/terminal.py \
+	tests/cli/replay.py
 # It reads gigabytes to prove a point about 32 bits, so only `./dev cross armhf` runs it.
 EXTRA_DIST += tests/cli/test_large.py

@@ -1,7 +1,8 @@
-/* tldecode diff: what changed between two runs, or two folders of them. */
+/* tldecode diff: what changed between two runs, two folders of them, or two commands. */
 #include "cli/diagnostics.h"
 #include "cli/output.h"
 #include "cli/printout.h"
+#include "cli/rounds.h"
 #include "cli/run_reader.h"
 #include "compare/verdict.h"
 
@@ -87,33 +88,55 @@ static void point_out_uneven(const struct diff *diff)
     for (int side = 0; side < SIDES; side++) {
         const size_t run = diff->comparison.figures[side].first_uneven;
         if (run > 0)
-            say_error("%s: is no repeat of the first run in its folder: its layers differ",
+            say_error("%s: is no repeat of the first run of its side: its layers differ",
                       diff->sides[side].runs[run].file);
     }
 }
 
-static int run(const struct options *options)
+static void check_capture_options(const struct options *options)
 {
+    refuse_options(options, RUN_OPTIONS, "diff, unless with --run");
     if (strcmp(options->operands[0], "-") == 0 && strcmp(options->operands[1], "-") == 0)
         die("only one side can be standard input");
+}
+
+/* Returns false if a capture could not be read. */
+static bool compare_captures(struct diff *diff, struct run_list *list,
+                             const struct options *options, double threshold)
+{
+    read_runs(list, options->operands[SIDE_BASE], options);
+    const size_t base_runs = list->runs.count;
+    read_runs(list, options->operands[SIDE_NEW], options);
+    if (list->status == STATUS_TROUBLE)
+        return false;
+    diff->sides[SIDE_BASE] = (struct side){list->runs.at, base_runs};
+    diff->sides[SIDE_NEW] = (struct side){list->runs.at + base_runs, list->runs.count - base_runs};
+    diff->damaged = list->notes.has_error;
+    must(diff_conclude(diff, threshold));
+    return true;
+}
+
+static int run(const struct options *options)
+{
+    const bool records = options->given & TAKES(RUN);
     const double threshold = chosen_threshold(options);
     struct diff diff = {.gates = chosen_gates(options),
                         .is_strict = options->given & TAKES(FAIL_ON)};
+    struct rounds rounds;
+    if (records)
+        rounds_prepare(&rounds, options);
+    else
+        check_capture_options(options);
     struct printout printout;
     printout_start(&printout, options);
 
     struct run_list list = {0};
-    read_runs(&list, options->operands[SIDE_BASE], options);
-    const size_t base_runs = list.runs.count;
-    read_runs(&list, options->operands[SIDE_NEW], options);
-    must(problem_log_sum_up(&list.notes));
-    printout.results.notes = &list.notes;
-    int status = list.status;
-    if (status != STATUS_TROUBLE) {
-        diff.sides[SIDE_BASE] = (struct side){list.runs.at, base_runs};
-        diff.sides[SIDE_NEW] = (struct side){list.runs.at + base_runs, list.runs.count - base_runs};
-        diff.damaged = list.notes.has_error;
-        must(diff_conclude(&diff, threshold));
+    int status = STATUS_TROUBLE;
+    if (records)
+        compare_commands(&diff, &list, &rounds, threshold);
+    if (records || compare_captures(&diff, &list, options, threshold)) {
+        must(problem_log_sum_up(&list.notes));
+        printout.results.notes = &list.notes;
         point_out_uneven(&diff);
         print(&printout, &diff);
         status = failed_gates(&diff) ? STATUS_FAILED : STATUS_FINE;
@@ -131,6 +154,6 @@ const struct command diff_command = {
     .least_operands = 2,
     .most_operands = 2,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS | TAKES(SKIP) | TAKES(THRESHOLD) |
-               TAKES(FAIL_ON),
+               TAKES(FAIL_ON) | RUN_OPTIONS,
     .run = run,
 };

@@ -17,9 +17,13 @@ tldecode_SOURCES += \
 	%D%/reading.c %D%/reading.h \
 	%D%/record.c \
 	%D%/report.c \
+	%D%/rounds.c %D%/rounds.h \
+	%D%/run_folder.c %D%/run_folder.h \
 	%D%/run_reader.c %D%/run_reader.h \
 	%D%/show.c \
-	%D%/trend.c
+	%D%/supervisor.c %D%/supervisor.h \
+	%D%/trend.c \
+	%D%/trial.c %D%/trial.h
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = %D%/completion/tldecode

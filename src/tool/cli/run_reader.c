@@ -22,6 +22,11 @@ double chosen_threshold(const struct options *options)
     return percent / 100;
 }
 
+uint64_t chosen_skip(const struct options *options)
+{
+    return option_number(options, OPTION_SKIP, 0, UINT64_MAX, 1);
+}
+
 /* Whatever bears on the verdict goes into the output, with the name of its file. */
 static void keep_notes(struct problem_log *notes, const struct capture *capture)
 {
@@ -38,12 +43,11 @@ static void keep_notes(struct problem_log *notes, const struct capture *capture)
     }
 }
 
-static void add_run(const struct reader *reader, const struct capture *capture)
+void run_list_add(struct run_list *list, const struct capture *capture, uint64_t skip)
 {
-    struct run_list *list = reader->list;
     struct run_times run;
     keep_notes(&list->notes, capture);
-    must(run_times_measure(&run, capture->runs.at[0]->profile, reader->skip));
+    must(run_times_measure(&run, capture->runs.at[0]->profile, skip));
     capture->runs.at[0]->profile = NULL;
     run.file = must_have(tld_arena_string(&list->files, capture->name));
     must(TLD_APPEND(list->runs, run) ? TLD_OK : TLD_E_MEMORY);
@@ -57,7 +61,7 @@ static tld_status read_run(void *user, const char *path)
     struct capture capture;
     const int status = read_capture(&capture, path, &reader->request);
     if (status != STATUS_TROUBLE)
-        add_run(reader, &capture);
+        run_list_add(reader->list, &capture, reader->skip);
     reader->list->status = TLD_MAX(reader->list->status, status);
     capture_free(&capture);
     return TLD_OK;
@@ -65,8 +69,7 @@ static tld_status read_run(void *user, const char *path)
 
 void read_runs(struct run_list *list, const char *path, const struct options *options)
 {
-    struct reader reader = {list, request_from(options, NEED_PROFILE | NEED_SPANS),
-                            option_number(options, OPTION_SKIP, 0, UINT64_MAX, 1)};
+    struct reader reader = {list, request_from(options, RUN_NEEDS), chosen_skip(options)};
     reader.request.skip = 0;
     const size_t before = list->runs.count;
     struct error error;

@@ -4,7 +4,10 @@
 
 #include "cli/options.h"
 #include "compare/runs.h"
-#include "load/problem_log.h"
+#include "load/loader.h"
+
+/* What a capture must be loaded with, to give a run. */
+#define RUN_NEEDS (NEED_PROFILE | NEED_SPANS)
 
 /* All zero is empty. */
 struct run_list {
@@ -19,9 +22,13 @@ struct run_list {
  * say. A file that cannot be read is reported, and shows in `list->status`.
  */
 void read_runs(struct run_list *list, const char *path, const struct options *options);
+
+/* Appends the run of a capture that is already loaded, and takes over its profile. */
+void run_list_add(struct run_list *list, const struct capture *capture, uint64_t skip);
 void run_list_free(struct run_list *list);
 
 /* That of --threshold, as a fraction. */
 double chosen_threshold(const struct options *options);
+uint64_t chosen_skip(const struct options *options);
 
 #endif

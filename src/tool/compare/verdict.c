@@ -152,6 +152,11 @@ static bool has_slower_layer(const struct diff *diff, uint32_t network)
     return false;
 }
 
+static bool has_enough_runs(const struct diff *diff)
+{
+    return TLD_MIN(diff->sides[SIDE_BASE].count, diff->sides[SIDE_NEW].count) >= ENOUGH_RUNS;
+}
+
 static void find_overall(struct diff *diff, const struct judgement *network)
 {
     if (network->timing != VERDICT_SLOWER && network->timing != VERDICT_FASTER)
@@ -161,13 +166,13 @@ static void find_overall(struct diff *diff, const struct judgement *network)
                           network->drift - 1 > (network->ratio - 1) / 2 &&
                           !has_slower_layer(diff, network->network);
     add_finding(diff, network->timing == VERDICT_SLOWER ? GATE_OVERALL : GATE_COUNT,
-                network->network, NULL, "%s is %s: %s, %.2f times%s", whole_of(network),
+                network->network, NULL, "%s is %s: %s, %.2f times%s%s", whole_of(network),
                 verdict_name(network->timing), times_text(network).text, network->ratio,
                 together
                     ? ". Most layers moved together, and a noisy machine looks the same: gate on "
-                      "layers alone with --fail-on structure,layer, or compare folders of "
-                      "repeated runs"
-                    : "");
+                      "layers alone with --fail-on structure,layer"
+                    : "",
+                together && !has_enough_runs(diff) ? ", or compare folders of repeated runs" : "");
 }
 
 static void doubt_overall(struct diff *diff, const struct judgement *network)
@@ -186,7 +191,8 @@ static void doubt_overall(struct diff *diff, const struct judgement *network)
                          "failed or were asynchronous"
                    : network->reason == REASON_TOO_FEW
                        ? "there are too few samples, so run it about ten times a side"
-                       : "noise could explain that, so repeat the runs");
+                   : has_enough_runs(diff) ? "noise could explain that, so try a quieter machine"
+                                           : "noise could explain that, so repeat the runs");
     /* With too few inferences for the latency, there are too few for any layer. */
     const bool is_all_unjudged = network->reason == REASON_TOO_FEW;
     const bool is_grave = diff->is_strict || network->ratio > WIDEST_DRIFT;
@@ -283,10 +289,10 @@ static void find_doubts(struct diff *diff)
     struct name_list names;
     char text[sizeof names.text + TLD_MESSAGE_SIZE];
     if (name_layers(diff, is_suspect, &names)) {
-        (void)snprintf(text, sizeof text,
-                       "inconclusive, but may be slower: %s; repeat the runs, about four a side, "
-                       "and compare the folders",
-                       names.text);
+        (void)snprintf(text, sizeof text, "inconclusive, but may be slower: %s; %s", names.text,
+                       has_enough_runs(diff)
+                           ? "longer runs or a quieter machine may settle it"
+                           : "repeat the runs, about four a side, and compare the folders");
         add_doubt(diff, diff->is_strict && heeds(diff, GATE_LAYER), 0, text);
     }
     for (size_t i = 0; i < diff->comparison.networks.count; i++)
@@ -317,7 +323,7 @@ tld_status diff_conclude(struct diff *diff, double threshold)
     if (diff->comparison.figures[SIDE_BASE].first_uneven ||
         diff->comparison.figures[SIDE_NEW].first_uneven)
         add_finding(diff, GATE_STRUCTURE, 0, NULL,
-                    "the runs in one folder differ from each other in structure");
+                    "the runs of one side differ from each other in structure");
     TLD_TRY(list_changes(&diff->comparison.match, take_change, diff));
     find_empty_networks(diff);
     find_counts(diff);
@@ -349,4 +355,23 @@ unsigned failed_gates(const struct diff *diff)
         if (finding_fails(diff, &diff->findings.at[i]))
             failed |= 1U << diff->findings.at[i].gate;
     return failed;
+}
+
+static bool has_suspect(const judgement_list *judgements)
+{
+    for (size_t i = 0; i < judgements->count; i++)
+        if (judgements->at[i].is_suspect)
+            return true;
+    return false;
+}
+
+bool diff_is_settled(const struct diff *diff)
+{
+    const unsigned timed = 1U << GATE_LAYER | 1U << GATE_OVERALL | 1U << GATE_INCONCLUSIVE;
+    const unsigned failed = failed_gates(diff);
+    if (failed & ~(1U << GATE_INCONCLUSIVE) || !(diff->gates & timed))
+        return true;
+    return !failed && judged_any_timing(diff) &&
+           !(heeds(diff, GATE_LAYER) && has_suspect(&diff->comparison.layers)) &&
+           !(heeds(diff, GATE_OVERALL) && has_suspect(&diff->comparison.networks));
 }

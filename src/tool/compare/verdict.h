@@ -16,6 +16,11 @@ enum gate {
     GATE_COUNT
 };
 
+/* With fewer runs a side than this, one noisy run can decide a verdict. */
+enum {
+    ENOUGH_RUNS = 4
+};
+
 /* Something to tell, in a sentence. */
 struct diff_finding {
     enum gate gate;      /* GATE_COUNT if it can fail nothing */
@@ -47,6 +52,12 @@ bool finding_fails(const struct diff *diff, const struct diff_finding *finding);
 
 /* The set of the gates that fail it. */
 unsigned failed_gates(const struct diff *diff);
+
+/*
+ * Whether more runs are of no use to the gates: one has failed for sure, or none is in doubt. A
+ * suspect leaves a diff unsettled even if it passes.
+ */
+bool diff_is_settled(const struct diff *diff);
 
 /* The layer that a judgement is about: the new one, if there is one. */
 const tld_layer *judged_layer(const struct diff *diff, const struct judgement *judgement);

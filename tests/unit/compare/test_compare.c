@@ -265,6 +265,76 @@ START_TEST(only_the_gates_asked_for_and_damage_can_fail)
 }
 END_TEST
 
+#define EVERY_GATE (GATE(DAMAGE) - 1)
+
+/* The time of the first layer in each run. The other three take 1000. */
+static const struct {
+    unsigned times[SIDES][MOST_RUNS];
+    unsigned asked;
+    bool is_settled;
+} settlings[] = {
+    /* The same, slower, faster, and moved but too small to matter. */
+    {{{1000, 1000, 1000, 1000}, {1000, 1000, 1000, 9000}}, EVERY_GATE, true},
+    {{{1000, 1000, 1000, 1000}, {3000, 3000, 3000, 3000}}, EVERY_GATE, true},
+    {{{3000, 3000, 3000, 3000}, {1000, 1000, 1000, 1000}}, EVERY_GATE, true},
+    {{{10, 10, 10, 20}, {20, 20, 20, 20}}, EVERY_GATE, true},
+    /* A suspect layer matters only to the gates that it could fail. */
+    {{{1000, 1000, 1000, 1700}, {1500, 1500, 1500, 1500}}, EVERY_GATE, false},
+    {{{1000, 1000, 1000, 1700}, {1500, 1500, 1500, 1500}}, GATE(LAYER), false},
+    {{{1000, 1000, 1000, 1700}, {1500, 1500, 1500, 1500}}, GATE(INCONCLUSIVE), false},
+    {{{1000, 1000, 1000, 1700}, {1500, 1500, 1500, 1500}}, GATE(OVERALL), true},
+    {{{1000, 1000, 1000, 1700}, {1500, 1500, 1500, 1500}}, GATE(STRUCTURE), true},
+    /* So does a suspect latency. */
+    {{{1000, 1000, 1000, 1000}, {1000, 3000, 3000, 3000}}, EVERY_GATE, false},
+    {{{1000, 1000, 1000, 1000}, {1000, 3000, 3000, 3000}}, GATE(LAYER), true},
+
+    /* A doubt whether it is faster is none that could fail. */
+    {{{1500, 1500, 1500, 1500}, {1000, 1000, 1000, 1700}}, EVERY_GATE, true},
+};
+
+static void assert_settled(struct trial *trial, unsigned asked, bool expected)
+{
+    trial->diff.gates = asked;
+    trial->diff.is_strict = asked != EVERY_GATE;
+    ASSERT_OK(diff_conclude(&trial->diff, 0.15));
+    ck_assert_int_eq(diff_is_settled(&trial->diff), expected);
+    diff_free(&trial->diff);
+    finish(trial);
+}
+
+START_TEST(only_a_doubt_that_could_fail_is_unsettled)
+{
+    struct plan plans[SIDES][MOST_RUNS];
+    struct trial trial;
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < MOST_RUNS; i++)
+            plans[side][i] = (struct plan){{settlings[_i].times[side][i], 1000, 1000, 1000}};
+    start(&trial, plans[SIDE_BASE], plans[SIDE_NEW], MOST_RUNS, 10);
+    assert_settled(&trial, settlings[_i].asked, settlings[_i].is_settled);
+}
+END_TEST
+
+START_TEST(a_sure_failure_settles_it_whatever_is_in_doubt)
+{
+    static const struct plan base = {{100, 100, 100}, 700};
+    static const struct plan longer = {{170, 170, 220, 1}, 1100};
+    struct trial trial;
+    start(&trial, &base, &longer, 1, 20);
+    assert_settled(&trial, GATE(LAYER), false);
+    start(&trial, &base, &longer, 1, 20);
+    assert_settled(&trial, GATE(LAYER) | GATE(STRUCTURE), true);
+}
+END_TEST
+
+START_TEST(with_nothing_judged_it_is_unsettled)
+{
+    static const struct plan plan = {{100, 100, 100}};
+    struct trial trial;
+    start(&trial, &plan, &plan, 1, 3);
+    assert_settled(&trial, GATE(LAYER), false);
+}
+END_TEST
+
 SUITE(compare)
 {
     ADD_CASES(tests, one_run_on_each_side, cases);
@@ -272,4 +342,7 @@ SUITE(compare)
     ADD_CASES(tests, warm_up_is_skipped_unless_it_is_the_only_inference, skips);
     tcase_add_test(tests, a_run_of_another_structure_is_noted);
     ADD_CASES(tests, only_the_gates_asked_for_and_damage_can_fail, gates);
+    ADD_CASES(tests, only_a_doubt_that_could_fail_is_unsettled, settlings);
+    tcase_add_test(tests, a_sure_failure_settles_it_whatever_is_in_doubt);
+    tcase_add_test(tests, with_nothing_judged_it_is_unsettled);
 }
