@@ -1,5 +1,6 @@
 """diff --run, with mock applications on a socket of each test's own, and with the real Arm NN."""
 
+import json
 import os
 import shlex
 import signal
@@ -27,6 +28,8 @@ from support import (
 )
 
 REPLAY = Path(__file__).with_name("replay.py")
+PLAIN = os.environ.get("TLD_PLAIN")
+ISOLATED = ROOT / "tests/armnn/isolated.sh"
 LOSSY = CAPTURES / "damaged/packets-lost.bin"
 
 
@@ -279,3 +282,47 @@ class Children(RunTest):
         new = f"{self.lingering()} & until [ -s {self.pids} ]; do sleep 0.01; done; false"
         self.diff(self.sending(USUAL), new, status=2)
         self.assertEqual(self.survivors(), [])
+
+
+@unittest.skipUnless(PLAIN, "configure found no Arm NN with CpuRef, or no C++ compiler")
+class ArmNN(RunTest):
+    """A program that never mentions profiling.
+
+    Its layers are far shorter than a time slice, so each has a true floor on a busy machine too.
+    The threshold of 100% lies between no change and three times the work.
+    """
+
+    def real(self, *switches, options=("--inject",), status=0):
+        base = shlex.join([PLAIN, "--layers", "8", "--inferences", "60", "--side", "4"])
+        gates = ("--fail-on", "structure,layer", "--threshold", "100", "-f", "json")
+        command = [ISOLATED, TOOL, "diff", "--run", base, " ".join([base, *switches])]
+        result = subprocess.run(
+            [*command, *gates, *options],
+            env=ENVIRONMENT,
+            capture_output=True,
+            text=True,
+            timeout=5 * PATIENCE_SECONDS,
+        )
+        if result.returncode == 77:
+            self.skipTest(result.stderr.strip())
+        self.assertEqual(result.returncode, status, result.stderr + result.stdout)
+        return result
+
+    def slower(self, result):
+        verdicts = pick(json.loads(result.stdout)["layers"], "layer", "verdict")
+        self.assertEqual(len(verdicts), 8)
+        return [layer for layer, verdict in verdicts if verdict == "slower"]
+
+    def test_a_program_passes_against_itself(self):
+        self.assertEqual(self.slower(self.real()), [])
+
+    def test_a_layer_three_times_heavier_is_named(self):
+        self.assertEqual(self.slower(self.real("--heavy", "conv4", status=1)), ["conv4"])
+
+    def test_without_inject_it_is_suggested(self):
+        said = self.real(options=(), status=2).stderr
+        self.assertRegex(said, "base run 1: nothing connected.*--inject")
+
+    def test_a_command_without_arm_nn_is_explained(self):
+        said = self.refusal(*self.arguments("true", "true", "--inject"))
+        self.assertRegex(said, "not injected.*\n.*base run 1: nothing connected")

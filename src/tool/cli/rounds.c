@@ -41,7 +41,7 @@ static void conclude_anew(struct diff *diff, const struct run_list *list, double
     must(diff_conclude(diff, threshold));
 }
 
-void compare_commands(struct diff *diff, struct run_list *list, const struct rounds *rounds,
+void compare_commands(struct diff *diff, struct run_list *list, struct rounds *rounds,
                       double threshold)
 {
     size_t round = 0;
@@ -56,7 +56,7 @@ void compare_commands(struct diff *diff, struct run_list *list, const struct rou
         conclude_anew(diff, list, threshold);
         is_settled = diff_is_settled(diff);
     }
-    trials_end();
+    trials_end(&rounds->trials);
     if (is_settled)
         say("settled after %zu runs a side", round);
     else

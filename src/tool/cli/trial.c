@@ -35,12 +35,16 @@ struct trial_settings trial_settings_from(const struct options *options)
         if (!command[strspn(command, " \t\n")])
             die("the %s command is empty", side_names[side]);
     }
-    return (struct trial_settings){
+    struct trial_settings settings = {
         .commands = {options->operands[SIDE_BASE], options->operands[SIDE_NEW]},
         .socket = socket ? socket : "gatord_namespace",
         .stream = (unsigned)option_number(options, OPTION_STREAM, 1, UINT_MAX, 0),
         .skip = chosen_skip(options),
     };
+    struct error error;
+    if (options->given & TAKES(INJECT))
+        must_accept(injection_prepare(&settings.injection, &error), &error);
+    return settings;
 }
 
 void trials_start(void)
@@ -48,9 +52,10 @@ void trials_start(void)
     supervision_start(run_folder_close);
 }
 
-void trials_end(void)
+void trials_end(struct trial_settings *settings)
 {
-    supervision_end();
+supervision_end();
+injection_free(&settings->injection);
 }
 
 /* What the recorder complained of, without the name of a file that is about to be removed. */
@@ -87,8 +92,10 @@ static void choose_application(const struct trial *trial)
     if (count == 0 && result->other_users > 0)
         die("%s: only another user's application connected; run tldecode as that user",
             trial->name);
-    if (count == 0)
-        die("%s: nothing connected to %s; the application must turn profiling on, or be run with "
+    if (count == 0 && trial->settings->injection.environment)
+ die("%s: nothing connected to %s", trial->name, trial->settings->socket);
+ if (count == 0)
+ die("%s: nothing connected to %s; the application must turn profiling on, or be run with "
             "--inject, and share our network namespace",
             trial->name, trial->settings->socket);
     if (count > 1 && stream == 0)
@@ -147,16 +154,19 @@ static bool take_capture(struct trial *trial, struct run_list *list)
 /* Returns false if data was lost. */
 static bool attempt(struct trial *trial, char *command, struct run_list *list)
 {
-    /* No counters are asked for: the verdict has no use for them, and sampling them takes time. */
+    const struct injection *injection = &trial->settings->injection;
+/* No counters are asked for: the verdict has no use for them, and sampling them takes time. */
     trial->recording = record_supervised((struct record_settings){
         .address = trial->settings->socket,
         .output = {trial->path},
         .command = (char *[]){(char[]){"/bin/sh"}, (char[]){"-c"}, (char[]){"--"}, command, NULL},
         .duration_ns = UINT64_MAX,
+    .environment = injection->environment,
     });
-    require_success(trial);
-    choose_application(trial);
     const struct totals *totals = &trial->recording.result.totals;
+    require_success(trial);
+    injection_explain(injection, totals->recorded > 0, &(struct notice_sink){show_status, say, say_error});
+    choose_application(trial);
     if (!totals->lost && !totals->probably_lost)
         return take_capture(trial, list);
     (void)error_set(&trial->loss, "%s", trouble_of(trial));

@@ -4,20 +4,22 @@
 
 #include "cli/run_reader.h"
 #include "compare/match.h"
+#include "record/injection.h"
 
 struct trial_settings {
     char *commands[SIDES];
     const char *socket;
     unsigned stream; /* which of a command's applications, from 1; 0 if it is to have only one */
     uint64_t skip;
+    struct injection injection;
 };
 
 /* Refuses bad options and commands. */
 struct trial_settings trial_settings_from(const struct options *options);
 
-/* Trials go between these two. The run folder must be open, and the second closes it. */
+/* Trials go between these two. The run folder must be open, and the second closes it and frees the settings. */
 void trials_start(void);
-void trials_end(void);
+void trials_end(struct trial_settings *settings);
 
 /* Appends that side's next run to `list`, or ends the program with the cause. */
 void run_trial(const struct trial_settings *settings, int side, size_t run, struct run_list *list);
