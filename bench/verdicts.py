@@ -166,7 +166,7 @@ def print_replays(tool: str, gates: str, networks: list[Network], count: int, se
     most = min(len(network.runs[EQUAL]) for network in networks) // 2
     print(f"\n--run --max-runs {most} --fail-on {gates}, {count} splits of each network")
     print("Each regression gets a tenth as many.")
-    print_row("", ["", "mean runs a side", "went past four"])
+    print_row("", ["", "mean runs a side", "went past four", "and then failed"])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for case in CASES:
             results: list[tuple[Outcome, int]] = []
@@ -175,9 +175,10 @@ def print_replays(tool: str, gates: str, networks: list[Network], count: int, se
                 splits = choose_splits(len(network.runs[EQUAL]), most, share, seed)
                 results += pool.map(partial(replay, tool, gates, network, case), splits)
             verdicts = score(case, [outcome for outcome, _ in results], TARGETS[4][case])
-            runs = [runs for _, runs in results]
-            longer = 100 * sum(number > 4 for number in runs) / len(runs)
-            print_row(case, [verdicts, f"{sum(runs) / len(runs):.2f}", f"{longer:.1f} %"])
+            mean = sum(runs for _, runs in results) / len(results)
+            longer = [outcome.failed for outcome, runs in results if runs > 4]
+            shares = (f"{100 * part / len(results):.1f} %" for part in (len(longer), sum(longer)))
+            print_row(case, [verdicts, f"{mean:.2f}", *shares])
 
 
 def main() -> None:
