@@ -54,8 +54,8 @@ void trials_start(void)
 
 void trials_end(struct trial_settings *settings)
 {
-supervision_end();
-injection_free(&settings->injection);
+    supervision_end();
+    injection_free(&settings->injection);
 }
 
 /* What the recorder complained of, without the name of a file that is about to be removed. */
@@ -93,9 +93,9 @@ static void choose_application(const struct trial *trial)
         die("%s: only another user's application connected; run tldecode as that user",
             trial->name);
     if (count == 0 && trial->settings->injection.environment)
- die("%s: nothing connected to %s", trial->name, trial->settings->socket);
- if (count == 0)
- die("%s: nothing connected to %s; the application must turn profiling on, or be run with "
+        die("%s: nothing connected to %s", trial->name, trial->settings->socket);
+    if (count == 0)
+        die("%s: nothing connected to %s; the application must turn profiling on, or be run with "
             "--inject, and share our network namespace",
             trial->name, trial->settings->socket);
     if (count > 1 && stream == 0)
@@ -155,17 +155,18 @@ static bool take_capture(struct trial *trial, struct run_list *list)
 static bool attempt(struct trial *trial, char *command, struct run_list *list)
 {
     const struct injection *injection = &trial->settings->injection;
-/* No counters are asked for: the verdict has no use for them, and sampling them takes time. */
+    /* No counters are asked for: the verdict has no use for them, and sampling them takes time. */
     trial->recording = record_supervised((struct record_settings){
         .address = trial->settings->socket,
         .output = {trial->path},
         .command = (char *[]){(char[]){"/bin/sh"}, (char[]){"-c"}, (char[]){"--"}, command, NULL},
         .duration_ns = UINT64_MAX,
-    .environment = injection->environment,
+        .environment = injection->environment,
     });
     const struct totals *totals = &trial->recording.result.totals;
     require_success(trial);
-    injection_explain(injection, totals->recorded > 0, &(struct notice_sink){show_status, say, say_error});
+    injection_explain(injection, totals->recorded > 0,
+                      &(struct notice_sink){show_status, say, say_error});
     choose_application(trial);
     if (!totals->lost && !totals->probably_lost)
         return take_capture(trial, list);
