@@ -98,7 +98,20 @@ AS_IF([test "$tld_cv_preload" != no], [preload_armnn=$tld_cv_preload],
 AC_DEFINE_UNQUOTED([PRELOAD_ARMNN], ["$preload_armnn"],
   [The soname of the Arm NN that record --inject is built for, or empty.])
 AM_CONDITIONAL([HAVE_PRELOAD], [test "$preload_armnn"])
-AC_SUBST([ARMNN_CPPFLAGS])
+
+# Layers are described with release 23.08 and later. Its timeline headers name each other from a
+# folder of their own.
+armnn_strategy=no
+AS_IF([test "$preload_armnn" && test "${preload_armnn##*.}" -ge 33], [
+  armnn_folder=`echo '#include <armnn/Version.hpp>' | $CC $CPPFLAGS -E - |
+    sed -n 's|^# 1 "\(.*\)/Version.hpp".*|\1|p'`
+  AS_IF([test -f "$armnn_folder/profiling/client/include/TimelineUtilityMethods.hpp"], [
+    armnn_strategy=yes
+    AC_SUBST([ARMNN_CPPFLAGS], ["-isystem '$armnn_folder/profiling'"])
+    AC_DEFINE([HAVE_ARMNN_STRATEGY], [1], [Define if record --inject can describe layers.])
+  ])
+])
+AM_CONDITIONAL([HAVE_ARMNN_STRATEGY], [test "$armnn_strategy" = yes])
 
 # The end-to-end tests are skipped without Arm NN. Its backends are plug-ins, which only a run finds.
 AC_CACHE_CHECK([for Arm NN with the CpuRef backend], [tld_cv_armnn], [

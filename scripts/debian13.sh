@@ -47,14 +47,17 @@ run_in() {
 
 # usage: test_in_debian13 SYSTEM [TEST...]
 test_in_debian13() {
-    local system=$1 results=$1/build/tests/cli/test_armnn.trs
+    local system=$1 results=$1/build/tests/cli name
     shift
     make_debian13 "$system"
     copy_source_into "$system"
-    as_root rm -f "$results"
+    as_root rm -f "$results"/test_{armnn,inject}.trs
     run_in "$system" ./dev test "$@"
-    [[ $# -eq 0 || $* == *test_armnn.py* ]] || return 0
-    if ! grep -q '^:test-result: PASS' "$results" || grep -q '^:test-result: SKIP' "$results"; then
-        die "the Arm NN tests were skipped; ${results%.trs}.log says why"
-    fi
+    for name in test_armnn test_inject; do
+        [[ $# -eq 0 || $* == *$name.py* ]] || continue
+        if ! grep -q '^:test-result: PASS' "$results/$name.trs" ||
+            grep -q '^:test-result: SKIP' "$results/$name.trs"; then
+            die "the Arm NN tests were skipped; $results/$name.log says why"
+        fi
+    done
 }

@@ -7,7 +7,7 @@ shopt -s globstar nullglob
 cd "$(dirname "$0")/.." || exit
 
 c_files=({include,src,tests,examples,bench}/**/*.[ch])
-armnn_files=(tests/armnn/*.cpp)
+armnn_files=({src/preload,tests/armnn}/*.[ch]pp)
 linters=(format shell python manuals test_list test_imports layers circles reach silence tidy
     tidy_armnn)
 
@@ -46,17 +46,25 @@ lint_tidy() {
     local flags=(-std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000
         -include "$build/config.h" -I"$build" -Iinclude -Isrc -Isrc/lib -Isrc/tool -Ibench
         -Itests/unit -isystem "$(pkg-config --variable=includedir json-c)/json-c"
-        -DCAPTURES='"captures"')
-    printf '%s\n' "${c_files[@]}" | grep '\.c$' |
+        -DCAPTURES='"captures"' -DPKGLIBDIR='"lib"')
+    printf '%s\n' "${c_files[@]}" | grep '\.c$' | grep -vx src/preload/hooks.c |
         xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "${flags[@]}"
 }
 
+# The files that need Arm NN's headers.
 lint_tidy_armnn() {
     if ! grep -q '^#define HAVE_ARMNN ' "$build/config.h"; then
         echo "lint: skipped, for want of Arm NN" >&2
         return
     fi
-    clang-tidy --quiet --header-filter=tests/armnn/ "${armnn_files[@]}" -- -std=c++14 -fno-caret-diagnostics
+    local flags=(-fno-caret-diagnostics -include "$build/config.h" -Isrc -Isrc/lib) sources
+    # shellcheck disable=SC2016 # make expands them.
+    mapfile -t sources < <(make -s -C "$build" \
+        --eval 'words: ; @printf "%s\n" $(adapter_sources) -- $(ARMNN_CPPFLAGS)' words)
+    grep -q '^#define HAVE_ARMNN_STRATEGY ' "$build/config.h" && sources=(tests/armnn/mixed.cpp "${sources[@]}")
+    clang-tidy --quiet src/preload/hooks.c -- -std=c11 "${flags[@]}" &&
+        clang-tidy --quiet --header-filter='(src/preload|tests/armnn)/.*pp' tests/armnn/{chain,other,plain}.cpp \
+            "${sources[@]}" -std=c++17 "${flags[@]}"
 }
 
 if [[ $1 == format ]]; then

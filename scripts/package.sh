@@ -36,6 +36,10 @@ try_prefix() {
         [[ -s $prefix/share/$file ]] || die "$file was not installed"
     done
 
+    # No Arm NN connects, so the recorder fails either way, but it must not be for want of a file.
+    [[ $("$prefix/bin/tldecode" record --inject --socket "$scratch" -o "$scratch/none.bin" -- true 2>&1) != \
+        *tldecode-preload.so* ]] || die "record --inject does not find its library"
+
     local -x CC=${CC:-cc} PKG_CONFIG=pkg-config PKG_CONFIG_PATH=$prefix/lib/pkgconfig
     quietly sh "$scratch/pristine/tests/installed.sh" "$scratch/pristine"
     # shellcheck disable=SC2046,SC2086 # A compiler and its flags are lists of words.

@@ -10,6 +10,7 @@ may_use() {
     case $user in
     lib/table) order=(lib/base lib/table) ;;
     trace) order=("${library_layers[@]}" common trace) ;;
+    preload) order=(lib/base common preload) ;;
     esac
     local in_order=" $used (.* )?$user "
     [[ $user == "$used" || " ${order[*]} " =~ $in_order ]]

@@ -2,9 +2,12 @@
 # with --disable-shared, and because a sanitizer cannot be loaded into a program built without it.
 preload_sources = %D%/hooks.c %D%/notes.c %D%/originals.c %D%/pacing.c
 adapter_sources = %D%/adapter.cpp
-preload_headers = %D%/adapter.h %D%/notes.h %D%/originals.h %D%/pacing.h \
+if HAVE_ARMNN_STRATEGY
+adapter_sources += %D%/labels.cpp
+endif
+preload_headers = %D%/adapter.h %D%/labels.hpp %D%/notes.h %D%/originals.h %D%/pacing.h \
 	src/common/preload_notes.h src/lib/base/compiler.h
-EXTRA_DIST += $(preload_sources) $(adapter_sources) $(preload_headers)
+EXTRA_DIST += $(preload_sources) %D%/adapter.cpp %D%/labels.cpp $(preload_headers)
 
 preload_flags = $(AM_CPPFLAGS) $(CPPFLAGS) $(LDFLAGS) $(PTHREAD_FLAGS) -shared -fPIC -fexceptions \
 	-fvisibility=hidden -fno-sanitize=all -Wl,-z,defs

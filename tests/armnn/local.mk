@@ -2,6 +2,12 @@ if HAVE_ARMNN
 check_PROGRAMS += tests/armnn/chain tests/armnn/plain
 AM_TESTS_ENVIRONMENT += export TLD_CHAIN='$(abs_top_builddir)/tests/armnn/chain$(EXEEXT)';
 AM_TESTS_ENVIRONMENT += export TLD_PLAIN='$(abs_top_builddir)/tests/armnn/plain$(EXEEXT)';
+check_DATA = tests/armnn/plain.so tests/armnn/other.so
+CLEANFILES += $(check_DATA)
+endif
+if HAVE_ARMNN_STRATEGY
+check_PROGRAMS += tests/armnn/mixed
+AM_TESTS_ENVIRONMENT += export TLD_MIXED='$(abs_top_builddir)/tests/armnn/mixed$(EXEEXT)';
 endif
 
 tests_armnn_chain_SOURCES = tests/armnn/chain.cpp
@@ -10,4 +16,16 @@ tests_armnn_chain_LDADD = -larmnn
 tests_armnn_plain_SOURCES = tests/armnn/plain.cpp
 tests_armnn_plain_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
 tests_armnn_plain_LDADD = -larmnn
-EXTRA_DIST += tests/armnn/isolated.sh
+tests_armnn_mixed_SOURCES = tests/armnn/mixed.cpp
+tests_armnn_mixed_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
+tests_armnn_mixed_LDADD = -larmnn
+EXTRA_DIST += tests/armnn/isolated.sh tests/armnn/other.cpp tests/armnn/python_app.py
+
+# Libraries for Python to load with dlopen(), which rules out sanitizers.
+plugin_flags = $(CPPFLAGS) $(CXXFLAGS) $(LDFLAGS) -Wall -Wextra -shared -fPIC -fno-sanitize=all
+tests/armnn/plain.so: tests/armnn/plain.cpp
+	@$(MKDIR_P) tests/armnn
+	$(AM_V_CXXLD)$(CXX) $(plugin_flags) -o $@ $(srcdir)/tests/armnn/plain.cpp -larmnn
+tests/armnn/other.so: tests/armnn/other.cpp
+	@$(MKDIR_P) tests/armnn
+	$(AM_V_CXXLD)$(CXX) $(plugin_flags) -o $@ $(srcdir)/tests/armnn/other.cpp

@@ -16,6 +16,7 @@ cli_tests = \
 	tests/cli/test_golden.py \
 	tests/cli/test_html.py \
 	tests/cli/test_html_browser.py \
+	tests/cli/test_inject.py \
 	tests/cli/test_json.py \
 	tests/cli/test_manual.py \
 	tests/cli/test_notes.py \

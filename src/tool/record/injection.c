@@ -171,7 +171,7 @@ static void tell(enum note note, const char *text, bool recorded, const struct n
                       "times include that wait");
         break;
     case NOTE_UNDESCRIBED:
-        notices->news("some layers lack their operator and shapes: %s", text);
+        notices->news("a network lacks its operators and shapes: %s", text);
         break;
     }
 }
