@@ -1,4 +1,4 @@
-// What each layer of a network is, in the words that tldecode(5) gives under LAYER DETAILS.
+// What each layer of a network is, in the words that tldecode(5) gives under "Layer details".
 #ifndef TLD_PRELOAD_LABELS_HPP
 #define TLD_PRELOAD_LABELS_HPP
 

@@ -3,25 +3,32 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* POSIX allows this conversion, and C has no cast for it. */
+/* POSIX allows this conversion, though ISO C does not. */
 static any_fn *look_up(void *scope, const char *symbol)
 {
-    const union {
-        void *data;
-        any_fn *code;
-    } found = {dlsym(scope, symbol)};
-    return found.code;
+    return __extension__(any_fn *) dlsym(scope, symbol);
+}
+
+/* Our own hook does, and so may one that the user preloaded ahead of it. */
+static bool leads_back_to_us(any_fn *function, const char *symbol)
+{
+    static const char here;
+    Dl_info ours;
+    Dl_info its;
+    return function == look_up(RTLD_DEFAULT, symbol) ||
+           (dladdr(&here, &ours) && dladdr(__extension__(const void *) function, &its) &&
+            its.dli_fbase == ours.dli_fbase);
 }
 
 any_fn *find_in_library(const char *library, const char *symbol)
 {
     void *handle = *library ? dlopen(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     any_fn *found = handle ? look_up(handle, symbol) : NULL;
-    /* The program itself, and this library, lead back to our own function. */
-    if (found && found != look_up(RTLD_DEFAULT, symbol))
+    if (found && !leads_back_to_us(found, symbol))
         return found;
     if (handle)
         (void)dlclose(handle);

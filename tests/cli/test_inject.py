@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -69,6 +70,11 @@ def plugin(name, mode):
         "sys.exit(library.main(1, (ctypes.c_char_p * 2)(b'plugin')))"
     )
     return [sys.executable, "-c", script, Path(PLAIN).with_name(name)]
+
+
+def times_asleep(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(r"\nvoluntary_ctxt_switches:\s*(\d+)", status)[1])
 
 
 @contextlib.contextmanager
@@ -202,13 +208,14 @@ class Injected(Described):
         self.assert_holds(20000)
 
     def test_a_recorder_that_stalls_holds_the_application_up_and_loses_nothing(self):
-        with self.start(CHAIN, "--step", "--pause", 0, "--inferences", 4000) as recorder:
+        script = 'echo $$ && exec "$0" --step --pause 0 --inferences 4000'
+        with self.start("sh", "-c", script, CHAIN) as recorder:
+            application = int(recorder.stdout.readline())
             self.assertEqual(recorder.stdout.readline(), "started\n")
-            [application] = Path(f"/proc/{recorder.pid}/task/{recorder.pid}").glob("children")
-            waiting_in = Path(f"/proc/{application.read_text().strip()}/wchan")
             with standing_still(recorder):
+                before = times_asleep(application)
                 print("\n", file=recorder.stdin, flush=True)
-                wait_until(lambda: "poll" in waiting_in.read_text(), "the application to wait")
+                wait_until(lambda: times_asleep(application) > before + 500, "it to be held up")
             self.assertIn("made to wait", self.finish(recorder)[1])
         self.assert_holds(4000)
 

@@ -144,7 +144,7 @@ struct tld_profile {
     tld_watcher watcher;
     tld_watcher auditor; /* a second one, for the checks of the stream */
     size_t instalment;   /* of a stream: how many entities to gather at a time */
-    bool has_dropped; /* some inferences, so its statistics are only of the last instalment */
+    bool has_dropped;    /* some inferences, so its statistics are only of the last instalment */
     bool is_for_details; /* so an importer takes a network that has no times too */
     bool finished;
 };

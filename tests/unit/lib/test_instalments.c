@@ -153,7 +153,8 @@ START_TEST(a_watcher_sees_each_inference_once_and_at_once)
         ASSERT_OK(tld_parser_finish(parser));
         ASSERT_OK(tld_profile_finish(profile, 0));
         ck_assert_ptr_null(tld_profile_problem(profile, 0));
-        ck_assert_uint_eq(profile->finished_and_dropped + profile->inferences.count, whole.inferences);
+        ck_assert_uint_eq(profile->finished_and_dropped + profile->inferences.count,
+                          whole.inferences);
         tld_profile_free(profile);
         tld_parser_free(parser);
     }
