@@ -24,7 +24,7 @@ enum format_trait {
 
 struct format {
     const char *name;
-    const char *commands[5]; /* those that take it */
+    const char *commands[6]; /* those that take it */
     write_fn *write;         /* NULL if the tool was built without `library` */
     unsigned traits;
     tld_format style;                             /* of one that the library prints */
@@ -36,7 +36,7 @@ struct format {
     int (*run)(const struct options *options);
 };
 
-#define COMMANDS(X) X(show) X(dump) X(report) X(check) X(diff) X(trend) X(export) X(record)
+#define COMMANDS(X) X(show) X(dump) X(report) X(check) X(diff) X(trend) X(export) X(record) X(top)
 #define X(name) extern const struct command name##_command;
 COMMANDS(X)
 #undef X

@@ -25,11 +25,11 @@ static tld_status write_structure(tld_writer *out, const struct results *results
 #define WITH_TABLES "show", "report", "check", "diff", "trend"
 
 static const struct format formats[] = {
-    {"table", {WITH_TABLES}, write_tables, FORMAT_TABLES, TLD_FORMAT_TABLE},
-    {"csv", {WITH_TABLES}, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_CSV},
-    {"tsv", {WITH_TABLES}, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_TSV},
+    {"table", {WITH_TABLES, "top"}, write_tables, FORMAT_TABLES, TLD_FORMAT_TABLE},
+    {"csv", {WITH_TABLES, "top"}, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_CSV},
+    {"tsv", {WITH_TABLES, "top"}, write_tables, FORMAT_TABLES | FORMAT_ONE_TABLE, TLD_FORMAT_TSV},
     {"json", {WITH_TABLES}, write_tables, FORMAT_TABLES, TLD_FORMAT_JSON},
-    {"jsonl", {WITH_TABLES}, write_tables, FORMAT_TABLES, TLD_FORMAT_JSONL},
+    {"jsonl", {WITH_TABLES, "top"}, write_tables, FORMAT_TABLES, TLD_FORMAT_JSONL},
     {"markdown",
      {WITH_TABLES},
      write_tables,

@@ -9,6 +9,7 @@ tldecode_SOURCES += \
 	%D%/export_raw.c \
 	%D%/formats.c \
 	%D%/help.c \
+	%D%/keeper.c %D%/keeper.h \
 	%D%/main.c \
 	%D%/options.c %D%/options.h \
 	%D%/output.c %D%/output.h \
@@ -22,6 +23,10 @@ tldecode_SOURCES += \
 	%D%/run_reader.c %D%/run_reader.h \
 	%D%/show.c \
 	%D%/supervisor.c %D%/supervisor.h \
+	%D%/terminal.c %D%/terminal.h \
+	%D%/top.c \
+	%D%/top_loop.c %D%/top_loop.h \
+	%D%/top_view.c %D%/top_view.h \
 	%D%/trend.c \
 	%D%/trial.c %D%/trial.h
 

@@ -84,3 +84,8 @@ int accept_peer(int listener, uid_t *uid)
     *uid = credentials.uid;
     return fd;
 }
+
+bool is_own_user_or_root(uid_t uid)
+{
+    return uid == 0 || uid == geteuid();
+}

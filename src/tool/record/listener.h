@@ -2,6 +2,7 @@
 #ifndef TLD_RECORD_LISTENER_H
 #define TLD_RECORD_LISTENER_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 #include "base/error.h"
@@ -12,5 +13,8 @@ tld_status listen_tcp(const char *host_and_port, int *fd, struct error *error);
 
 /* A socket, or -1 with errno: EAGAIN if nobody is waiting. Over TCP, `uid` is -1. */
 int accept_peer(int listener, uid_t *uid);
+
+/* An abstract socket has no permissions, so anyone on the machine can connect to it. */
+bool is_own_user_or_root(uid_t uid);
 
 #endif

@@ -54,11 +54,10 @@ static void take_signals(struct recorder *recorder)
     recorder->deadline_ns = TLD_MIN(recorder->deadline_ns, soon);
 }
 
-/* An abstract socket has no permissions, so anyone on the machine can connect to it. */
 static bool is_trusted(const struct recorder *recorder, uid_t uid)
 {
     const struct record_settings *settings = recorder->settings;
-    if (settings->tcp || settings->any_user || uid == 0 || uid == geteuid())
+    if (settings->tcp || settings->any_user || is_own_user_or_root(uid))
         return true;
     if (recorder->result->other_users++ == 0)
         settings->notices.trouble("an application of another user (uid %u) connected; its data is "

@@ -16,5 +16,6 @@ libengines_a_SOURCES += \
 	%D%/table.c %D%/table.h \
 	%D%/tail.c %D%/tail.h \
 	%D%/timeline.c \
+	%D%/top.c \
 	%D%/totals.c %D%/totals.h \
 	%D%/trend.c

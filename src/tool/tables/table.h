@@ -16,6 +16,7 @@ struct results {
     const struct findings *findings;
     const struct diff *diff;
     const struct trend *trend;
+    const struct snapshot *snapshot;
     const struct selection *selection; /* for a format that prints tables */
     struct error *error;               /* where a format says why it refuses */
 };
@@ -83,7 +84,8 @@ enum {
     X(layer_kernels) X(stages) X(inferences) X(spans) X(notes) X(connections)                      \
     X(problems)                                                                                    \
     X(diff_summary) X(diff_layers) X(diff_changes) X(diff_notes)                                 \
-    X(trend_runs) X(trend_layers) X(trend_steps) X(trend_notes)
+    X(trend_runs) X(trend_layers) X(trend_steps) X(trend_notes)                                    \
+    X(top_summary) X(top_layers) X(top_notes)
 /* clang-format on */
 
 #define X(name) extern const struct table name##_table;
