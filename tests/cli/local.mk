@@ -32,6 +32,7 @@ cli_tests = \
 	tests/cli/test_show.py \
 	tests/cli/test_sqlite.py \
 	tests/cli/test_terminal.py \
+	tests/cli/test_top.py \
 	tests/cli/test_trace.py \
 	tests/cli/test_trend.py \
 	tests/cli/test_truth.py \

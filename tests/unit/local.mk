@@ -21,5 +21,6 @@ include %D%/compare/local.mk
 include %D%/outline/local.mk
 include %D%/load/local.mk
 include %D%/record/local.mk
+include %D%/top/local.mk
 include %D%/tables/local.mk
 include %D%/export/local.mk

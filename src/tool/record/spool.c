@@ -11,6 +11,8 @@
 
 /* Gathering for a moment turns thousands of small packets a second into a few writes. */
 #define GATHER_MS 20
+/* After a batch of this size, data is coming so fast that gathering would only take memory. */
+#define LARGE_BATCH (64 << 10)
 
 struct spool {
     struct outlet outlet;
@@ -57,7 +59,8 @@ static void *write_batches(void *user)
     int error = 0;
     while (!error && take_batch(spool, &batch)) {
         error = spool->outlet.write(spool->outlet.user, batch.at, batch.count);
-        (void)poll(NULL, 0, GATHER_MS);
+        if (batch.count < LARGE_BATCH)
+            (void)poll(NULL, 0, GATHER_MS);
     }
     const int close_error = spool->outlet.close(spool->outlet.user);
     free(batch.at);

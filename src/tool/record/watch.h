@@ -11,7 +11,7 @@ struct watch {
     uint64_t finished;
 
     tld_resolver resolver;
-    tld_map inferences;
+    tld_map inferences; /* the recent ones, and any that are running */
 };
 
 /* `watch` is all zero, and stays where it is. */
