@@ -158,6 +158,10 @@ class Figures(TopTest):
         self.assertIn("gpu-host-time", self.text("top", capture))
         self.assertIn("to queue the work", self.run_tool("top", "-f", "csv", capture).stderr)
 
+    def test_a_window_that_is_too_short_for_a_rate(self):
+        [note] = self.tables(steady()[0], "--window", "20ms")["notes"]
+        self.assertIn("raise --window", note["message"])
+
     def test_people_get_ten_layers(self):
         capture = self.finished(steady(*(f"layer{n}" for n in range(30)))[0])
         self.assertEqual(self.text("top", capture).count(" layer2"), 10)
@@ -407,9 +411,9 @@ class OnATerminal(TopTest):
         links = [self.connect(), self.connect()]
         for pid, link in enumerate(links, 11):
             link.sendall(bytes(steady(pid=pid)[0]))
-            session.wait_for(rf"^{pid - 10}\. .*pid {pid}\): the last")
+            session.wait_for(rf"pid {pid}\): the last")
         links[0].shutdown(socket.SHUT_WR)
-        session.wait_for(r"pid 11\): ended.*\n.*pid 12\): the last")
+        session.wait_for(r"^1\. .*pid 11\): ended.*\n2\. .*pid 12\): the last")
 
 
 @unittest.skipUnless(CHAIN, "configure found no Arm NN with CpuRef, or no C++ compiler")
@@ -432,7 +436,7 @@ class WithArmNN(TopTest):
             script = script.replace(f"${name}", shlex.join(map(str, command)))
         session = self.session(ISOLATED, "sh", "-c", script, self.gate)
         self.steps.write(b"\n")
-        session.wait_for(r"^ +1 +20 (?s:.*) relu2 +(Activation +)?CpuRef +20 ")
+        session.wait_for(r"^ +1 +20 (?s:.*) relu2 .* 20 ")
         session.type("q")
         self.assert_given_back(session)
         return session

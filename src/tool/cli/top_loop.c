@@ -54,6 +54,17 @@ static bool is_behind(const struct top *top)
     return top->follower && follower_is_behind(top->follower);
 }
 
+static bool has_figures(const struct top *top)
+{
+    return top->monitor.count > 0 && !is_behind(top);
+}
+
+static void redraw_soon(struct top *top)
+{
+    if (is_drawing(top))
+        top->next_update = 0;
+}
+
 static void draw(struct top *top)
 {
     char lead[TLD_MESSAGE_SIZE] = "";
@@ -63,13 +74,14 @@ static void draw(struct top *top)
     else if (top->monitor.count == 0)
         (void)snprintf(lead, sizeof lead, "waiting for %s %s",
                        top->follower ? "data from" : "an application to connect to", top->source);
+    top->awaits_figures = !has_figures(top);
     must(snapshot_take(&top->snapshot, &top->monitor, tld_now_ns()));
     view_draw(&top->view, &top->snapshot, *lead ? lead : NULL);
 }
 
 static void print(struct top *top)
 {
-    if (top->monitor.count == 0)
+    if (!has_figures(top))
         return;
     top->snapshot.number = top->view.printed;
     must(snapshot_take(&top->snapshot, &top->monitor, tld_now_ns()));
@@ -84,6 +96,8 @@ static void update_if_due(struct top *top, uint64_t now)
         must(monitor_catch_up(&top->monitor));
         top->next_catch_up = now + CATCH_UP_INTERVAL;
     }
+    if (top->awaits_figures && has_figures(top))
+        redraw_soon(top);
     const bool all_sent = view_send(&top->view, 0);
     if (now < top->next_update)
         return;
@@ -91,14 +105,8 @@ static void update_if_due(struct top *top, uint64_t now)
     top->next_update = (is_late ? now : top->next_update) + top->interval;
     if (is_drawing(top))
         draw(top);
-    else if (all_sent && !is_behind(top))
+    else if (all_sent)
         print(top);
-}
-
-static void redraw_soon(struct top *top)
-{
-    if (is_drawing(top))
-        top->next_update = 0;
 }
 
 void top_begin(struct top *top)
@@ -186,8 +194,8 @@ bool top_attend(struct top *top, int fd)
     if (top->showing)
         update_if_due(top, now);
     now = tld_now_ns();
-    const uint64_t due = top->showing ? TLD_MIN(top->next_update, top->next_catch_up)
-                                      : now + CATCH_UP_INTERVAL;
+    const uint64_t due =
+        top->showing ? TLD_MIN(top->next_update, top->next_catch_up) : now + CATCH_UP_INTERVAL;
     struct pollfd waits[WAIT_COUNT] = {
         [WAIT_INPUT] = {fd, POLLIN},
         [WAIT_SIGNALS] = {top->signals, POLLIN},
@@ -225,7 +233,7 @@ void top_end(struct top *top, bool prints)
     terminal_give_back();
     /* A terminal that has been hung up is none any more. */
     const bool has_output = !top->view.in_place || terminal_can_draw();
-    if (send_all(top) && prints && has_output && !is_behind(top)) {
+    if (send_all(top) && prints && has_output) {
         print(top);
         (void)send_all(top);
     }

@@ -25,6 +25,7 @@ struct top {
     int signals;
     unsigned interrupts;
     bool showing;
+    bool awaits_figures; /* the picture has none */
     uint64_t next_update;
     uint64_t next_catch_up;
 };

@@ -56,7 +56,7 @@ static void put_activity(tld_writer *out, const struct application *application)
         tld_putf(out, "%s; these are its last %s",
                  application->feed ? "the file is not growing" : "ended", length.text);
     else if (!has_work)
-        tld_putf(out, "idle: no inference has ended for %s", quiet.text);
+        tld_putf(out, "idle, or in a long inference: none has ended for %s", quiet.text);
     else
         tld_putf(out, "the last %s", length.text);
 }
@@ -149,8 +149,8 @@ static void word_footer(char footer[FOOTER_SIZE], size_t shown, size_t layers, s
 {
     int used = snprintf(footer, FOOTER_SIZE, "q quits");
     if (shown < layers)
-        used += snprintf(footer + used, FOOTER_SIZE - (size_t)used, " | %zu of %zu layers",
-                         shown, layers);
+        used += snprintf(footer + used, FOOTER_SIZE - (size_t)used, " | %zu of %zu layers", shown,
+                         layers);
     const char *message = terminal_last_message();
     const size_t room = width > (size_t)used + 4 ? width - (size_t)used - 4 : 0;
     if (!*message || room < NARROWEST_MESSAGE)

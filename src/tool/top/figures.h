@@ -11,9 +11,9 @@ struct network_figures {
     uint64_t asynchronous;
     uint64_t failed;
     uint64_t unfinished;
-    double rate;         /* inferences a second; NaN if the window has no length */
-    tld_stats latency;   /* without `stddev`; the median and p95 are within 1% */
-    uint64_t work;       /* the time of all its workloads */
+    double rate;           /* inferences a second; NaN if the window has no length */
+    tld_stats latency;     /* without `stddev`; the median and p95 are within 1% */
+    uint64_t work;         /* the time of all its workloads */
     uint64_t unattributed; /* the part of that which has no layer */
     bool on_gpu;
 };

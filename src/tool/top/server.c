@@ -73,10 +73,8 @@ static tld_status add_client(struct server *server, int fd, uid_t uid)
         (void)close(fd);
         return TLD_E_MEMORY;
     }
-    *client = (struct client){server,
-                              {fd, &plan, server->settings.notices},
-                              {&server->tariff},
-                              is_trusted(server, uid)};
+    *client = (struct client){
+        server, {fd, &plan, server->settings.notices}, {&server->tariff}, is_trusted(server, uid)};
     return TLD_OK;
 }
 
@@ -160,8 +158,6 @@ static tld_status take_bytes(struct client *client, const uint8_t *bytes, size_t
     const enum fullness fullness = backlog_clear(&client->backlog, now - server->last_round);
     if (fullness == FULL_IN_STALL || (fullness == FULL_BRIEFLY && !server->settings.tcp))
         feed_mark(&client->feed, FLAW_FULL_SOCKET);
-    if (client->feed.lacks_networks)
-        control_ask_for_networks(&client->control);
     return TLD_OK;
 }
 
@@ -204,6 +200,9 @@ tld_status server_serve(struct server *server)
     for (int i = 0; i < count; i++)
         TLD_TRY(events[i].data.ptr ? read_from(events[i].data.ptr) : accept_all(server));
     server->last_round = now;
+    for (size_t i = 0; i < server->clients.count; i++)
+        if (server->clients.at[i]->feed.lacks_networks)
+            control_ask_for_networks(&server->clients.at[i]->control);
     return TLD_OK;
 }
 

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Where a note goes, and what it is about: "application 2, network 1: ", or less if that is clear. */
+/* Where a note goes, and what it is about: "application 2, network 1: ", or less if that is clear.
+ */
 struct subject {
     tld_problem_sink sink;
     char text[64];
@@ -33,11 +34,11 @@ static struct subject subject_of(struct snapshot *snapshot, const struct applica
     struct subject subject = {{keep_note, &snapshot->notes}};
     int used = 0;
     if (snapshot->monitor->seen > 1)
-        used = snprintf(subject.text, sizeof subject.text, "application %u%s ",
-                        application->number, network ? "," : ":");
+        used = snprintf(subject.text, sizeof subject.text, "application %u%s ", application->number,
+                        network ? "," : ":");
     if (network)
-        (void)snprintf(subject.text + used, sizeof subject.text - (size_t)used, "network %u: ",
-                       (unsigned)network);
+        (void)snprintf(subject.text + used, sizeof subject.text - (size_t)used,
+                       "network %u: ", (unsigned)network);
     return subject;
 }
 
@@ -85,6 +86,17 @@ static tld_status note_network(const struct subject *subject, const struct netwo
     return TLD_OK;
 }
 
+/* Since an inference counts whole when it ends, a window that holds few has a rate that jumps. */
+static tld_status note_short_window(struct subject *subject, const struct network_figures *network,
+                                    uint64_t window_length)
+{
+    if (network->latency.median <= window_length / 4)
+        return TLD_OK;
+    subject->sink.fn = keep_as_warning;
+    return NOTE(subject, TOO_FEW_INFERENCES, "%s",
+                "an inference takes much of the window, so the rate is rough; raise --window");
+}
+
 static tld_status add_application(struct snapshot *snapshot, const struct application *application)
 {
     const struct figures *figures = &application->figures;
@@ -97,6 +109,7 @@ static tld_status add_application(struct snapshot *snapshot, const struct applic
         const struct network_figures *network = &figures->networks.at[i];
         subject = subject_of(snapshot, application, network->number);
         TLD_TRY(note_network(&subject, network));
+        TLD_TRY(note_short_window(&subject, network, snapshot->monitor->window_length));
         if (!TLD_APPEND(snapshot->networks, (struct network_row){application, network}))
             return TLD_E_MEMORY;
     }

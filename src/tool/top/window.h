@@ -55,8 +55,8 @@ struct window {
     uint64_t length; /* in ns; at least SLICES */
     size_t *room;    /* how many more tallies there may be; windows can share it */
     bool started;
-    uint64_t earliest; /* the start of the first work */
-    uint64_t latest;   /* the end of the last */
+    uint64_t earliest;     /* the start of the first work */
+    uint64_t latest;       /* the end of the last */
     unsigned recent_flaws; /* since then */
     unsigned stale_batches;
     struct slice slices[SLICES];

@@ -33,7 +33,8 @@ static void play(const char *name, uint64_t now)
 {
     bytes stream = read_capture(name, ".bin");
     feed.arrival = now;
-    ASSERT_OK(feed.receiver.data(connection, FROM_APPLICATION, (uint8_t *)stream.data, stream.size));
+    ASSERT_OK(
+        feed.receiver.data(connection, FROM_APPLICATION, (uint8_t *)stream.data, stream.size));
     bytes_free(&stream);
 }
 
