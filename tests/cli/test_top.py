@@ -334,6 +334,12 @@ class OnATerminal(TopTest):
         self.assertEqual(session.finish(), 2)
         self.assertIn("not an Arm NN capture", self.assert_given_back(session))
 
+    def test_a_file_that_is_no_capture_is_not_followed(self):
+        for path in (self.finished(b"text\n"), self.file_of(b"\x7fELF\2\1\1\0" * 1000)):
+            session = self.session(TOOL, "top", path)
+            self.assertEqual(session.finish(), 2)
+            self.assertIn("put -- before it", self.assert_given_back(session))
+
     def test_it_can_be_suspended_and_resumed(self):
         script = '"$0" top "$1"; echo stopped; read -r; fg; echo "status $?"'
         session = self.session("bash", "-mc", script, TOOL, self.finished(steady()[0]))

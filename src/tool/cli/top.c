@@ -15,6 +15,7 @@
 #include "cli/top_loop.h"
 #include "record/child.h"
 #include "record/injection.h"
+#include "record/listener.h"
 #include "top/server.h"
 
 #define SHORTEST_TIME (10 * TLD_MILLISECOND)
@@ -23,7 +24,6 @@
 #define CAPTURE_OPTIONS (TAKES(FOLLOW) | TAKES(PORT) | TAKES(FILTER))
 
 enum {
-    URGENT_NICENESS = -10,
     STATUS_CANNOT_RUN = 126,
     STATUS_NOT_FOUND = 127
 };
@@ -166,7 +166,7 @@ static void open_server(struct server *server, struct top *top, const struct opt
     const char *name = option_value(options, OPTION_SOCKET);
     if (port)
         refuse_options(options, TAKES(SOCKET), "--listen");
-    top->source = port ? port : name ? name : "gatord_namespace";
+    top->source = port ? port : name ? name : ARMNN_SOCKET;
     const struct server_settings settings = {
         top->source, port != NULL, options->given & TAKES(ANY_USER), notices, keeper_hold};
     struct error error;

@@ -15,6 +15,7 @@
 
 #define LARGEST_PACKET 4096 /* that Arm NN writes */
 #define SHORTEST_STALL (250 * TLD_MILLISECOND)
+#define URGENT_NICENESS (-10) /* for whoever reads the socket */
 
 /* What this kernel charges for a write, found by trying each size once on a socket of our own. */
 struct tariff {

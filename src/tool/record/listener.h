@@ -7,6 +7,9 @@
 
 #include "base/error.h"
 
+/* The abstract socket that Arm NN connects to. */
+#define ARMNN_SOCKET "gatord_namespace"
+
 /* Each stores a listening socket in `fd`. Error: E_REFUSED. */
 tld_status listen_abstract(const char *name, int *fd, struct error *error);
 tld_status listen_tcp(const char *host_and_port, int *fd, struct error *error);

@@ -10,6 +10,7 @@
 
 #include "common/clock.h"
 #include "profile/stats.h"
+#include "record/backlog.h"
 
 /* Text is held in memory to be recognised, and none of it is of use here. */
 #define MOST_TEXT (1 << 20)
@@ -37,6 +38,18 @@ static size_t take(struct follower *follower, size_t size)
     return size;
 }
 
+/* A parser says so only at the end of its input, which a file that is followed never reaches. */
+static bool is_no_capture(const struct follower *follower)
+{
+    const struct capture *capture = &follower->feed.capture;
+    if (follower->position < (follower->feed.is_history ? 1 : LARGEST_PACKET))
+        return false;
+    if (capture->streams.count != 1)
+        return capture->reader && capture->reader->takes_text;
+    const struct stream *stream = &capture->streams.at[0]->stream;
+    return !stream->peers && tld_parser_stream(stream->parser)->packets == 0;
+}
+
 /* At the end of a regular file: whether to look again. */
 static bool wait_for_growth(struct follower *follower)
 {
@@ -44,7 +57,7 @@ static bool wait_for_growth(struct follower *follower)
     if (fstat(follower->fd, &status) == 0 && (uint64_t)status.st_size < follower->position)
         return source_fail(&follower->source, "the file shrank while it was followed");
     follower->backlog = follower->position;
-    return (follower->endless || !has_stopped_growing(follower)) &&
+    return !is_no_capture(follower) && (follower->endless || !has_stopped_growing(follower)) &&
            follower->wait(follower->user, -1);
 }
 
