@@ -31,6 +31,10 @@ class Target(NamedTuple):
     times_md5sum: float
     mib: float = 0
     times_capture: float = 0
+    tenfold_mib: float = 0
+
+    def at_tenfold(self) -> Target:
+        return self._replace(mib=self.tenfold_mib or self.mib)
 
     def memory_limit(self, capture_bytes: int) -> float:
         return self.mib * MIB + self.times_capture * capture_bytes
@@ -44,8 +48,8 @@ TARGETS = [
     Target("show -f armnn", times_md5sum=1.7, times_capture=1.25),
     Target("show", times_md5sum=3, times_capture=1.5),
     Target("dump -f jsonl", times_md5sum=3, mib=16),
-    Target("report", times_md5sum=0.6, times_capture=0.5),
-    Target("check", times_md5sum=0.6, times_capture=0.5),
+    Target("report", times_md5sum=0.5, mib=32, tenfold_mib=200),
+    Target("check", times_md5sum=0.5, mib=32, tenfold_mib=200),
     Target("export -f chrome", times_md5sum=2.5),
 ]
 PCAP_TARGET = Target("show -t streams", times_md5sum=1, mib=32)
@@ -160,7 +164,7 @@ def measure_reading(tool: str, capture: Path, runs: int) -> None:
 def measure_tenfold(tool: str, repeat: str, capture: Path, runs: int) -> None:
     with tempfile.NamedTemporaryFile() as longer:
         subprocess.run([repeat, "10", capture], stdout=longer, check=True)
-        rows = [row_for(tool, target) for target in TARGETS]
+        rows = [row_for(tool, target.at_tenfold()) for target in TARGETS]
         compare("Ten times over", Path(longer.name), rows, runs)
 
 

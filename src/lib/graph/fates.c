@@ -43,8 +43,7 @@ static bool is_description(const tld_node *node)
 /* One whose first packet was lost has no type. */
 static bool may_be_inference(const tld_node *node)
 {
-    return node->kind == TLD_WORD_INFERENCE ||
-           (node->kind == TLD_WORD_UNKNOWN && !node->name && node->flags & TLD_NODE_ENDED);
+    return node->kind == TLD_WORD_INFERENCE || (node->kind == TLD_WORD_UNKNOWN && !node->name);
 }
 
 static void enrol(const struct chooser *chooser, tld_node_id member, tld_node_id inference)
@@ -63,7 +62,7 @@ static void survey_execution(const struct chooser *chooser, tld_node_id id)
         execution->flags & TLD_NODE_HAS_ORIGIN ? find(chooser, execution->origin) : 0;
     struct standing *workload = &chooser->standings[origin];
     workload->runs++;
-    if (!may_be_inference(&chooser->nodes[inference]))
+    if (!inference || !may_be_inference(&chooser->nodes[inference]))
         return;
     enrol(chooser, id, inference);
     chooser->standings[inference].works_within |=
@@ -185,8 +184,8 @@ static bool is_complete(const struct chooser *chooser, tld_node_id id)
     const struct standing *standing = &chooser->standings[id];
     const unsigned life = chooser->nodes[id].flags & (TLD_NODE_STARTED | TLD_NODE_ENDED);
     const bool has_ended = life & TLD_NODE_ENDED;
-    const bool is_done =
-        standing->is_superseded || (has_ended && standing->works_within) || life == TLD_NODE_ENDED;
+    const bool is_done = standing->is_superseded || (has_ended && standing->works_within) ||
+                         !(life & TLD_NODE_STARTED);
     return is_done && !standing->is_held &&
            ((has_ended && chooser->patience.is_eager) ||
             is_behind(chooser, standing->newest, chooser->patience.margin));

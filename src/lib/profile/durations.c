@@ -18,10 +18,11 @@ static tld_status extend(tld_duration_lists *lists, size_t count)
     return TLD_OK;
 }
 
-static tld_status file(tld_duration_list *list, tld_id inference, uint64_t time)
+static tld_status file(tld_profile *profile, tld_duration_list *list, tld_id inference,
+                       uint64_t time)
 {
-    const tld_duration duration = {inference, (uint32_t)time, (uint32_t)(time >> 32)};
-    return TLD_APPEND(*list, duration) ? TLD_OK : TLD_E_MEMORY;
+    const tld_duration duration = {inference, tld_pack(&profile->long_times, time)};
+    return !profile->long_times.failed && TLD_APPEND(*list, duration) ? TLD_OK : TLD_E_MEMORY;
 }
 
 static tld_status file_spans(tld_profile *profile)
@@ -30,7 +31,8 @@ static tld_status file_spans(tld_profile *profile)
     TLD_TRY(extend(&profile->unattributed, profile->networks.count));
     for (size_t i = 0; i < profile->spans.count; i++) {
         const tld_span *span = &profile->spans.at[i];
-        TLD_TRY(file(span->layer == TLD_NONE ? &profile->unattributed.at[span->network]
+        TLD_TRY(file(profile,
+                     span->layer == TLD_NONE ? &profile->unattributed.at[span->network]
                                              : &profile->durations.at[span->layer],
                      span->inference, span->duration));
     }
@@ -88,7 +90,8 @@ tld_status tld_file_kernel_runs(tld_profile *profile)
         if (i + 1 < profile->kernel_runs.count && runs[i + 1].span == runs[i].span)
             continue;
         if (span->layer != TLD_NONE)
-            TLD_TRY(file(&profile->kernel_durations.at[span->layer], span->inference, in_span));
+            TLD_TRY(file(profile, &profile->kernel_durations.at[span->layer], span->inference,
+                         in_span));
         in_span = 0;
     }
     return TLD_OK;
@@ -107,6 +110,7 @@ void tld_drop_times(tld_profile *profile)
     free_lists(&profile->durations);
     free_lists(&profile->kernel_durations);
     free_lists(&profile->unattributed);
+    tld_packer_free(&profile->long_times);
     free(profile->spans.at);
     free(profile->kernel_runs.at);
     profile->spans = (__typeof__(profile->spans)){0};

@@ -16,7 +16,7 @@ static size_t gather(const tld_profile *profile, const tld_duration_list *list, 
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++)
         if (tld_spans_count_in(profile, list->at[i].inference))
-            values[count++] = tld_time_of(list->at[i]);
+            values[count++] = tld_time_of(profile, list->at[i]);
     return count;
 }
 

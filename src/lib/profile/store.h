@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "base/array.h"
 #include "base/map.h"
+#include "base/packer.h"
 #include "base/problem.h"
 
 /* What Arm NN calls a layer that has no name. */
@@ -75,19 +76,14 @@ typedef struct tld_untimed_kernel {
     const char *name;
 } tld_untimed_kernel;
 
-/* What the statistics need of a span. There are millions, so it has no padding. */
+/* What the statistics need of a span. There are millions, so it is small. */
 typedef struct tld_duration {
     tld_id inference; /* or TLD_NONE */
-    uint32_t low, high;
+    uint32_t packed;  /* see tld_time_of() */
 } tld_duration;
 
 typedef TLD_ARRAY(tld_duration) tld_duration_list;
 typedef TLD_ARRAY(tld_duration_list) tld_duration_lists;
-
-static inline uint64_t tld_time_of(tld_duration duration)
-{
-    return (uint64_t)duration.high << 32 | duration.low;
-}
 
 /* As many entities as about 2 MB of stream hold: see graph/instalment.h. */
 #define TLD_USUAL_INSTALMENT 8192
@@ -126,6 +122,7 @@ struct tld_profile {
     tld_duration_lists durations;        /* by layer */
     tld_duration_lists kernel_durations; /* by layer: of all the kernels in each of its spans */
     tld_duration_lists unattributed;     /* by network */
+    tld_packer long_times;               /* the durations of over two seconds */
     size_t settled_inferences;           /* this and the next: see tld_settle_spans() */
     uint64_t settled_spans;              /* all of them, once the profile is finished */
     uint64_t finished_and_dropped;       /* inferences */
@@ -148,6 +145,11 @@ struct tld_profile {
     bool is_for_details; /* so an importer takes a network that has no times too */
     bool finished;
 };
+
+static inline uint64_t tld_time_of(const tld_profile *profile, tld_duration duration)
+{
+    return tld_unpack(&profile->long_times, duration.packed);
+}
 
 /* Whether an inference counts in its network's latency. */
 static inline bool tld_inference_counts(const tld_inference *inference)

@@ -27,7 +27,8 @@ static void add_to_sums(const struct breakdown *breakdown, const tld_duration_li
     for (size_t i = 0; i < list->count; i++) {
         const tld_id id = list->at[i].inference;
         if (id != TLD_NONE && tld_inference_counts(&breakdown->profile->inferences.at[id]))
-            breakdown->sums[id] = tld_add_capped(breakdown->sums[id], tld_time_of(list->at[i]));
+            breakdown->sums[id] =
+                tld_add_capped(breakdown->sums[id], tld_time_of(breakdown->profile, list->at[i]));
     }
 }
 

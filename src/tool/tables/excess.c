@@ -20,7 +20,7 @@ static void adjust_rests(const struct search *search, const tld_duration_list *l
     for (size_t i = 0; i < list->count; i++) {
         const tld_id id = list->at[i].inference;
         if (id != TLD_NONE)
-            search->rest[id] = adjust(search->rest[id], tld_time_of(list->at[i]));
+            search->rest[id] = adjust(search->rest[id], tld_time_of(search->profile, list->at[i]));
     }
 }
 
@@ -72,7 +72,7 @@ static struct excess excess_of_layer(const struct search *search, tld_id id, siz
     uint64_t total = 0;
     for (size_t i = 0; i < list->count; i++)
         if (list->at[i].inference != TLD_NONE && search->is_chosen[list->at[i].inference])
-            total = tld_add_capped(total, tld_time_of(list->at[i]));
+            total = tld_add_capped(total, tld_time_of(search->profile, list->at[i]));
     const uint64_t median = breakdown_spread(&search->breakdown, &id, 1).median;
     return (struct excess){layer->network, id, layer->name,
                            tld_subtract_capped(total / chosen, median)};
