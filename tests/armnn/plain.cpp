@@ -64,12 +64,13 @@ Options parse(const std::vector<std::string> &words)
 }
 
 // Later releases refuse weights and inputs that are not marked so. The mark came with 21.08.
-armnn::TensorInfo constant(armnn::TensorInfo info)
+armnn::TensorInfo constant(const armnn::TensorInfo &info)
 {
 #if ARMNN_MAJOR_VERSION >= 26
-    info.SetConstant();
-#endif
+    return {info.GetShape(), info.GetDataType(), 0, 0, true};
+#else
     return info;
+#endif
 }
 
 // Weights that copy the image: the middle of the kernel takes each channel to itself.
