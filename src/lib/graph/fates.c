@@ -25,7 +25,6 @@ struct chooser {
     const tld_node *nodes;
     tld_patience patience;
     struct standing *standings;
-    bool any_retire;
     tld_map waiting; /* the networks, by packed GUID, whose inferences must wait from here on */
 };
 
@@ -198,7 +197,7 @@ static bool is_complete(const struct chooser *chooser, tld_node_id id)
 static bool is_next(const struct chooser *chooser, const tld_node *inference)
 {
     if (!(inference->flags & TLD_NODE_HAS_ORIGIN))
-        return chooser->waiting.count == 0 && chooser->any_retire;
+        return chooser->waiting.count == 0 && chooser->graph->has_retired;
     return chooser->nodes[find(chooser, inference->origin)].kind == TLD_WORD_NETWORK &&
            !tld_map_get(&chooser->waiting, inference->origin);
 }
@@ -212,7 +211,7 @@ static tld_status choose_inferences(struct chooser *chooser, uint8_t *fates)
         const bool retires =
             is_overdue(chooser, chooser->standings[id].newest) ||
             (is_complete(chooser, id) && (chooser->patience.is_eager || is_next(chooser, node)));
-        chooser->any_retire |= retires;
+        chooser->graph->has_retired |= retires;
         fates[id] = retires ? TLD_RETIRES : TLD_STAYS;
         if (!retires && node->flags & TLD_NODE_HAS_ORIGIN &&
             !tld_map_put(&chooser->waiting, node->origin, true))

@@ -138,6 +138,7 @@ typedef struct tld_graph {
     tld_map network_by_guid; /* the index plus one */
     size_t old_links;        /* how many there were after the last */
     bool is_threaded;        /* several threads have run inferences */
+    bool has_retired;        /* any inference */
 } tld_graph;
 
 /* `graph` starts all zero, and must not move afterwards. */
