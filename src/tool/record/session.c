@@ -96,12 +96,27 @@ static void finish_recording(struct session *session)
     session->destination = NULL;
 }
 
+/* How many bytes have come of a packet that is not yet whole. */
+static uint64_t unparsed(const struct session *session)
+{
+    const tld_stream_info *stream = tld_parser_stream(session->parser);
+    return session->bytes - (stream->start + stream->bytes);
+}
+
 static bool is_between_packets(const struct session *session)
 {
-    if (!session->parser)
-        return false;
-    const tld_stream_info *stream = tld_parser_stream(session->parser);
-    return stream->start + stream->bytes == session->bytes;
+    return session->parser && unparsed(session) == 0;
+}
+
+/* The checks can give up only after a whole packet, and a relay's bytes seldom end with one. */
+static void inspect(struct session *session, const uint8_t *bytes, size_t size)
+{
+    const bool parses = session->parsed == TLD_OK;
+    const size_t rest = parses ? (size_t)TLD_MIN(unparsed(session), size) : 0;
+    if (rest < size)
+        inspection_feed(session->inspection, bytes, size - rest, true);
+    if (rest > 0)
+        inspection_feed(session->inspection, bytes + size - rest, rest, false);
 }
 
 static void save(struct session *session, const uint8_t *bytes, size_t size)
@@ -126,7 +141,7 @@ static void save(struct session *session, const uint8_t *bytes, size_t size)
         session->parsed = tld_parser_feed(session->parser, bytes, size);
     session->bytes += size;
     if (session->inspection)
-        inspection_feed(session->inspection, bytes, size, is_between_packets(session));
+        inspect(session, bytes, size);
     session->totals->bytes += size;
     session->totals->inferences += session->watch.finished - finished;
     if (session->watch.finished > 0 && session->watch.networks == 0)

@@ -11,8 +11,9 @@
 
 /* Gathering for a moment turns thousands of small packets a second into a few writes. */
 #define GATHER_MS 20
-/* After a batch of this size, data is coming so fast that gathering would only take memory. */
-#define LARGE_BATCH (64 << 10)
+#define GATHER_STEP_MS 2
+/* Once this much waits, gathering more would only take memory. */
+#define LARGE_BATCH (256 << 10)
 
 struct spool {
     struct outlet outlet;
@@ -52,6 +53,20 @@ static bool take_batch(struct spool *spool, tld_bytes *batch)
     return taken.count > 0;
 }
 
+static bool has_large_batch(struct spool *spool)
+{
+    pthread_mutex_lock(&spool->lock);
+    const bool large = spool->waiting.count >= LARGE_BATCH;
+    pthread_mutex_unlock(&spool->lock);
+    return large;
+}
+
+static void gather(struct spool *spool)
+{
+    for (int ms = 0; ms < GATHER_MS && !has_large_batch(spool); ms += GATHER_STEP_MS)
+        (void)poll(NULL, 0, GATHER_STEP_MS);
+}
+
 static void *write_batches(void *user)
 {
     struct spool *spool = user;
@@ -59,8 +74,7 @@ static void *write_batches(void *user)
     int error = 0;
     while (!error && take_batch(spool, &batch)) {
         error = spool->outlet.write(spool->outlet.user, batch.at, batch.count);
-        if (batch.count < LARGE_BATCH)
-            (void)poll(NULL, 0, GATHER_MS);
+        gather(spool);
     }
     const int close_error = spool->outlet.close(spool->outlet.user);
     free(batch.at);

@@ -45,7 +45,7 @@ static bool is_no_capture(const struct follower *follower)
     if (follower->position < (follower->feed.is_history ? 1 : LARGEST_PACKET))
         return false;
     if (capture->streams.count != 1)
-        return capture->reader && capture->reader->takes_text;
+        return capture->reader ? capture->reader->takes_text : follower->feed.is_history;
     const struct stream *stream = &capture->streams.at[0]->stream;
     return !stream->peers && tld_parser_stream(stream->parser)->packets == 0;
 }

@@ -5,4 +5,5 @@ tests_unit_unit_SOURCES += \
 	%D%/test_inspection.c \
 	%D%/test_recorder.c \
 	%D%/test_script.c \
-	%D%/test_session.c
+	%D%/test_session.c \
+	%D%/test_watch.c
