@@ -152,14 +152,15 @@ static bool take_capture(struct trial *trial, struct run_list *list)
 }
 
 /* Returns false if data was lost. */
-static bool attempt(struct trial *trial, char *command, struct run_list *list)
+static bool attempt(struct trial *trial, int side, struct run_list *list)
 {
     const struct injection *injection = &trial->settings->injection;
     /* No counters are asked for: the verdict has no use for them, and sampling them takes time. */
     trial->recording = record_supervised((struct record_settings){
         .address = trial->settings->socket,
         .output = {trial->path},
-        .command = (char *[]){(char[]){"/bin/sh"}, (char[]){"-c"}, (char[]){"--"}, command, NULL},
+        .command = (char *[]){(char[]){"/bin/sh"}, (char[]){"-c"}, (char[]){"--"},
+                              trial->settings->commands[side], NULL},
         .duration_ns = UINT64_MAX,
         .environment = injection->environment,
     });
@@ -181,7 +182,7 @@ void run_trial(const struct trial_settings *settings, int side, size_t run, stru
     say("recording %s", trial.name);
     for (int attempts = 1;; attempts++) {
         trial.path = run_folder_next(side, run);
-        if (attempt(&trial, settings->commands[side], list))
+        if (attempt(&trial, side, list))
             break;
         if (attempts == MOST_ATTEMPTS)
             die("%s: data was lost in each of %d attempts: %s", trial.name, attempts,

@@ -10,6 +10,8 @@
 #define STEADY_RATIO 1.5  /* or this large in every one of several runs */
 #define CLOCK_NOISE 1000  /* in nanoseconds: a smaller change is none */
 
+#define OWN_STALLS 4.0 /* a layer that stalls this many times as often as the rest is to blame */
+
 #define SPREADS 7 /* the noise of a floor is this many spreads, over the root of the samples */
 
 enum {
@@ -124,6 +126,18 @@ static enum reason test_median(const struct trial *trial)
 }
 
 /*
+ * With more threads than cores, a scheduler stalls every layer, as often as it is long. If that is
+ * in about a tenth of the inferences, chance decides which 90th percentiles show it.
+ */
+static bool stalls_as_the_rest(const struct trial *trial)
+{
+    const double own = trial->from->floor;
+    const double stalls = (double)trial->to->stalls;
+    const double others = (double)trial->all_stalls - stalls;
+    return stalls * (trial->work - own) < OWN_STALLS * others * own;
+}
+
+/*
  * For one that is slow in a tenth of them. A scheduler can fall into step with the inferences and
  * hit one layer again and again, so in one run or two, it must stall in a fifth of them, and the
  * other layers seldom.
@@ -138,7 +152,8 @@ static enum reason test_tail(const struct trial *trial)
         return REASON_NONE;
     const bool has_most_stalls = to->stalls >= FEWEST_STALLS && to->stalls * 5 >= to->samples &&
                                  to->stalls * 2 * to->runs > trial->all_stalls;
-    return to->runs >= SEVERAL_RUNS || has_most_stalls ? REASON_TAIL : REASON_NOISE;
+    const bool is_sure = to->runs >= SEVERAL_RUNS ? !stalls_as_the_rest(trial) : has_most_stalls;
+    return is_sure ? REASON_TAIL : REASON_NOISE;
 }
 
 enum reason test_slower(struct standing from, struct standing to, struct drift drift,

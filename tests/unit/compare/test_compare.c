@@ -196,6 +196,33 @@ START_TEST(repeated_runs)
 }
 END_TEST
 
+/* The first layer stalls in an eighth of the inferences of every run, and the others as given. */
+static const struct {
+    unsigned others_period;
+    const char *verdicts;
+} stalling[] = {
+    {0, "same: slower(tail) same same same"},
+    {41, "same: slower(tail) same same same"},
+    {13, "same: ?(noise) same same same"},
+};
+
+START_TEST(a_tail_is_not_sure_where_the_other_layers_stall_too)
+{
+    const unsigned period = stalling[_i].others_period;
+    struct plan plans[SIDES][MOST_RUNS];
+    struct trial trial;
+    for (size_t i = 0; i < MOST_RUNS; i++) {
+        plans[SIDE_BASE][i] = (struct plan){{100, 100, 100, 100}};
+        plans[SIDE_NEW][i] =
+            (struct plan){{100, 100, 100, 100},
+                          0,
+                          {{8, 1, 20}, {period, 1, 20}, {period, 1, 20}, {period, 1, 20}}};
+    }
+    start(&trial, plans[SIDE_BASE], plans[SIDE_NEW], MOST_RUNS, 41);
+    assert_verdicts(&trial, 1, stalling[_i].verdicts);
+}
+END_TEST
+
 static const struct {
     unsigned inferences, skip;
     size_t samples;
@@ -339,6 +366,7 @@ SUITE(compare)
 {
     ADD_CASES(tests, one_run_on_each_side, cases);
     ADD_CASES(tests, repeated_runs, repeats);
+    ADD_CASES(tests, a_tail_is_not_sure_where_the_other_layers_stall_too, stalling);
     ADD_CASES(tests, warm_up_is_skipped_unless_it_is_the_only_inference, skips);
     tcase_add_test(tests, a_run_of_another_structure_is_noted);
     ADD_CASES(tests, only_the_gates_asked_for_and_damage_can_fail, gates);
