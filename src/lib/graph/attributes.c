@@ -1,5 +1,4 @@
-/* Gives layers the operators and shapes that a stream holds as labels, as `record --inject`'s does.
- */
+/* Gives layers the operators and shapes that `record --inject` puts in a stream as labels. */
 #include <stdlib.h>
 
 #include "graph/graph.h"

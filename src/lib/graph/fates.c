@@ -13,11 +13,13 @@
 struct standing {
     tld_node_id owner;  /* the inference that it is a member of, or is; or 0 */
     tld_node_id newest; /* of an inference: its newest member */
+    tld_node_id holder; /* of a layer, its network; of a workload, its layer; or 0 */
     uint32_t links;     /* of a workload: to the layers that hold it */
     uint32_t runs;      /* and its executions */
     bool works_within;  /* of an inference: an execution starts before it ends */
     bool is_held;       /* of an inference: something unfinished, or no member, needs it */
     bool is_superseded; /* of an inference: its thread has started another */
+    bool is_changing;   /* of a network: layers have been linked to it since the last instalment */
 };
 
 struct chooser {
@@ -25,7 +27,8 @@ struct chooser {
     const tld_node *nodes;
     tld_patience patience;
     struct standing *standings;
-    tld_map waiting; /* the networks, by packed GUID, whose inferences must wait from here on */
+    bool has_network;     /* that has a layer */
+    bool is_any_changing; /* network */
 };
 
 static tld_node_id find(const struct chooser *chooser, uint32_t packed)
@@ -70,18 +73,14 @@ static void survey_execution(const struct chooser *chooser, tld_node_id id)
         workload->owner = inference;
 }
 
-static tld_network_history *history_of(const struct chooser *chooser, const tld_node *inference)
-{
-    return tld_find_history(chooser->graph, tld_unpack(&chooser->graph->ids, inference->origin));
-}
-
 static tld_status survey_inference(const struct chooser *chooser, tld_node_id id,
                                    tld_map *latest_by_thread)
 {
     const tld_node *inference = &chooser->nodes[id];
     enrol(chooser, id, id);
     if (inference->flags & TLD_NODE_HAS_ORIGIN) {
-        tld_network_history *history = history_of(chooser, inference);
+        tld_network_history *history =
+            tld_find_history(chooser->graph, tld_unpack(&chooser->graph->ids, inference->origin));
         if (!history)
             return TLD_E_MEMORY;
         history->first_inference =
@@ -109,32 +108,32 @@ static tld_status survey_runs(const struct chooser *chooser)
     return status;
 }
 
-/* A workload is an inference's own if it has one layer and one run, and the network had run before.
- */
-static tld_status survey_workload(const struct chooser *chooser, tld_node_id id)
+/* TLD_NO_GUID if it has not run. */
+static tld_guid first_inference_of(const tld_graph *graph, tld_guid network)
 {
-    tld_graph *graph = chooser->graph;
-    struct standing *workload = &chooser->standings[id];
-    const tld_node *inference = &chooser->nodes[workload->owner];
-    if (workload->links > 1 || workload->runs > 1 || !(inference->flags & TLD_NODE_HAS_ORIGIN)) {
-        workload->owner = 0;
-        return TLD_OK;
-    }
-    const tld_network_history *history = history_of(chooser, inference);
-    if (history && tld_node_guid(graph, &chooser->nodes[id]) < history->first_inference)
-        workload->owner = 0;
-    return history ? TLD_OK : TLD_E_MEMORY;
+    const uint32_t number = tld_map_get(&graph->network_by_guid, network);
+    return number ? graph->networks.at[number - 1].first_inference : TLD_NO_GUID;
 }
 
-static tld_status survey_workloads(const struct chooser *chooser)
+/* Whether a workload was made for the inference that runs it, and not with the network. */
+static bool is_own(const struct chooser *chooser, tld_node_id id)
+{
+    const tld_graph *graph = chooser->graph;
+    const struct standing *workload = &chooser->standings[id];
+    const tld_node *inference = &chooser->nodes[workload->owner];
+    return workload->links <= 1 && workload->runs == 1 && inference->flags & TLD_NODE_HAS_ORIGIN &&
+           tld_node_guid(graph, &chooser->nodes[id]) >
+               first_inference_of(graph, tld_unpack(&graph->ids, inference->origin));
+}
+
+static void survey_workloads(const struct chooser *chooser)
 {
     const tld_graph *graph = chooser->graph;
     for (size_t i = 0; i < graph->links.count; i++)
         chooser->standings[graph->links.at[i].tail].links++;
     for (tld_node_id id = 1; id < graph->nodes.count; id++)
-        if (chooser->standings[id].owner && chooser->nodes[id].kind == TLD_WORD_WORKLOAD)
-            TLD_TRY(survey_workload(chooser, id));
-    return TLD_OK;
+        if (chooser->nodes[id].kind == TLD_WORD_WORKLOAD && !is_own(chooser, id))
+            chooser->standings[id].owner = 0;
 }
 
 static void adopt_child(const struct chooser *chooser, const tld_link *link)
@@ -148,8 +147,23 @@ static void adopt_child(const struct chooser *chooser, const tld_link *link)
     chooser->standings[inference].is_held |= tld_is_region(child) && life == TLD_NODE_STARTED;
 }
 
-/* A network waits while it is being described, which an activation can do at any time. */
-static tld_status survey_links(struct chooser *chooser)
+/* An activation can describe a network at any time. */
+static void survey_description(struct chooser *chooser, tld_node_id head, tld_node_id tail,
+                               bool is_new)
+{
+    const tld_word holder = chooser->nodes[head].kind;
+    const tld_word held = chooser->nodes[tail].kind;
+    if (holder == TLD_WORD_LAYER && held == TLD_WORD_WORKLOAD)
+        chooser->standings[tail].holder = head;
+    if (holder != TLD_WORD_NETWORK || held != TLD_WORD_LAYER)
+        return;
+    chooser->standings[tail].holder = head;
+    chooser->standings[head].is_changing |= is_new;
+    chooser->is_any_changing |= is_new;
+    chooser->has_network = true;
+}
+
+static void survey_links(struct chooser *chooser)
 {
     const tld_graph *graph = chooser->graph;
     for (size_t i = 0; i < graph->links.count; i++)
@@ -159,95 +173,116 @@ static tld_status survey_links(struct chooser *chooser)
         const tld_node_id head = find(chooser, link->head);
         const tld_node_id owner = chooser->standings[head].owner;
         chooser->standings[owner].is_held |= owner != chooser->standings[link->tail].owner;
-        if (i >= graph->old_links && chooser->nodes[head].kind == TLD_WORD_NETWORK &&
-            chooser->nodes[link->tail].kind == TLD_WORD_LAYER &&
-            !tld_map_put(&chooser->waiting, link->head, true))
-            return TLD_E_MEMORY;
+        survey_description(chooser, head, link->tail, i >= graph->old_links);
     }
-    return TLD_OK;
-}
-
-/* Whether at least `distance` nodes have come after this one. */
-static bool is_behind(const struct chooser *chooser, tld_node_id id, size_t distance)
-{
-    return chooser->graph->nodes.count - id > distance;
-}
-
-static bool is_overdue(const struct chooser *chooser, tld_node_id id)
-{
-    return chooser->patience.is_bounded && is_behind(chooser, id, TLD_MOST_WAITING);
 }
 
 static bool is_complete(const struct chooser *chooser, tld_node_id id)
 {
     const struct standing *standing = &chooser->standings[id];
-    const unsigned life = chooser->nodes[id].flags & (TLD_NODE_STARTED | TLD_NODE_ENDED);
-    const bool has_ended = life & TLD_NODE_ENDED;
-    const bool is_done = standing->is_superseded || (has_ended && standing->works_within) ||
-                         !(life & TLD_NODE_STARTED);
+    const bool has_started = chooser->nodes[id].flags & TLD_NODE_STARTED;
+    const bool has_ended = chooser->nodes[id].flags & TLD_NODE_ENDED;
+    const bool is_done =
+        standing->is_superseded || (has_ended && standing->works_within) || !has_started;
+    const bool is_behind =
+        chooser->graph->nodes.count - standing->newest > chooser->patience.margin;
     return is_done && !standing->is_held &&
-           ((has_ended && chooser->patience.is_eager) ||
-            is_behind(chooser, standing->newest, chooser->patience.margin));
+           (is_behind || (has_ended && chooser->patience.is_eager));
 }
 
-/*
- * Inferences are numbered as they retire, so none passes an earlier one of its network. One whose
- * network is undeclared waits, since an activation may yet describe it.
- */
-static bool is_next(const struct chooser *chooser, const tld_node *inference)
+/* If an inference has lost the link to its network, that could be any. */
+static bool is_network_described(const struct chooser *chooser, const tld_node *inference)
 {
     if (!(inference->flags & TLD_NODE_HAS_ORIGIN))
-        return chooser->waiting.count == 0 && chooser->graph->has_retired;
-    return chooser->nodes[find(chooser, inference->origin)].kind == TLD_WORD_NETWORK &&
-           !tld_map_get(&chooser->waiting, inference->origin);
+        return chooser->has_network && !chooser->is_any_changing;
+    const tld_node_id network = find(chooser, inference->origin);
+    return chooser->nodes[network].kind == TLD_WORD_NETWORK &&
+           !chooser->standings[network].is_changing;
 }
 
-static tld_status choose_inferences(struct chooser *chooser, uint8_t *fates)
+/* A profile lists its inferences as they retire, so none passes another unless all are dropped. */
+static void choose_inferences(const struct chooser *chooser, uint8_t *fates)
 {
+    bool is_blocked = false;
     for (tld_node_id id = 1; id < chooser->graph->nodes.count; id++) {
-        const tld_node *node = &chooser->nodes[id];
         if (chooser->standings[id].owner != id)
             continue;
         const bool retires =
-            is_overdue(chooser, chooser->standings[id].newest) ||
-            (is_complete(chooser, id) && (chooser->patience.is_eager || is_next(chooser, node)));
-        chooser->graph->has_retired |= retires;
+            !is_blocked && is_complete(chooser, id) &&
+            (chooser->patience.is_eager || is_network_described(chooser, &chooser->nodes[id]));
         fates[id] = retires ? TLD_RETIRES : TLD_STAYS;
-        if (!retires && node->flags & TLD_NODE_HAS_ORIGIN &&
-            !tld_map_put(&chooser->waiting, node->origin, true))
-            return TLD_E_MEMORY;
+        is_blocked = !retires && !chooser->patience.is_bounded;
     }
-    return TLD_OK;
 }
 
 /*
  * What has no time yet may be the stub of a description, or a region that groups others. A timed
  * region could gain children at any time, so it stays unless memory is bounded.
  */
-static tld_fate fate_of_loner(const struct chooser *chooser, tld_node_id id)
+static tld_fate fate_of_loner(const struct chooser *chooser, const tld_node *node)
 {
-    const tld_node *node = &chooser->nodes[id];
     if (is_description(node))
         return TLD_SHARED;
-    if (is_overdue(chooser, id))
-        return TLD_RETIRES;
     if (tld_is_region(node) && chooser->patience.is_bounded)
         return tld_node_has(node, TLD_NODE_STARTED | TLD_NODE_ENDED) ? TLD_RETIRES : TLD_SHARED;
     const bool has_time = node->flags & (TLD_NODE_STARTED | TLD_NODE_ENDED);
     return has_time || node->kind == TLD_WORD_EXECUTION ? TLD_STAYS : TLD_SHARED;
 }
 
-static tld_status choose(struct chooser *chooser, uint8_t *fates)
+static void choose_the_rest(const struct chooser *chooser, uint8_t *fates)
 {
-    TLD_TRY(survey_runs(chooser));
-    TLD_TRY(survey_workloads(chooser));
-    TLD_TRY(survey_links(chooser));
-    TLD_TRY(choose_inferences(chooser, fates));
     fates[0] = TLD_SHARED;
     for (tld_node_id id = 1; id < chooser->graph->nodes.count; id++) {
         const tld_node_id owner = chooser->standings[id].owner;
-        fates[id] = owner ? fates[owner] : (uint8_t)fate_of_loner(chooser, id);
+        fates[id] = owner ? fates[owner] : (uint8_t)fate_of_loner(chooser, &chooser->nodes[id]);
     }
+}
+
+/* The workload of an input or an output is left over if its inference failed or was lost. */
+static bool is_left_over(const struct chooser *chooser, tld_node_id id)
+{
+    const tld_graph *graph = chooser->graph;
+    const struct standing *workload = &chooser->standings[id];
+    const tld_node_id network = chooser->standings[workload->holder].holder;
+    if (workload->runs > 0 || workload->links > 1)
+        return false;
+    if (!network)
+        return !workload->holder;
+    return tld_node_guid(graph, &chooser->nodes[id]) >
+           first_inference_of(graph, tld_node_guid(graph, &chooser->nodes[network]));
+}
+
+/* Whether a node is there for as long as the stream lasts. */
+static bool is_lasting(const struct chooser *chooser, tld_node_id id)
+{
+    const tld_node *node = &chooser->nodes[id];
+    return is_description(node) && !chooser->standings[id].owner &&
+           !(node->kind == TLD_WORD_WORKLOAD && is_left_over(chooser, id));
+}
+
+/* Only the newest may go on waiting. An inference still leaves with all its members. */
+static void give_up_on_oldest(const struct chooser *chooser, uint8_t *fates)
+{
+    const tld_node_id count = (tld_node_id)chooser->graph->nodes.count;
+    size_t waiting = 0;
+    for (tld_node_id id = count - 1; id > 0; id--)
+        if (fates[id] != TLD_RETIRES && !is_lasting(chooser, id) &&
+            ++waiting > chooser->patience.most_waiting)
+            fates[id] = TLD_RETIRES;
+    for (tld_node_id id = 1; waiting > chooser->patience.most_waiting && id < count; id++)
+        if (chooser->standings[id].owner)
+            fates[id] = fates[chooser->standings[id].owner];
+}
+
+static tld_status choose(struct chooser *chooser, uint8_t *fates)
+{
+    TLD_TRY(survey_runs(chooser));
+    survey_workloads(chooser);
+    survey_links(chooser);
+    choose_inferences(chooser, fates);
+    choose_the_rest(chooser, fates);
+    if (chooser->patience.is_bounded)
+        give_up_on_oldest(chooser, fates);
     return TLD_OK;
 }
 
@@ -257,6 +292,5 @@ tld_status tld_choose_fates(tld_graph *graph, tld_patience patience, uint8_t *fa
                               calloc(graph->nodes.count, sizeof *chooser.standings)};
     const tld_status status = chooser.standings ? choose(&chooser, fates) : TLD_E_MEMORY;
     free(chooser.standings);
-    tld_map_free(&chooser.waiting);
     return status;
 }

@@ -138,7 +138,6 @@ typedef struct tld_graph {
     tld_map network_by_guid; /* the index plus one */
     size_t old_links;        /* how many there were after the last */
     bool is_threaded;        /* several threads have run inferences */
-    bool has_retired;        /* any inference */
 } tld_graph;
 
 /* `graph` starts all zero, and must not move afterwards. */
@@ -225,8 +224,7 @@ tld_status tld_judge_descriptions(tld_graph *graph);
  */
 tld_status tld_name_roles(tld_profile *profile, const tld_graph *graph);
 
-/* Then gives the layers their attributes. `layer_by_guid` holds ids plus one. Error: TLD_E_MEMORY.
- */
+/* Then gives the layers their attributes. The map holds ids plus one. Error: TLD_E_MEMORY. */
 tld_status tld_describe_layers(tld_profile *profile, const tld_graph *graph,
                                const tld_map *layer_by_guid);
 

@@ -154,15 +154,15 @@ static tld_status retire(tld_filling *filling, tld_graph *graph, struct rest *re
 }
 
 /* Facts that have waited this long for their other half have lost it. */
-static void give_up_on_loose_facts(tld_graph *graph)
+static void give_up_on_loose_facts(tld_graph *graph, size_t most)
 {
-    if (graph->unclaimed.count > TLD_MOST_WAITING) {
+    if (graph->unclaimed.count > most) {
         graph->unclaimed.count = 0;
         tld_guid_map_free(&graph->unclaimed_by_guid);
     }
-    if (graph->early.count > TLD_MOST_WAITING)
+    if (graph->early.count > most)
         graph->early.count = 0;
-    if (graph->resolver.postponed.count + graph->resolver.unpaired.count > TLD_MOST_WAITING)
+    if (graph->resolver.postponed.count + graph->resolver.unpaired.count > most)
         tld_resolver_forget(&graph->resolver);
 }
 
@@ -180,7 +180,7 @@ tld_status tld_pay_instalment(tld_filling *filling, tld_graph *graph, tld_patien
         status = retire(filling, graph, &rest, patience.margin);
     graph->old_links = graph->links.count;
     if (patience.is_bounded)
-        give_up_on_loose_facts(graph);
+        give_up_on_loose_facts(graph, patience.most_waiting);
     free(fates);
     free_rest(&rest);
     return status;

@@ -10,9 +10,6 @@
 
 #include "graph/populate.h"
 
-/* In bounded memory: how many entities, or facts of one kind, may wait for more to come. */
-#define TLD_MOST_WAITING 32768
-
 typedef enum tld_fate {
     TLD_STAYS,
     TLD_SHARED, /* it stays, and the instalment sees it too, as with a layer */
@@ -20,9 +17,10 @@ typedef enum tld_fate {
 } tld_fate;
 
 typedef struct tld_patience {
-    size_t margin;   /* entities: how far behind its inference a late packet is still looked for */
-    bool is_eager;   /* someone is waiting, so what looks complete goes at once */
-    bool is_bounded; /* what never completes goes in the end too */
+    size_t margin; /* entities: how far behind its inference a late packet is still looked for */
+    size_t most_waiting; /* entities, or loose facts of one kind, if memory is bounded */
+    bool is_eager;       /* someone is waiting, so what looks complete goes at once */
+    bool is_bounded;     /* what never completes goes in the end too */
 } tld_patience;
 
 /* Stores a tld_fate for each node of a graph that is not resolved. Error: TLD_E_MEMORY. */

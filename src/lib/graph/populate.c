@@ -85,17 +85,17 @@ static tld_status add_workload(const struct builder *builder, const tld_node *no
                             (tld_workload){tld_unpack(&builder->graph->ids, node->guid)});
 }
 
-static tld_status add_connections(const struct builder *builder)
+static tld_status add_connections(tld_profile *profile, const tld_graph *graph)
 {
-    const tld_layer *layers = builder->profile->layers.at;
-    for (size_t i = 0; i < builder->graph->links.count; i++) {
-        const tld_link *link = &builder->graph->links.at[i];
-        const tld_node *from = node_of(builder, link->head);
-        const tld_node *to = node_of(builder, link->tail);
+    const tld_layer *layers = profile->layers.at;
+    for (size_t i = 0; i < graph->links.count; i++) {
+        const tld_link *link = &graph->links.at[i];
+        const tld_node *from = &graph->nodes.at[link->head];
+        const tld_node *to = &graph->nodes.at[link->tail];
         const bool connects = link->role == TLD_WORD_CONNECTION || link->role == TLD_WORD_UNKNOWN;
         if (connects && to->kind == TLD_WORD_LAYER &&
             layers[from->item].network == layers[to->item].network)
-            TLD_TRY(tld_profile_connect(builder->profile, from->item, to->item));
+            TLD_TRY(tld_profile_connect(profile, from->item, to->item));
     }
     return TLD_OK;
 }
@@ -349,25 +349,27 @@ static void hide_idle_layers(const tld_graph *graph)
     }
 }
 
-tld_status tld_populate_part(tld_filling *filling, tld_graph *graph)
+static tld_status add_nodes(tld_filling *filling, tld_graph *graph)
 {
-    TLD_TRY(judge(graph));
-    hide_idle_layers(graph);
     struct builder builder = {graph, filling, filling->profile, .last_thread_id = TLD_NONE};
     const tld_status status = add_all(&builder);
     free(builder.ancestors.at);
     return status;
 }
 
+tld_status tld_populate_part(tld_filling *filling, tld_graph *graph)
+{
+    TLD_TRY(judge(graph));
+    hide_idle_layers(graph);
+    return add_nodes(filling, graph);
+}
+
 tld_status tld_populate(tld_filling *filling, tld_graph *graph)
 {
     TLD_TRY(judge(graph));
     tld_guid_map_free(&graph->node_by_guid);
-    struct builder builder = {graph, filling, filling->profile, .last_thread_id = TLD_NONE};
-    const tld_status status = add_all(&builder);
-    free(builder.ancestors.at);
-    TLD_TRY(status);
-    TLD_TRY(add_connections(&builder));
+    TLD_TRY(add_nodes(filling, graph));
+    TLD_TRY(add_connections(filling->profile, graph));
     TLD_TRY(tld_describe_layers(filling->profile, graph, &filling->layer_by_guid));
     return tld_report_tallies(&filling->tallies, graph, filling->profile);
 }

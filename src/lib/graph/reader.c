@@ -161,8 +161,12 @@ static tld_status flush(void *user)
 static tld_status pay_instalment(struct reader *reader, bool is_eager)
 {
     const tld_profile *profile = reader->profile;
-    const tld_patience patience = {profile->instalment / 4, is_eager,
-                                   profile->keeps == TLD_KEEP_NOTHING};
+    const tld_patience patience = {
+        .margin = profile->instalment / 4,
+        .most_waiting = profile->instalment * 4,
+        .is_eager = is_eager,
+        .is_bounded = profile->keeps == TLD_KEEP_NOTHING,
+    };
     reader->status = tld_pay_instalment(&reader->filling, &reader->graph, patience);
     reader->carried = tld_graph_load(&reader->graph);
     reader->done = reader->status != TLD_OK;

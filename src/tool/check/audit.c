@@ -49,9 +49,8 @@ struct audit {
     bool has_classes;                 /* Arm NN 20.02 declares none */
     tld_guid at_directory;            /* `gaps.next` at the latest timeline directory */
     tld_guid last_entity, last_event; /* what most references are to */
-    tld_guid
-        plain[UINT8_MAX + 1]; /* a cache of declared hashes, other than "layer" and "network" */
-    tld_guid last_retained;   /* the tail of the latest retention */
+    tld_guid plain[UINT8_MAX + 1];    /* a cache of declared hashes but "layer" and "network" */
+    tld_guid last_retained;           /* the tail of the latest retention */
 };
 
 struct audit *audit_new(tld_problem_sink sink, tld_profile *profile)

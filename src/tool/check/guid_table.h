@@ -58,8 +58,7 @@ TLD_INLINE bool guid_table_set(struct guid_table *guids, tld_guid guid, unsigned
     return true;
 }
 
-/* Forgets the GUIDs before `end`, except near one that is declared and marked. False without
- * memory. */
+/* Forgets the GUIDs before `end`, but for those near a marked entity. False without memory. */
 bool guid_table_forget(struct guid_table *guids, tld_guid end);
 
 #endif

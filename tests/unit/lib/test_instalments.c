@@ -8,7 +8,7 @@
 #include "profile/store.h"
 #include "suites.h"
 
-#define ALL_AT_ONCE (SIZE_MAX / 4)
+#define ALL_AT_ONCE (SIZE_MAX / 1024)
 
 static const char *or_none(const char *text)
 {
@@ -45,6 +45,9 @@ static bytes describe(const tld_profile *profile)
         put_layers(&text, profile, network);
         put_inferences(&text, profile, network);
     }
+    const tld_inference *inference;
+    for (size_t i = 0; (inference = tld_profile_inference(profile, i)); i++)
+        bytes_printf(&text, "then %" PRIu64 "\n", inference->span.guid);
     const tld_problem *problem;
     for (size_t i = 0; (problem = tld_profile_problem(profile, i)); i++)
         bytes_printf(&text, "%" PRIu64 " %s\n", problem->offset, problem->message);
@@ -165,8 +168,176 @@ START_TEST(a_watcher_sees_each_inference_once_and_at_once)
     bytes_free(&stream);
 }
 
+/* Writes runs that no capture has, with Arm NN's well-known labels left undeclared. */
+struct writer {
+    tld_encoder *encoder;
+    tld_guid next;
+    uint64_t thread;
+};
+
+#define TYPE 14196220359693045352U
+#define CHILD 18272465571891610131U
+#define EXECUTION_OF 9336796706855316644U
+#define NETWORK 16862199137063532871U
+#define LAYER 14761340794127440397U
+#define WORKLOAD 15704252740552608110U
+#define INFERENCE 15026600058430441282U
+#define EXECUTION 10172155312650606003U
+#define START 17170418158534996719U
+#define END 10812061579584851344U
+
+/* Check logs each assertion that passes, which is too slow to do for every message. */
+static void must(tld_status status)
+{
+    if (status != TLD_OK)
+        ck_abort_msg("%s", tld_status_text(status));
+}
+
+static void relate(struct writer *writer, uint32_t type, tld_guid head, tld_guid tail, tld_guid key)
+{
+    const tld_relationship relationship = {type, writer->next++, head, tail, key, true};
+    must(tld_encode_relationship(writer->encoder, &relationship));
+}
+
+static tld_guid declare(struct writer *writer, tld_guid type, tld_guid head, tld_guid role)
+{
+    const tld_guid guid = writer->next++;
+    must(tld_encode_entity(writer->encoder, &(tld_entity){guid}));
+    relate(writer, TLD_RELATIONSHIP_LABEL, guid, type, TYPE);
+    if (role)
+        relate(writer, TLD_RELATIONSHIP_RETENTION, head, guid, role);
+    return guid;
+}
+
+/* The GUIDs serve as the clock. */
+static void mark(struct writer *writer, tld_guid entity, tld_guid edge)
+{
+    const tld_guid guid = writer->next++;
+    must(tld_encode_event(writer->encoder, &(tld_event){guid, writer->thread, guid}));
+    relate(writer, TLD_RELATIONSHIP_EXECUTION, entity, guid, edge);
+}
+
+struct network {
+    tld_guid guid, workload, output;
+};
+
+static struct network load(struct writer *writer)
+{
+    struct network network = {declare(writer, NETWORK, 0, 0)};
+    network.workload =
+        declare(writer, WORKLOAD, declare(writer, LAYER, network.guid, CHILD), CHILD);
+    network.output = declare(writer, LAYER, network.guid, CHILD);
+    return network;
+}
+
+struct inference {
+    tld_guid guid, execution, output;
+};
+
+static tld_guid execute(struct writer *writer, tld_guid inference, tld_guid workload)
+{
+    const tld_guid execution = declare(writer, EXECUTION, inference, CHILD);
+    relate(writer, TLD_RELATIONSHIP_RETENTION, workload, execution, EXECUTION_OF);
+    mark(writer, execution, START);
+    return execution;
+}
+
+static struct inference begin(struct writer *writer, struct network network)
+{
+    struct inference inference = {.output = declare(writer, WORKLOAD, network.output, CHILD)};
+    inference.guid = declare(writer, INFERENCE, network.guid, EXECUTION_OF);
+    mark(writer, inference.guid, START);
+    inference.execution = execute(writer, inference.guid, network.workload);
+    return inference;
+}
+
+static void finish(struct writer *writer, struct inference inference)
+{
+    mark(writer, inference.execution, END);
+    mark(writer, execute(writer, inference.guid, inference.output), END);
+    mark(writer, inference.guid, END);
+}
+
+static bytes write_stream(void (*run)(struct writer *writer, int count), int count)
+{
+    struct writer writer = {tld_encoder_new(0)};
+    bytes stream = assemble(METADATA, false);
+    must(tld_encode_directory(writer.encoder, tld_standard_directory()));
+    run(&writer, count);
+    drain(writer.encoder, &stream);
+    tld_encoder_free(writer.encoder);
+    return stream;
+}
+
+static void outlast(struct writer *writer, struct network slow, struct network quick, int count)
+{
+    const struct inference inference = begin(writer, slow);
+    writer->thread++;
+    for (int i = 0; i < count; i++)
+        finish(writer, begin(writer, quick));
+    writer->thread--;
+    finish(writer, inference);
+}
+
+static void outlast_own_network(struct writer *writer, int count)
+{
+    const struct network network = load(writer);
+    outlast(writer, network, network, count);
+}
+
+static void outlast_other_network(struct writer *writer, int count)
+{
+    const struct network slow = load(writer);
+    outlast(writer, slow, load(writer), count);
+}
+
+/* Each leaves the workload of its output behind. */
+static void fail_each_time(struct writer *writer, int count)
+{
+    const struct network network = load(writer);
+    for (int i = 0; i < count; i++)
+        mark(writer, begin(writer, network).guid, END);
+}
+
+static void (*const outlasting[])(struct writer *, int) = {outlast_own_network,
+                                                           outlast_other_network};
+
+START_TEST(a_slow_inference_keeps_its_place_and_is_waited_for)
+{
+    bytes stream = write_stream(outlasting[_i], 1000);
+    (void)compare("slow", &stream, 100);
+
+    struct seen seen = {0};
+    tld_parser *parser = tld_parser_new();
+    tld_profile *profile = start(parser, 100, TLD_KEEP_NOTHING);
+    profile->watcher = (tld_watcher){count, &seen};
+    consume(parser, stream);
+    ASSERT_OK(tld_profile_finish(profile, 0));
+    ck_assert_ptr_null(tld_profile_problem(profile, 0));
+    ck_assert_uint_eq(seen.inferences, 1001);
+    ck_assert_uint_lt(seen.most_at_once, 100);
+    tld_profile_free(profile);
+}
+
+/* Instalments grow with what the graph carries over, so their size shows a leak. */
+START_TEST(failed_inferences_do_not_pile_up)
+{
+    struct seen seen = {0};
+    tld_parser *parser = tld_parser_new();
+    tld_profile *profile = start(parser, 100, TLD_KEEP_NOTHING);
+    profile->watcher = (tld_watcher){count, &seen};
+    consume(parser, write_stream(fail_each_time, 10000));
+    ASSERT_OK(tld_profile_finish(profile, 0));
+    ck_assert_uint_eq(tld_profile_network(profile, 0)->failed, 10000);
+    ck_assert_ptr_null(tld_profile_problem(profile, 1));
+    ck_assert_uint_lt(seen.most_at_once, 400);
+    tld_profile_free(profile);
+}
+
 SUITE(instalments)
 {
+    ADD_CASES(tests, a_slow_inference_keeps_its_place_and_is_waited_for, outlasting);
+    tcase_add_test(tests, failed_inferences_do_not_pile_up);
     ADD_CASES(tests, every_capture_reads_the_same, instalments);
     ADD_CASES(tests, a_watcher_sees_each_inference_once_and_at_once, watched);
 }
