@@ -1,9 +1,9 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets root and build.
 # Building and running the libFuzzer targets, for ./dev.
 
-fuzz_targets=(parser input reassembly)
+fuzz_targets=(parser profile input reassembly)
 # The runs of the short, seeded pass: some seconds for each target.
-declare -A fuzz_runs=([parser]=3000 [input]=4000 [reassembly]=20000)
+declare -A fuzz_runs=([parser]=3000 [profile]=3000 [input]=4000 [reassembly]=20000)
 
 build_fuzzers() {
     configure_in "$1" --enable-werror CC=clang \
@@ -17,6 +17,10 @@ seed_parser() {
         cp "$capture" "$1/$(basename "$(dirname "$capture")")-${capture##*/}"
     done
     cat "$root"/captures/armnn-20.0[28]/tiny.bin >"$1/joined.bin"
+}
+
+seed_profile() {
+    seed_parser "$1"
 }
 
 seed_input() {

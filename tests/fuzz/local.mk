@@ -1,5 +1,5 @@
 # Only Clang can link these, so only `./dev fuzz` builds them.
-EXTRA_PROGRAMS = tests/fuzz/input tests/fuzz/parser tests/fuzz/reassembly
+EXTRA_PROGRAMS = tests/fuzz/input tests/fuzz/parser tests/fuzz/profile tests/fuzz/reassembly
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/fuzz/regressions
 
@@ -12,6 +12,10 @@ tests_fuzz_input_LDADD = $(engines)
 tests_fuzz_parser_SOURCES = tests/fuzz/parser.c $(fuzz_sources)
 tests_fuzz_parser_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_parser_LDADD = libcore.la
+
+tests_fuzz_profile_SOURCES = tests/fuzz/profile.c $(fuzz_sources)
+tests_fuzz_profile_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_profile_LDADD = $(engines)
 
 tests_fuzz_reassembly_SOURCES = tests/fuzz/reassembly.c $(fuzz_sources)
 tests_fuzz_reassembly_LDFLAGS = -fsanitize=fuzzer

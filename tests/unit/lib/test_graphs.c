@@ -8,6 +8,7 @@
 #include "compare/verdict.h"
 #include "export/exports.h"
 #include "outline/outline.h"
+#include "profile/store.h"
 
 /* For a longer search, raise this through CPPFLAGS. */
 #ifndef GRAPH_SEEDS
@@ -68,6 +69,7 @@ typedef struct {
     uint64_t clock;
     uint32_t calm; /* one choice in this many is arbitrary */
     bool old;
+    tld_guid base; /* of the latest workloads, inferences, executions and regions */
 } generator;
 
 /* Check logs each assertion that passes, which is too slow to do for every message. */
@@ -96,7 +98,8 @@ static tld_guid mostly(generator *g, tld_guid guid)
 static tld_guid entity_of(generator *g, unsigned type)
 {
     const unsigned first = below(g, 8) ? type - NETWORK : below(g, 6);
-    return mostly(g, first + 6 * below(g, ENTITIES / 6));
+    const tld_guid base = g->base && first + NETWORK >= WORKLOAD && below(g, 4) ? g->base : 0;
+    return mostly(g, base + first + 6 * (tld_guid)below(g, ENTITIES / 6));
 }
 
 static tld_guid relate(generator *g, uint32_t type, tld_guid head, tld_guid tail, enum word word)
@@ -176,8 +179,10 @@ static void add_entity(generator *g)
     add_event(g, guid, END);
 }
 
-static bytes generate(uint64_t seed)
+/* Each round after the first has a packet and some entities of its own. */
+static bytes generate(uint64_t seed, int rounds)
 {
+    bytes stream = assemble(METADATA, false);
     generator g = {.state = seed * 0x9E3779B97F4A7C15U, tld_encoder_new(0), ENTITIES};
     g.old = below(&g, 3) == 0;
     g.calm = 2U << below(&g, 7);
@@ -185,10 +190,16 @@ static bytes generate(uint64_t seed)
         tld_encode_directory(g.encoder, g.old ? tld_old_directory() : tld_standard_directory()));
     for (uint32_t steps = below(&g, MOST_STEPS); steps > 0; steps--)
         (below(&g, 4) ? add_entity : add_label)(&g);
+    for (int round = 1; round < rounds; round++) {
+        drain(g.encoder, &stream);
+        g.base = g.next;
+        g.next += ENTITIES;
+        for (uint32_t steps = below(&g, ENTITIES); steps > 0; steps--)
+            (below(&g, 16) ? add_entity : add_label)(&g);
+    }
     for (uint32_t steps = below(&g, 8); steps > 0; steps--)
         relabel(&g);
 
-    bytes stream = assemble(METADATA, false);
     drain(g.encoder, &stream);
     tld_encoder_free(g.encoder);
     return stream;
@@ -219,7 +230,7 @@ static tld_profile *analyse(uint64_t seed, bool with_others)
         ASSERT_OK(tld_names_attach(names, parser));
     }
     ASSERT_OK(tld_profile_attach(profile, parser));
-    consume(parser, generate(seed));
+    consume(parser, generate(seed, 1));
     ASSERT_OK(tld_profile_finish(profile, seed % 2));
 
     for (tld_guid guid = 0; guid < 2 * (tld_guid)MOST_STEPS; guid++) {
@@ -246,16 +257,64 @@ static void write_documents(tld_profile *profile)
     bytes_free(&text);
 }
 
+/* Fails if a span names a layer or an inference that is not there, or is another network's. */
+static tld_status check_spans(void *user, const tld_profile *profile)
+{
+    (void)user;
+    for (size_t i = 0; i < profile->spans.count; i++) {
+        const tld_span *span = &profile->spans.at[i];
+        if (span->layer != TLD_NONE && (span->layer >= profile->layers.count ||
+                                        profile->layers.at[span->layer].network != span->network))
+            return TLD_E_INVALID;
+        if (span->inference != TLD_NONE &&
+            (span->inference >= profile->inferences.count ||
+             profile->inferences.at[span->inference].span.network != span->network))
+            return TLD_E_INVALID;
+    }
+    return TLD_OK;
+}
+
 START_TEST(any_graph_can_be_exported)
 {
     tld_profile *profile = analyse((uint64_t)_i, _i % 4 < 2);
-    const tld_span *span;
-    for (size_t i = 0; (span = tld_profile_span(profile, i)); i++) {
-        const tld_layer *layer = tld_profile_layer(profile, span->layer);
-        ck_assert(layer ? layer->network == span->network : span->layer == TLD_NONE);
-    }
+    ASSERT_OK(check_spans(NULL, profile));
     write_documents(profile);
     tld_profile_free(profile);
+}
+END_TEST
+
+static void take_in_instalments(const bytes *stream, enum tld_keeping keeps, unsigned seed)
+{
+    const size_t step = 700;
+    tld_parser *parser = tld_parser_new();
+    tld_profile *profile = tld_profile_new();
+    struct audit *audit = audit_new((tld_problem_sink){0}, profile);
+    profile->keeps = keeps;
+    profile->instalment = 1 + seed / 2 % 16;
+    profile->watcher = (tld_watcher){check_spans};
+    must(tld_profile_attach(profile, parser));
+    must(audit_attach(audit, parser));
+    for (size_t at = 0; at < stream->size; at += step) {
+        must(tld_parser_feed(parser, stream->data + at, TLD_MIN(step, stream->size - at)));
+        must(seed % 2 ? tld_profile_catch_up(profile) : TLD_OK);
+        (void)audit_missing_so_far(audit);
+    }
+    must(tld_parser_finish(parser));
+    must(tld_profile_finish(profile, 0));
+    ASSERT_OK(check_spans(NULL, profile));
+    if (keeps == TLD_KEEP_SPANS)
+        write_documents(profile);
+    tld_parser_free(parser);
+    audit_free(audit);
+    tld_profile_free(profile);
+}
+
+START_TEST(any_graph_can_be_taken_in_instalments)
+{
+    bytes stream = generate((uint64_t)_i, 20);
+    for (enum tld_keeping keeps = TLD_KEEP_SPANS; keeps <= TLD_KEEP_NOTHING; keeps++)
+        take_in_instalments(&stream, keeps, (unsigned)_i);
+    bytes_free(&stream);
 }
 END_TEST
 
@@ -288,5 +347,6 @@ END_TEST
 SUITE(graphs)
 {
     tcase_add_loop_test(tests, any_graph_can_be_exported, 0, GRAPH_SEEDS);
+    tcase_add_loop_test(tests, any_graph_can_be_taken_in_instalments, 0, GRAPH_SEEDS);
     tcase_add_loop_test(tests, any_graph_can_be_compared_and_matches_itself, 0, GRAPH_SEEDS);
 }

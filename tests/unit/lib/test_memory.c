@@ -6,7 +6,9 @@
 #include <string.h>
 #include <tldecode/profiler.h>
 
+#include "check/audit.h"
 #include "load/readers.h"
+#include "profile/store.h"
 
 static struct {
     size_t requests;
@@ -109,6 +111,44 @@ static tld_status make_profile(const bytes *capture)
     tld_parser_free(parser);
     tld_profile_free(profile);
     return status;
+}
+
+static tld_status audit_in_instalments(tld_parser *parser, tld_profile *profile,
+                                       struct audit *audit, const bytes *capture)
+{
+    profile->instalment = 2;
+    TLD_TRY(tld_profile_attach(profile, parser));
+    TLD_TRY(audit_attach(audit, parser));
+    TLD_TRY(tld_parser_feed(parser, capture->data, capture->size / 2));
+    TLD_TRY(tld_profile_catch_up(profile));
+    TLD_TRY(tld_parser_feed(parser, capture->data + capture->size / 2,
+                            capture->size - capture->size / 2));
+    TLD_TRY(tld_parser_finish(parser));
+    return tld_profile_finish(profile, 0);
+}
+
+static tld_status stream_keeping(enum tld_keeping keeps, const bytes *capture)
+{
+    tld_parser *parser = tld_parser_new();
+    tld_profile *profile = tld_profile_new();
+    struct audit *audit = audit_new((tld_problem_sink){0}, profile);
+    tld_status status = TLD_E_MEMORY;
+
+    if (parser && profile && audit) {
+        profile->keeps = keeps;
+        status = audit_in_instalments(parser, profile, audit, capture);
+    }
+    tld_parser_free(parser);
+    audit_free(audit);
+    tld_profile_free(profile);
+    return status;
+}
+
+static tld_status stream(const bytes *capture)
+{
+    for (enum tld_keeping keeps = TLD_KEEP_SPANS; keeps <= TLD_KEEP_NOTHING; keeps++)
+        TLD_TRY(stream_keeping(keeps, capture));
+    return TLD_OK;
 }
 
 #define ENCODED_KINDS(X)                                                                           \
@@ -289,6 +329,9 @@ static const struct {
     {make_profile, "armnn-20.08/activated-late.bin", 1},
     {make_profile, "armnn-20.08/names.bin", 1},
     {make_profile, "damaged/network-missing.bin", 1},
+    {stream, "armnn-20.05/tiny.bin", 1},
+    {stream, "armnn-20.08/two-threads.bin", 1},
+    {stream, "armnn-23.08/aarch64/inferences-failed.bin", 1},
 };
 
 /* Returns whether the job got as far as the doomed request. */
