@@ -93,7 +93,7 @@ struct inspection *inspection_new(uint64_t limit)
 void inspection_feed(struct inspection *inspection, const uint8_t *bytes, size_t size,
                      bool ends_packet)
 {
-    const size_t waiting = inspection->waiting += size;
+    const size_t waiting = atomic_fetch_add(&inspection->waiting, size) + size;
     inspection->outgrown = inspection->closed || spool_put(inspection->spool, bytes, size) != 0;
     inspection->bytes += inspection->outgrown ? 0 : size;
     if (inspection->outgrown || (waiting >= inspection->limit && ends_packet))
