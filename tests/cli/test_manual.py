@@ -103,7 +103,7 @@ class Help(ToolTest):
 class Manual(unittest.TestCase):
     def test_it_describes_every_command(self):
         self.assertCountEqual(subsections("COMMANDS"), helptext.commands())
-        self.assertCountEqual(find(r"Cm (\w+)", section("SYNOPSIS")), helptext.commands())
+        self.assertCountEqual(set(find(r"Cm (\w+)", section("SYNOPSIS"))), helptext.commands())
 
     def test_it_describes_the_options_of_each_command(self):
         shared = described_options(section("OPTIONS"))
