@@ -1,4 +1,4 @@
-/* What the preloaded library tells the recorder that started it: a datagram for each note. */
+/* What the preloaded library tells the recorder that started it: a connection for each note. */
 #ifndef TLD_COMMON_PRELOAD_NOTES_H
 #define TLD_COMMON_PRELOAD_NOTES_H
 
@@ -12,7 +12,10 @@ enum note {
     NOTE_NO_ADAPTER = 'a',   /* why it cannot be loaded */
     NOTE_OWN_HANDLERS = 'h', /* the application consumes the stream itself */
     NOTE_SMALL_POOL = 'p',
-    NOTE_HELD_UP = 'w',
+    NOTE_HELD_BETWEEN = 'b', /* it had to wait, between inferences */
+    NOTE_HELD_WITHIN = 'w',  /* and perhaps in the middle of one */
+    NOTE_FORKED = 'f',       /* a child used its parent's runtime */
+    NOTE_SEVERAL_RUNTIMES = 's',
     NOTE_UNDESCRIBED = 'd', /* what Arm NN threw */
 };
 

@@ -2,6 +2,8 @@
 
 #include <armnn/ArmNN.hpp>
 
+#include <csignal>
+
 #ifdef HAVE_ARMNN_STRATEGY
 #include <client/include/TimelineUtilityMethods.hpp>
 
@@ -29,6 +31,29 @@ bool can_profile(const void *options)
            profiling.m_LocalPacketHandlers.empty();
 }
 
+// Threads inherit this. Arm NN's would otherwise take signals that the application means to wait
+// for, abort when one interrupts their poll(), and raise SIGPIPE once the recorder has gone.
+class SignalsBlocked
+{
+  public:
+    SignalsBlocked()
+    {
+        sigset_t blocked;
+        sigfillset(&blocked);
+        for (const int fault : {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP})
+            sigdelset(&blocked, fault);
+        pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    }
+
+    ~SignalsBlocked()
+    {
+        pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    }
+
+  private:
+    sigset_t before{};
+};
+
 void *create_runtime(create_runtime_fn *original, const void *given)
 {
     Options options = *static_cast<const Options *>(given);
@@ -39,6 +64,7 @@ void *create_runtime(create_runtime_fn *original, const void *given)
     profiling.m_EnableProfiling = true;
     profiling.m_TimelineEnabled = true;
     profiling.m_FileOnly = false;
+    const SignalsBlocked meanwhile;
     return original(&options);
 }
 

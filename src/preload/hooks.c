@@ -16,6 +16,7 @@
 #include "preload/notes.h"
 #include "preload/originals.h"
 #include "preload/pacing.h"
+#include "preload/runtimes.h"
 
 /* The namespace changed with release 22.05. */
 #if ARMNN_MAJOR_VERSION >= 29
@@ -31,9 +32,12 @@
 #define BUFFER "RSt10unique_ptrINS0_13IPacketBufferESt14default_deleteIS3_EE"
 
 #define CREATE_RUNTIME "_ZN5armnn8IRuntime9CreateRawERKNS0_15CreationOptionsE"
+#define DESTROY_RUNTIME "_ZN5armnn8IRuntime7DestroyEPS0_"
 #define MAKE_POOL PIPE "13BufferManagerC1Ejj"
 #define COMMIT PIPE "13BufferManager6CommitE" BUFFER "jb"
 #define MARK_READ PIPE "13BufferManager8MarkReadE" BUFFER
+#define RELEASE PIPE "13BufferManager7ReleaseE" BUFFER
+#define POLL_SOCKET "_ZN3arm4pipe4PollEP6pollfdmi"
 #define WRITE_SOCKET "_ZN3arm4pipe5WriteEiPKv" SIZE_T
 #define LOAD_NETWORK                                                                               \
     "_ZN5armnn13LoadedNetworkC1ESt10unique_ptrINS_17IOptimizedNetworkESt14default_deleteIS2_EE"    \
@@ -42,20 +46,25 @@
 #define HOOK(symbol) __asm__(symbol) __attribute__((visibility("default")))
 #define CALLER __builtin_return_address(0)
 
+typedef void destroy_runtime_fn(void *runtime);
 typedef void *make_pool_fn(void *self, unsigned buffers, unsigned size);
 typedef void commit_fn(void *self, void *buffer, unsigned size, bool notify);
-typedef void mark_read_fn(void *self, void *buffer);
+typedef void give_back_fn(void *self, void *buffer);
+typedef int poll_socket_fn(struct pollfd *sockets, nfds_t count, int timeout_ms);
 typedef long write_socket_fn(int socket, const void *bytes, size_t size);
 
 create_runtime_fn create_runtime HOOK(CREATE_RUNTIME);
+destroy_runtime_fn destroy_runtime HOOK(DESTROY_RUNTIME);
 make_pool_fn make_pool HOOK(MAKE_POOL);
 commit_fn commit HOOK(COMMIT);
-mark_read_fn mark_read HOOK(MARK_READ);
+give_back_fn mark_read HOOK(MARK_READ);
+poll_socket_fn poll_socket HOOK(POLL_SOCKET);
 write_socket_fn write_socket HOOK(WRITE_SOCKET);
 load_network_fn load_network HOOK(LOAD_NETWORK);
 
 static _Atomic(const struct adapter *) adapter;
 static _Thread_local bool pool_wanted; /* this thread is creating a runtime that we profile */
+static _Thread_local const void *its_pool;
 
 static const char *library_of(const void *address)
 {
@@ -110,31 +119,57 @@ void *create_runtime(const void *options)
     send_note(NOTE_INJECTED, "");
     pacing_start();
     void *runtime = adapter->create_runtime((create_runtime_fn *)original, options);
+    runtimes_add(runtime, pool_wanted ? NULL : its_pool);
     if (pool_wanted)
         send_note(NOTE_SMALL_POOL, "");
+    if (runtimes_count() > 1)
+        send_note(NOTE_SEVERAL_RUNTIMES, "");
     return runtime;
+}
+
+void destroy_runtime(void *runtime)
+{
+    if (is_inherited(runtime))
+        return;
+    runtimes_remove(runtime);
+    ((destroy_runtime_fn *)find_original(DESTROY_RUNTIME, CALLER))(runtime);
 }
 
 void *make_pool(void *self, unsigned buffers, unsigned size)
 {
-    if (pool_wanted)
+    if (pool_wanted) {
         buffers = TLD_MAX(buffers, POOL_BUFFERS);
-    pool_wanted = false;
+        its_pool = self;
+        pool_wanted = false;
+    }
     return ((make_pool_fn *)find_original(MAKE_POOL, CALLER))(self, buffers, size);
 }
 
 void commit(void *self, void *buffer, unsigned size, bool notify)
 {
     static struct memo memo = {COMMIT};
-    pacing_queue();
+    static struct memo release = {RELEASE};
+    if (is_inherited(self)) {
+        send_note(NOTE_FORKED, "");
+        ((give_back_fn *)recall_original(&release, vtable_of(self), CALLER))(self, buffer);
+        return;
+    }
+    pacing_queue(size);
     ((commit_fn *)recall_original(&memo, vtable_of(self), CALLER))(self, buffer, size, notify);
 }
 
 void mark_read(void *self, void *buffer)
 {
     static struct memo memo = {MARK_READ};
-    ((mark_read_fn *)recall_original(&memo, vtable_of(self), CALLER))(self, buffer);
+    ((give_back_fn *)recall_original(&memo, vtable_of(self), CALLER))(self, buffer);
     pacing_sent();
+}
+
+int poll_socket(struct pollfd *sockets, nfds_t count, int timeout_ms)
+{
+    static struct memo memo = {POLL_SOCKET};
+    poll_socket_fn *original = (poll_socket_fn *)recall_original(&memo, CALLER, CALLER);
+    return pacing_hide_hangup(original(sockets, count, timeout_ms), sockets, timeout_ms);
 }
 
 long write_socket(int socket, const void *bytes, size_t size)

@@ -1,12 +1,12 @@
 # The two libraries of record --inject. They have rules of their own because they are shared even
 # with --disable-shared, and because a sanitizer cannot be loaded into a program built without it.
-preload_sources = %D%/hooks.c %D%/notes.c %D%/originals.c %D%/pacing.c
+preload_sources = %D%/hooks.c %D%/notes.c %D%/originals.c %D%/pacing.c %D%/runtimes.c
 adapter_sources = %D%/adapter.cpp
 if HAVE_ARMNN_STRATEGY
 adapter_sources += %D%/labels.cpp
 endif
 preload_headers = %D%/adapter.h %D%/labels.hpp %D%/notes.h %D%/originals.h %D%/pacing.h \
-	src/common/preload_notes.h src/lib/base/compiler.h
+	%D%/runtimes.h src/common/preload_notes.h src/lib/base/compiler.h
 EXTRA_DIST += $(preload_sources) %D%/adapter.cpp %D%/labels.cpp $(preload_headers)
 
 preload_flags = $(AM_CPPFLAGS) $(CPPFLAGS) $(LDFLAGS) $(PTHREAD_FLAGS) -shared -fPIC -fexceptions \

@@ -1,5 +1,6 @@
 #include "preload/notes.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stddef.h>
@@ -10,7 +11,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-/* Returns a socket, or -1. */
+/* Returns a socket, or -1. Where too many notes are unread already, it is not connected. */
 static int connect_to_recorder(void)
 {
     struct sockaddr_un address = {AF_UNIX};
@@ -20,8 +21,8 @@ static int connect_to_recorder(void)
         return -1;
     memcpy(address.sun_path + 1, name, length);
     const size_t size = offsetof(struct sockaddr_un, sun_path) + 1 + length;
-    const int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (fd < 0 || connect(fd, (struct sockaddr *)&address, (socklen_t)size) == 0)
+    const int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (fd < 0 || connect(fd, (struct sockaddr *)&address, (socklen_t)size) == 0 || errno == EAGAIN)
         return fd;
     (void)close(fd);
     return -1;
@@ -41,8 +42,8 @@ void send_note(enum note note, const char *text)
     const int fd = atomic_exchange(&sent[note], true) ? -1 : connect_to_recorder();
     if (fd < 0)
         return;
-    char datagram[LONGEST_NOTE];
-    (void)snprintf(datagram, sizeof datagram, "%c%s", (char)note, text);
-    (void)send(fd, datagram, strlen(datagram), MSG_NOSIGNAL);
+    char packet[LONGEST_NOTE];
+    (void)snprintf(packet, sizeof packet, "%c%s", (char)note, text);
+    (void)send(fd, packet, strlen(packet), MSG_NOSIGNAL);
     (void)close(fd);
 }

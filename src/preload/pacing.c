@@ -1,7 +1,5 @@
 #include "preload/pacing.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -9,8 +7,11 @@
 #include "preload/notes.h"
 
 enum {
-    MOST_QUEUED = POOL_BUFFERS * 3 / 4, /* the rest are for threads to write in */
-    PATIENCE_MS = 5000                  /* with a sending thread that does nothing at all */
+    MOST_BETWEEN_INFERENCES = POOL_BUFFERS / 2,
+    MOST_WITHIN_INFERENCE = POOL_BUFFERS * 3 / 4, /* the rest are for threads to write in */
+    FULL_BUFFER = 4096 - 64,                      /* no room for another event or relationship */
+    /* Counted a poll() at a time, so that being suspended along with the recorder uses none. */
+    PATIENCE_MS = 10000
 };
 
 static atomic_bool started;
@@ -38,9 +39,8 @@ static void flush(void)
 }
 
 /* The child of a fork has no sending thread to wait for. */
-static void stop(void)
+static void forget_unsent(void)
 {
-    started = false;
     sent = queued;
     awaiting_room = 0;
 }
@@ -50,30 +50,57 @@ void pacing_start(void)
     if (atomic_exchange(&started, true))
         return;
     (void)atexit(flush);
-    (void)pthread_atfork(NULL, NULL, stop);
+    /* A sending thread with nothing to do holds no lock for the child to find taken. */
+    (void)pthread_atfork(flush, NULL, forget_unsent);
 }
 
-void pacing_queue(void)
+/*
+ * Arm NN queues a buffer when it is full, and again once an inference has been timed. The second
+ * has the lower limit, so that a wait falls where it is in no layer's or inference's time.
+ */
+void pacing_queue(unsigned size)
 {
-    const int unsent = (int)(++queued - sent);
-    if (!started || unsent <= MOST_QUEUED)
-        return;
-    send_note(NOTE_HELD_UP, "");
-    await_sender(MOST_QUEUED);
+    const bool within = size > FULL_BUFFER;
+    const int most = within ? MOST_WITHIN_INFERENCE : MOST_BETWEEN_INFERENCES;
+    if (started && (int)(queued - sent) > most) {
+        send_note(within ? NOTE_HELD_WITHIN : NOTE_HELD_BETWEEN, "");
+        await_sender(most);
+    }
+    queued++;
 }
 
 /* Linux calls a Unix socket writable while it is at most a quarter full. */
+static bool await_room(int socket, int patience_ms)
+{
+    const int step_ms = 100;
+    struct pollfd room = {socket, POLLOUT, 0};
+    bool found = poll(&room, 1, 0) > 0;
+    for (int waited_ms = 0; !found && waited_ms < patience_ms; waited_ms += step_ms)
+        found = poll(&room, 1, step_ms) > 0;
+    return found;
+}
+
+/* Arm NN drops what a stuck recorder has no room for, and the recorder says so if it comes back. */
 void pacing_write(int socket)
 {
+    static _Thread_local bool stuck;
     if (!started)
         return;
     awaiting_room++;
-    while (poll(&(struct pollfd){socket, POLLOUT, 0}, 1, -1) < 0 && errno == EINTR)
-        continue;
+    stuck = !await_room(socket, stuck ? 0 : PATIENCE_MS);
     awaiting_room--;
 }
 
 void pacing_sent(void)
 {
     sent++;
+}
+
+int pacing_hide_hangup(int ready, struct pollfd *socket, int timeout_ms)
+{
+    if (!started || ready != 1 || !(socket->revents & POLLHUP))
+        return ready;
+    socket->revents = 0;
+    (void)poll(NULL, 0, timeout_ms);
+    return 0;
 }

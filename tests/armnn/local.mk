@@ -1,5 +1,5 @@
 if HAVE_ARMNN
-check_PROGRAMS += tests/armnn/chain tests/armnn/plain
+check_PROGRAMS += tests/armnn/chain tests/armnn/plain tests/armnn/unruly
 AM_TESTS_ENVIRONMENT += export TLD_CHAIN='$(abs_top_builddir)/tests/armnn/chain$(EXEEXT)';
 AM_TESTS_ENVIRONMENT += export TLD_PLAIN='$(abs_top_builddir)/tests/armnn/plain$(EXEEXT)';
 check_DATA = tests/armnn/plain.so tests/armnn/other.so
@@ -16,6 +16,9 @@ tests_armnn_chain_LDADD = -larmnn
 tests_armnn_plain_SOURCES = tests/armnn/plain.cpp
 tests_armnn_plain_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
 tests_armnn_plain_LDADD = -larmnn
+tests_armnn_unruly_SOURCES = tests/armnn/unruly.cpp
+tests_armnn_unruly_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
+tests_armnn_unruly_LDADD = -larmnn
 tests_armnn_mixed_SOURCES = tests/armnn/mixed.cpp
 tests_armnn_mixed_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
 tests_armnn_mixed_LDADD = -larmnn

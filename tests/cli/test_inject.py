@@ -29,6 +29,7 @@ from support import (
 CHAIN = os.environ.get("TLD_CHAIN")
 PLAIN = os.environ.get("TLD_PLAIN")
 MIXED = os.environ.get("TLD_MIXED")
+UNRULY = PLAIN and Path(PLAIN).with_name("unruly")
 ISOLATED = ROOT / "tests/armnn/isolated.sh"
 LIBRARIES = ["tldecode-preload.so", "tldecode-armnn.so"]
 SYSTEM_PYTHON = "/usr/bin/python3"
@@ -216,8 +217,48 @@ class Injected(Described):
                 before = times_asleep(application)
                 print("\n", file=recorder.stdin, flush=True)
                 wait_until(lambda: times_asleep(application) > before + 500, "it to be held up")
-            self.assertIn("made to wait", self.finish(recorder)[1])
+            errors = self.finish(recorder)[1]
+        self.assertIn("made to wait between inferences", errors)
+        self.assertNotIn("in the middle", errors)
         self.assert_holds(4000)
+
+    def test_the_application_outlives_a_recorder_that_is_killed(self):
+        with self.start("sh", "-c", '"$0" step; echo $?', UNRULY) as recorder:
+            self.assertEqual(recorder.stdout.readline(), "started\n")
+            recorder.kill()
+            recorder.wait()
+            self.assertEqual(self.finish(recorder, -signal.SIGKILL)[0], "finished\n0\n")
+
+    def test_the_application_gives_up_on_a_recorder_that_is_stopped_for_good(self):
+        with self.start("sh", "-c", '"$0" step; kill -CONT $PPID', UNRULY) as recorder:
+            self.assertEqual(recorder.stdout.readline(), "started\n")
+            recorder.send_signal(signal.SIGSTOP)
+            output, errors = self.finish(recorder, status=1)
+        self.assertEqual(output, "finished\n")
+        self.assertIn("lost", errors)
+
+    def test_a_forked_child_may_use_and_destroy_its_parents_runtime(self):
+        output, errors = self.record(UNRULY, "fork")
+        self.assertEqual(output, "finished\nfinished\n")
+        self.assertIn("a forked process used its parent's runtime", errors)
+        self.assert_holds(5010)
+
+    def test_signals_and_exits_are_the_applications_own(self):
+        for habit in ("sigwait", "exit-in-handler", "exit-in-thread"):
+            with self.subTest(habit):
+                self.record(UNRULY, habit)
+                self.assert_holds(10)
+
+    def test_two_runtimes_in_two_threads(self):
+        with self.start(UNRULY, "runtimes") as recorder:
+            output, errors = recorder.communicate(timeout=PATIENCE_SECONDS)
+        self.assertEqual(output, "finished\n")
+        self.assertEqual(errors.count(" 5000 inferences from"), 2, errors)
+        self.assertIn("several runtimes", errors)
+
+    def test_a_note_is_heard_after_those_of_many_processes(self):
+        script = 'for i in $(seq 12); do "$0" exit-in-thread; done; "$0" fork'
+        self.assertIn("a forked process", self.record("sh", "-c", script, UNRULY)[1])
 
     def test_an_exit_that_leaves_the_runtime_alive_loses_nothing(self):
         self.record(PLAIN, "--abandon", "--side", 1, "--inferences", 2000)

@@ -56,15 +56,19 @@ static tld_status find_library(struct injection *injection, const char **path, s
     return *path ? TLD_OK : TLD_E_MEMORY;
 }
 
-/* Bound to no name, a socket is given a free abstract one. */
+/*
+ * Bound to no name, a socket is given a free abstract one. Notes wait there until the command ends,
+ * and Linux holds thousands of connections where it may hold only ten datagrams.
+ */
 static tld_status open_notes(struct injection *injection, struct sockaddr_un *address,
                              struct error *error)
 {
     socklen_t size = sizeof *address;
     *address = (struct sockaddr_un){AF_UNIX};
-    injection->notes = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    injection->notes = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (injection->notes < 0 ||
         bind(injection->notes, (struct sockaddr *)address, sizeof address->sun_family) != 0 ||
+        listen(injection->notes, SOMAXCONN) != 0 ||
         getsockname(injection->notes, (struct sockaddr *)address, &size) != 0)
         return error_set(error, "cannot make a socket: %s", strerror(errno));
     return TLD_OK;
@@ -166,14 +170,38 @@ static void tell(enum note note, const char *text, bool recorded, const struct n
         notices->trouble("warning: this build of Arm NN does not let its buffers be enlarged, and "
                          "may throw BufferExhaustion");
         break;
-    case NOTE_HELD_UP:
-        notices->news("the command outran the recording and was made to wait, so its longest "
-                      "times include that wait");
+    case NOTE_HELD_BETWEEN:
+        notices->news("the command outran the recording and was made to wait between inferences, "
+                      "which lowers its rate");
+        break;
+    case NOTE_HELD_WITHIN:
+        notices->trouble("warning: the command outran the recording and was made to wait in the "
+                         "middle of its work, so its longest times may include that wait");
+        break;
+    case NOTE_FORKED:
+        notices->trouble("warning: a forked process used its parent's runtime, and is not "
+                         "recorded; create the runtime after the fork");
+        break;
+    case NOTE_SEVERAL_RUNTIMES:
+        notices->news("a process had several runtimes at once; they share one count of GUIDs, so "
+                      "a gap in one's GUIDs need not be a loss");
         break;
     case NOTE_UNDESCRIBED:
         notices->news("a network lacks its operators and shapes: %s", text);
         break;
     }
+}
+
+/* False once there are no more. One who only asked whether we are here leaves an empty note. */
+static bool next_note(int listener, char note[LONGEST_NOTE + 1])
+{
+    const int fd = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (fd < 0)
+        return false;
+    const ssize_t size = recv(fd, note, LONGEST_NOTE, 0);
+    note[TLD_MAX(size, 0)] = '\0';
+    (void)close(fd);
+    return true;
 }
 
 void injection_explain(const struct injection *injection, bool recorded,
@@ -184,17 +212,17 @@ void injection_explain(const struct injection *injection, bool recorded,
     bool told[UCHAR_MAX + 1] = {false};
     bool any = false;
     char note[LONGEST_NOTE + 1];
-    for (ssize_t size; (size = recv(injection->notes, note, LONGEST_NOTE, 0)) > 0; any = true) {
+    for (; next_note(injection->notes, note); any = true) {
         const unsigned char kind = (unsigned char)note[0];
-        note[size] = '\0';
-        if (!told[kind])
+        if (kind && !told[kind])
             tell((enum note)kind, note + 1, recorded, notices);
         told[kind] = true;
     }
     if (!any && !recorded)
         notices->trouble("not injected: the command created no runtime through a shared Arm NN; it "
-                         "uses none, has it linked statically or with -Bsymbolic, drops LD_PRELOAD "
-                         "(as sudo does), or runs in another network namespace");
+                         "uses none, has it linked statically or with -Bsymbolic, is setuid or for "
+                         "another architecture, drops LD_PRELOAD (as sudo does), or runs in "
+                         "another network namespace");
 }
 
 void injection_free(struct injection *injection)
