@@ -29,7 +29,8 @@ static tld_status feed(tld_parser *parser, tld_profile *profile, const uint8_t *
 {
     const bool is_watched = dice.value >> 32 & 1;
     for (size_t at = 0, piece; at < size; at += piece) {
-        piece = TLD_MIN(size - at, 100 + draw_size(&dice, size));
+        piece = 100 + draw_size(&dice, size);
+        piece = TLD_MIN(piece, size - at);
         TLD_TRY(tld_parser_feed(parser, data + at, piece));
         REQUIRE(!is_watched || tld_profile_catch_up(profile) == TLD_OK);
     }

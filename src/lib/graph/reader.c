@@ -163,7 +163,7 @@ static tld_status pay_instalment(struct reader *reader, bool is_eager)
     const tld_profile *profile = reader->profile;
     const tld_patience patience = {
         .margin = profile->instalment / 4,
-        .most_waiting = profile->instalment * 4,
+        .most_waiting = profile->instalment * 2,
         .is_eager = is_eager,
         .is_bounded = profile->keeps == TLD_KEEP_NOTHING,
     };
