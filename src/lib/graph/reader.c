@@ -8,6 +8,9 @@
 #include "profile/store.h"
 #include "wire/hooks.h"
 
+/* However small the instalments are, an inference of a few layers is given the time to end. */
+#define FEWEST_WAITING 64
+
 /* The samples of one uid, kept apart from the profile since their directory may come later. */
 struct samples {
     uint16_t uid;
@@ -163,7 +166,7 @@ static tld_status pay_instalment(struct reader *reader, bool is_eager)
     const tld_profile *profile = reader->profile;
     const tld_patience patience = {
         .margin = profile->instalment / 4,
-        .most_waiting = profile->instalment * 2,
+        .most_waiting = TLD_MAX(profile->instalment * 2, FEWEST_WAITING),
         .is_eager = is_eager,
         .is_bounded = profile->keeps == TLD_KEEP_NOTHING,
     };
