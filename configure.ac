@@ -73,22 +73,24 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AM_PATH_PYTHON([3.8], [], [:])
 AM_CONDITIONAL([HAVE_PYTHON], [test "$PYTHON" != :])
 
-# The libraries of record --inject. Both compilers are tried, since a cross build that has no C++
-# compiler of its own is given this machine's.
+# The libraries of record --inject. An object from the C compiler is linked into the trial, since a
+# cross build that has no C++ compiler of its own is given this machine's.
 AC_ARG_WITH([armnn], [AS_HELP_STRING([--with-armnn], [build record --inject (default: if found)])])
 AS_IF([test "$with_armnn" != no], [
   AC_CACHE_CHECK([for the Arm NN to inject into], [tld_cv_preload], [
     saved_LIBS=$LIBS
-    LIBS="-larmnn $LIBS"
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int from_c;]])], [mv conftest.$OBJEXT conftest_c.$OBJEXT])
     AC_COMPUTE_INT([armnn_major], [ARMNN_MAJOR_VERSION], [#include <armnn/Version.hpp>],
       [armnn_major=0])
     AS_IF([test "$armnn_major" -ge 22], [
+      LIBS="conftest_c.$OBJEXT -larmnn $LIBS"
       AC_LANG_PUSH([C++])
       AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <armnn/ArmNN.hpp>]], [[armnn::IRuntime::Create({});]])],
         [tld_cv_preload=libarmnn.so.$armnn_major], [tld_cv_preload=no])
       AC_LANG_POP([C++])
     ], [tld_cv_preload=no])
     LIBS=$saved_LIBS
+    rm -f conftest_c.$OBJEXT
   ])
 ], [tld_cv_preload=no])
 AS_IF([test "$tld_cv_preload" != no], [preload_armnn=$tld_cv_preload],
