@@ -219,7 +219,7 @@ static uint64_t missing_in(const struct guid_table *guids, const struct guid_ran
     return missing;
 }
 
-/* Each of several threads may hold a packet that it has not sent yet. */
+/* Each thread may hold a packet that it has not sent yet, even one that has not been seen. */
 uint64_t guid_gaps_missing(const struct guid_gaps *gaps, const struct guid_table *guids,
                            size_t threads)
 {
@@ -232,7 +232,7 @@ uint64_t guid_gaps_missing(const struct guid_gaps *gaps, const struct guid_table
                 missing += missing_in(guids, &gaps->jumps.at[i]);
     }
     guid_usage_free(&search.usage);
-    missing -= TLD_MIN(missing, threads > 1 ? threads * PACKET_OF_GUIDS : 0);
+    missing -= TLD_MIN(missing, (uint64_t)threads * PACKET_OF_GUIDS);
     for (size_t i = 0; i < gaps->losses.count; i++)
         missing += gaps->losses.at[i].end - gaps->losses.at[i].first;
     return missing;

@@ -142,13 +142,13 @@ static void say_problem(const tld_problem *problem, const char *name,
         problem->message);
 }
 
-struct verdict inspection_report(struct inspection *inspection, const char *name,
-                                 const struct notice_sink *notices)
+struct inspected inspection_report(struct inspection *inspection, const char *name,
+                                   const struct notice_sink *notices)
 {
     wait_until_done(inspection);
     const struct problem_log *log = &inspection->capture.problems;
-    struct verdict verdict = {inspection->status == TLD_OK && !inspection->outgrown, log->damaged,
-                              inspection->work.inferences};
+    struct inspected verdict = {inspection->status == TLD_OK && !inspection->outgrown, log->damaged,
+                                inspection->work.inferences};
     struct note_cursor cursor = {0};
     for (const struct logged_problem *item; (item = next_note(log, &cursor));)
         if (is_worth_saying(inspection, &item->problem)) {

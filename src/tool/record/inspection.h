@@ -16,7 +16,7 @@
 
 struct inspection;
 
-struct verdict {
+struct inspected {
     bool complete;       /* all of the stream was checked */
     bool damaged;        /* part of it is missing or unreadable */
     uint64_t inferences; /* finished ones, in what was checked */
@@ -40,8 +40,8 @@ void inspection_close(struct inspection *inspection);
 bool inspection_is_done(const struct inspection *inspection);
 
 /* Closes it, and gives notice of each problem as one of the file `name`. */
-struct verdict inspection_report(struct inspection *inspection, const char *name,
-                                 const struct notice_sink *notices);
+struct inspected inspection_report(struct inspection *inspection, const char *name,
+                                   const struct notice_sink *notices);
 void inspection_free(struct inspection *inspection);
 
 #endif

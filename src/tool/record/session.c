@@ -60,7 +60,7 @@ static void sum_up(const struct session *session)
 {
     const struct control *control = &session->control;
     struct totals *totals = session->totals;
-    const struct verdict verdict =
+    const struct inspected verdict =
         inspection_report(session->inspection, session->name, &control->notices);
     totals->problems += verdict.problems;
     totals->lost |= verdict.damaged;

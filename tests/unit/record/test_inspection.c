@@ -4,7 +4,7 @@
 #include "record/scratch.h"
 #include "suites.h"
 
-static struct verdict inspect(const char *name, uint64_t limit)
+static struct inspected inspect(const char *name, uint64_t limit)
 {
     bytes capture = read_capture(name, ".bin");
     struct inspection *inspection = inspection_new(limit);
@@ -18,7 +18,7 @@ static struct verdict inspect(const char *name, uint64_t limit)
             (void)tld_parser_feed(parser, capture.data + at + size, 1);
         inspection_feed(inspection, (const uint8_t *)capture.data + at, size, true);
     }
-    const struct verdict verdict = inspection_report(inspection, "run.bin", &notice_log);
+    const struct inspected verdict = inspection_report(inspection, "run.bin", &notice_log);
     inspection_free(inspection);
     tld_parser_free(parser);
     bytes_free(&capture);
@@ -27,7 +27,7 @@ static struct verdict inspect(const char *name, uint64_t limit)
 
 START_TEST(a_whole_run_has_no_problem)
 {
-    const struct verdict verdict = inspect("armnn-20.08/convnet", INSPECTION_LIMIT);
+    const struct inspected verdict = inspect("armnn-20.08/convnet", INSPECTION_LIMIT);
     ck_assert(verdict.complete && !verdict.damaged && verdict.problems == 0);
     ck_assert_uint_eq(verdict.inferences, 20);
 }
@@ -48,7 +48,7 @@ static const struct {
 
 START_TEST(a_problem_is_named_and_only_a_loss_is_damage)
 {
-    const struct verdict verdict = inspect(faults[_i].capture, INSPECTION_LIMIT);
+    const struct inspected verdict = inspect(faults[_i].capture, INSPECTION_LIMIT);
     ck_assert(verdict.complete && verdict.problems > 0);
     ck_assert_int_eq(verdict.damaged, faults[_i].damaged);
     assert_noticed(faults[_i].notice);
@@ -56,7 +56,7 @@ START_TEST(a_problem_is_named_and_only_a_loss_is_damage)
 
 START_TEST(past_its_limit_it_says_so_and_blames_nothing_on_the_cut)
 {
-    const struct verdict verdict = inspect("armnn-20.08/convnet", 20000 + 700 * (uint64_t)_i);
+    const struct inspected verdict = inspect("armnn-20.08/convnet", 20000 + 700 * (uint64_t)_i);
     ck_assert(!verdict.complete && !verdict.damaged && verdict.problems == 0);
     assert_noticed_once("only the first 2");
 }

@@ -125,7 +125,8 @@ static void put_overhead(struct drawing *drawing)
     const struct html_track *track = drawing->track;
     const uint64_t end = track->inference->span.start + track->inference->span.duration;
     uint64_t covered = track->inference->span.start;
-    for (const tld_span *span = track->spans; span < track->spans + track->span_count; span++) {
+    for (size_t i = 0; i < track->span_count; i++) {
+        const tld_span *span = &track->spans[i];
         const tld_layer *layer = layer_of(drawing, span);
         if (layer && layer->is_region)
             continue;
