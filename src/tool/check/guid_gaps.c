@@ -252,14 +252,15 @@ static tld_status report_losses(const struct guid_gaps *gaps, const tld_problem_
         if (loss->beside_damage && loss->end - loss->first < PACKET_OF_GUIDS)
             continue; /* the parser has reported the packet that held them */
         const bool unsure = may_be_changed_byte(gaps, loss);
-        TLD_TRY(tld_report(sink, TLD_RULE_LOST_PACKETS, loss->offset,
-                           "%s: the GUIDs jump from %" PRIu64 " to %" PRIu64 "%s; %s",
-                           unsure ? "packets were lost before this one, or a byte changed"
-                                  : "packets were lost before this one",
-                           loss->first - 1, loss->end, estimate,
-                           unsure ? "record again"
-                                  : "Arm NN drops what is not read in time, so record again on a "
-                                    "quieter machine"));
+        TLD_TRY(tld_report(
+            sink, TLD_RULE_LOST_PACKETS, loss->offset,
+            "%s: the GUIDs jump from %" PRIu64 " to %" PRIu64 "%s; %s",
+            unsure ? "packets were lost before this one, or a byte changed"
+                   : "packets were lost before this one",
+            loss->first - 1, loss->end, estimate,
+            unsure ? "record again"
+                   : "Arm NN drops what is not read in time, so record again on a "
+                     "quieter machine (several runtimes in one process also leave such gaps)"));
     }
     return TLD_OK;
 }

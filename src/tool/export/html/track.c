@@ -162,7 +162,8 @@ static void put_spans(struct drawing *drawing, struct lane lane)
 {
     const struct html_track *track = drawing->track;
     bool busy[CELLS] = {0};
-    for (const tld_span *span = track->spans; span < track->spans + track->span_count; span++) {
+    for (size_t i = 0; i < track->span_count; i++) {
+        const tld_span *span = &track->spans[i];
         if (!same_lane(lane_of(drawing, span), lane))
             continue;
         const struct stretch stretch =
