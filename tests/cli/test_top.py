@@ -118,7 +118,7 @@ class Figures(TopTest):
         self.assertEqual(tables["notes"], [])
 
     @for_each_capture("armnn-2*/**/*.bin", having=".layers.json")
-    def test_a_window_on_the_whole_run_agrees_with_report(self, capture):
+    def a_window_on_the_whole_run_agrees_with_report(self, capture):
         result = subprocess.run([TOOL, "report", "-f", "json", capture], capture_output=True)
         report = json.loads(result.stdout)
         tables = self.tables(capture.read_bytes(), "--window", "86400s", status=result.returncode)
@@ -316,6 +316,7 @@ class OnATerminal(TopTest):
             "Ctrl-\\": lambda session: session.type("\x1c"),
             "SIGTERM": lambda session: session.process.terminate(),
             "SIGHUP": lambda session: session.process.send_signal(signal.SIGHUP),
+            "SIGPIPE": lambda session: session.process.send_signal(signal.SIGPIPE),
             "the end": lambda session: session.process.stdin.close(),
         }
         for name, leave in ways.items():

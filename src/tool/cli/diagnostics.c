@@ -1,9 +1,11 @@
 #include "cli/diagnostics.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/array.h"
@@ -124,4 +126,10 @@ void must_accept(tld_status status, const struct error *error)
     if (status == E_REFUSED)
         die("%s", error->message);
     must(status);
+}
+
+int say_cannot_run(const char *command, int cause)
+{
+    say_error("cannot run %s: %s", command, strerror(cause));
+    return cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
 }

@@ -8,9 +8,14 @@
 
 enum {
     STATUS_FINE = 0,
-    STATUS_FAILED = 1,  /* bytes of the input were lost, or it failed a check */
-    STATUS_TROUBLE = 2, /* wrong usage, an input that is no capture, or output that failed */
+    STATUS_FAILED = 1,       /* bytes of the input were lost, or it failed a check */
+    STATUS_TROUBLE = 2,      /* wrong usage, an input that is no capture, or output that failed */
+    STATUS_CANNOT_RUN = 126, /* this and the next are a shell's, for a command that did not start */
+    STATUS_NOT_FOUND = 127,
 };
+
+/* The signals that are sent to end a program, which should tidy up first. */
+#define FATAL_SIGNALS SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU
 
 /* From here on only errors are printed. */
 void set_quiet(void);
@@ -19,6 +24,9 @@ void set_quiet(void);
 void say_error(const char *format, ...) TLD_PRINTF(1, 2);
 void say(const char *format, ...) TLD_PRINTF(1, 2);
 _Noreturn void die(const char *format, ...) TLD_PRINTF(1, 2);
+
+/* Says why a command did not start, from its errno, and returns the exit status for that. */
+int say_cannot_run(const char *command, int cause);
 
 /* While set, a stderr that would block makes messages wait in memory, until it is cleared. */
 void hold_messages_if_blocked(bool hold);

@@ -67,7 +67,7 @@ static void refuse_to_replace_inputs(const struct options *options)
 
 static void open_file(void)
 {
-    static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    static const int fatal_signals[] = {FATAL_SIGNALS};
     if (atexit(discard) != 0 || !atomic_file_open(&output.file, output.path))
         fail();
     output.fd = output.file.fd;

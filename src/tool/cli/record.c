@@ -1,5 +1,4 @@
 /* tldecode record: takes the place of Arm's gatord, and saves what applications send. */
-#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
@@ -12,11 +11,10 @@
 #include "input/text.h"
 #include "record/child.h"
 #include "record/injection.h"
+#include "record/listener.h"
 #include "record/recorder.h"
 
 enum {
-    STATUS_CANNOT_RUN = 126,
-    STATUS_NOT_FOUND = 127,
     SHORTEST_PERIOD_US = 10000
 };
 
@@ -87,10 +85,8 @@ static bool sum_up(const struct record_settings *settings, const struct record_r
 /* Returns the exit status. */
 static int conclude(const struct record_settings *settings, const struct record_result *result)
 {
-    if (result->spawn_error) {
-        say_error("cannot run %s: %s", settings->command[0], strerror(result->spawn_error));
-        return result->spawn_error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-    }
+    if (result->spawn_error)
+        return say_cannot_run(settings->command[0], result->spawn_error);
     const bool lost = result->totals.recorded > 0 && sum_up(settings, result);
     if (result->totals.recorded == 0 && !result->output_failed)
         explain_silence(settings, result->other_users);
@@ -147,7 +143,7 @@ static int run(const struct options *options)
     if (!settings.output.path)
         die("record needs -o FILE, or -o - for a pipe");
     if (!settings.address)
-        settings.address = "gatord_namespace";
+        settings.address = ARMNN_SOCKET;
     if (port)
         refuse_options(options, TAKES(SOCKET), "--listen");
     if (options->given & TAKES(INJECT) && !settings.command)

@@ -23,11 +23,6 @@
 #define SOCKET_OPTIONS (TAKES(SOCKET) | TAKES(LISTEN) | TAKES(ANY_USER))
 #define CAPTURE_OPTIONS (TAKES(FOLLOW) | TAKES(PORT) | TAKES(FILTER))
 
-enum {
-    STATUS_CANNOT_RUN = 126,
-    STATUS_NOT_FOUND = 127
-};
-
 static const struct notice_sink notices = {show_status, say, say_error};
 
 static uint64_t time_option(const struct options *options, enum option_id id, uint64_t seconds)
@@ -187,14 +182,11 @@ static int listen_for(struct top *top, char *const *command, const struct option
         must_accept(injection_prepare(&injection, &error), &error);
 
     const int cause = command ? start_command(top, command, injection.environment, output) : 0;
-    if (cause)
-        say_error("cannot run %s: %s", command[0], strerror(cause));
-    else
+    if (!cause)
         show_applications(top, &server, command);
     server_close(&server);
-    const int status = !cause            ? conclude(top, &server, &injection)
-                       : cause == ENOENT ? STATUS_NOT_FOUND
-                                         : STATUS_CANNOT_RUN;
+    const int status =
+        cause ? say_cannot_run(command[0], cause) : conclude(top, &server, &injection);
     injection_free(&injection);
     return status;
 }

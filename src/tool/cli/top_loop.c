@@ -7,10 +7,11 @@
 #include "cli/terminal.h"
 #include "common/clock.h"
 #include "common/descriptor.h"
+#include "profile/stats.h"
 #include "record/child.h"
 
-/* How often finished work is taken in, so that it is known to about this when it came. */
-#define CATCH_UP_INTERVAL (50 * TLD_MILLISECOND)
+/* Nothing wakes us when a file grows, or a stalled reader moves on. */
+#define LONGEST_WAIT (50 * TLD_MILLISECOND)
 
 enum {
     WAIT_INPUT,
@@ -25,18 +26,19 @@ enum {
     MOST_LAST_BLOCKS = 64 /* of a command's output: more than a terminal holds */
 };
 
-/* All that would end or stop us with the terminal taken; but under nohup, not SIGHUP. */
-static int catch_signals(void)
+/* All that would end or stop us with the terminal taken. */
+static int catch_signals(bool in_place)
 {
-    static const int numbers[] = {SIGINT,  SIGTERM, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2,
-                                  SIGXCPU, SIGTSTP, SIGCONT, SIGCHLD, SIGWINCH};
+    static const int numbers[] = {FATAL_SIGNALS, SIGTSTP, SIGCONT, SIGCHLD, SIGWINCH};
     sigset_t caught;
     struct sigaction hangup;
     sigemptyset(&caught);
     for (size_t i = 0; i < TLD_COUNT(numbers); i++)
         sigaddset(&caught, numbers[i]);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&caught, SIGHUP);
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN)
+        sigdelset(&caught, SIGHUP); /* under nohup */
+    if (!in_place)
+        sigdelset(&caught, SIGPIPE); /* as in "top | head", which should end it quietly */
     const int fd = signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC);
     if (fd < 0)
         die("cannot catch signals: %s", strerror(errno));
@@ -90,28 +92,26 @@ static void print(struct top *top)
 }
 
 /* A reader that has stalled misses updates, for the application cannot be made to wait. */
-static void update_if_due(struct top *top, uint64_t now)
+static void update_if_due(struct top *top)
 {
-    if (now >= top->next_catch_up) {
-        must(monitor_catch_up(&top->monitor));
-        top->next_catch_up = now + CATCH_UP_INTERVAL;
-    }
     if (top->awaits_figures && has_figures(top))
         redraw_soon(top);
     const bool all_sent = view_send(&top->view, 0);
-    if (now < top->next_update)
+    if (tld_now_ns() < top->next_update)
         return;
-    const bool is_late = now - top->next_update >= top->interval;
-    top->next_update = (is_late ? now : top->next_update) + top->interval;
     if (is_drawing(top))
         draw(top);
     else if (all_sent)
         print(top);
+    /* However long an update takes, the input gets its turn before the next. */
+    const uint64_t now = tld_now_ns();
+    const bool is_late = now - top->next_update >= top->interval;
+    top->next_update = (is_late ? now : top->next_update) + top->interval;
 }
 
 void top_begin(struct top *top)
 {
-    top->signals = catch_signals();
+    top->signals = catch_signals(top->view.in_place);
     top->showing = true;
     top->next_update = tld_now_ns() + top->interval;
     if (is_drawing(top))
@@ -190,19 +190,17 @@ static void pass_on_last_output(struct top *top)
 
 bool top_attend(struct top *top, int fd)
 {
-    uint64_t now = tld_now_ns();
     if (top->showing)
-        update_if_due(top, now);
-    now = tld_now_ns();
-    const uint64_t due =
-        top->showing ? TLD_MIN(top->next_update, top->next_catch_up) : now + CATCH_UP_INTERVAL;
+        update_if_due(top);
+    const uint64_t left =
+        top->showing ? tld_subtract_capped(top->next_update, tld_now_ns()) : LONGEST_WAIT;
     struct pollfd waits[WAIT_COUNT] = {
         [WAIT_INPUT] = {fd, POLLIN},
         [WAIT_SIGNALS] = {top->signals, POLLIN},
         [WAIT_KEYS] = {terminal_keys(), POLLIN},
         [WAIT_COMMAND] = {top->command_output, POLLIN},
     };
-    (void)ppoll(waits, WAIT_COUNT, &(struct timespec){0, due > now ? (long)(due - now) : 0}, NULL);
+    (void)ppoll(waits, WAIT_COUNT, &(struct timespec){0, (long)TLD_MIN(left, LONGEST_WAIT)}, NULL);
     if (waits[WAIT_KEYS].revents)
         take_key(top);
     if (waits[WAIT_COMMAND].revents)

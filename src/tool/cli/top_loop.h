@@ -27,7 +27,6 @@ struct top {
     bool showing;
     bool awaits_figures; /* the picture has none */
     uint64_t next_update;
-    uint64_t next_catch_up;
 };
 
 /* Catches signals and, if the view is drawn in place, takes the terminal. */

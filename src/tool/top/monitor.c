@@ -41,11 +41,24 @@ static bool is_damage(const tld_problem *problem)
            tld_rule_topic(tld_rule_of(problem)) == TLD_ABOUT_INPUT;
 }
 
-/* The log passes on only the first few problems of a rule, but each one spoils a window. */
-static tld_status take_stream_problem(void *user, const tld_problem *problem)
+static struct monitor *monitor_of(const struct run *run)
 {
-    const struct run *run = user;
-    const struct monitor *monitor = ((struct feed *)run->capture->request->user)->monitor;
+    return ((struct feed *)run->capture->request->user)->monitor;
+}
+
+/* Work is taken in some time after it comes, and counter samples may go on arriving meanwhile. */
+static tld_status take_packet(void *run, const tld_packet *packet)
+{
+    struct application *application = application_of(monitor_of(run), run);
+    if (application && packet->kind == TLD_PACKET_MESSAGES)
+        application->last_messages = application->feed->arrival;
+    return TLD_OK;
+}
+
+/* The log passes on only the first few problems of a rule, but each one spoils a window. */
+static tld_status take_stream_problem(void *run, const tld_problem *problem)
+{
+    const struct monitor *monitor = monitor_of(run);
     struct application *application = application_of(monitor, run);
     if (application && !monitor->stopped && is_damage(problem))
         mark_loss(application);
@@ -60,7 +73,7 @@ static tld_status take_work(void *user, const tld_profile *profile)
         return TLD_OK;
     check_for_loss(application);
     if (profile->inferences.count > 0 || profile->spans.count > 0)
-        application->heard = feed->arrival;
+        application->heard = application->last_messages;
     feed->lacks_networks |= profile->inferences.count > 0 && profile->layers.count == 0;
     return window_add(&application->window, profile);
 }
@@ -124,6 +137,7 @@ static tld_status add_application(struct feed *feed, struct run *run)
                                         .heard = feed->arrival};
     monitor->applications[monitor->count++] = application;
     run->profile->watcher = (tld_watcher){take_work, application};
+    TLD_TRY(tld_parser_on_packet(run->stream.parser, take_packet, run));
     return tld_parser_on_problem(run->stream.parser, take_stream_problem, run);
 }
 
@@ -195,22 +209,13 @@ tld_status feed_close(struct feed *feed)
     return status;
 }
 
-tld_status monitor_catch_up(struct monitor *monitor)
-{
-    for (size_t i = 0; i < monitor->count; i++) {
-        struct application *application = monitor->applications[i];
-        if (!application->run)
-            continue;
-        TLD_TRY(tld_profile_catch_up(application->run->profile));
-        check_for_loss(application);
-    }
-    return TLD_OK;
-}
-
-static tld_status update(struct application *application)
+static tld_status update(struct application *application, uint64_t now)
 {
     const struct window *window = &application->window;
     const uint64_t grace = window->length / GRACE_DIVISOR;
+    TLD_TRY(tld_profile_catch_up(application->run->profile));
+    check_for_loss(application);
+    application->quiet = now - application->heard;
     if (application->feed->is_history) {
         application->activity = ENDED;
         return update_figures(application, 0);
@@ -222,15 +227,13 @@ static tld_status update(struct application *application)
 
 tld_status monitor_update(struct monitor *monitor, uint64_t now)
 {
-    TLD_TRY(monitor_catch_up(monitor));
     for (size_t i = monitor->count; i-- > 0;) {
         struct application *application = monitor->applications[i];
-        application->quiet = now - application->heard;
         if (application->run)
-            TLD_TRY(update(application));
+            TLD_TRY(update(application, now));
         else if (!application->was_shown)
             application->was_shown = true;
-        else if (application->quiet >= monitor->window_length && i + 1 < monitor->count)
+        else if (now - application->heard >= monitor->window_length && i + 1 < monitor->count)
             forget(monitor, i);
     }
     return TLD_OK;

@@ -29,9 +29,10 @@ struct application {
     struct feed *feed; /* this and the next are NULL once it has ended */
     struct run *run;
     struct window window;
-    uint64_t heard;   /* when its latest work arrived, by our clock */
-    uint64_t missing; /* GUIDs, as the audit last counted them */
-    bool was_shown;   /* since it ended */
+    uint64_t last_messages; /* when its latest timeline packet arrived, by our clock */
+    uint64_t heard;         /* that, as it was when work was last taken in */
+    uint64_t missing;       /* GUIDs, as the audit last counted them */
+    bool was_shown;         /* since it ended */
 };
 
 /* Starts with its first two fields set, and the rest zero. */
@@ -73,12 +74,10 @@ void feed_mark(struct feed *feed, enum flaw flaw);
 /* Ends its applications, and frees it. Error: TLD_E_MEMORY. */
 tld_status feed_close(struct feed *feed);
 
-/* Takes in the inferences that are complete. Not from a callback. Error: TLD_E_MEMORY. */
-tld_status monitor_catch_up(struct monitor *monitor);
-
 /*
- * Also brings each application's figures up to `now`, and forgets those that ended a window ago,
- * except for the last. Error: TLD_E_MEMORY.
+ * Brings each application's figures up to `now`, and forgets those that ended a window ago, except
+ * for the last. It takes longer with each network that has been described, so call it only to show
+ * the figures, and never from a callback. Error: TLD_E_MEMORY.
  */
 tld_status monitor_update(struct monitor *monitor, uint64_t now);
 

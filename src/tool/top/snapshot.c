@@ -3,8 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Where a note goes, and what it is about: "application 2, network 1: ", or less if that is clear.
- */
+/* Where a note goes, and what it is about: at most "application 2, network 1: ". */
 struct subject {
     tld_problem_sink sink;
     char text[64];
@@ -51,11 +50,11 @@ static tld_status note_flaws(struct subject *subject, const struct application *
                      MOST_TALLIES / SLICES));
     if (flaws & FLAW_LOSS)
         return NOTE(subject, LOST_PACKETS, "%s",
-                    "data was lost in this window, so counts and rates may be too low");
+                    "data was lost, perhaps in this window, so counts and rates may be too low");
     subject->sink.fn = keep_as_warning;
     if (flaws & FLAW_FULL_SOCKET)
         return NOTE(subject, LOST_PACKETS, "%s",
-                    "the socket was full in this window, so counts and rates may be too low");
+                    "the socket was full lately, so counts and rates may be too low");
     if (application->has_losses)
         return NOTE(subject, LOST_PACKETS, "%s", "data was lost before this window");
     return TLD_OK;

@@ -62,6 +62,17 @@ START_TEST(silence_counts_after_a_tenth_of_the_window)
     ck_assert_uint_gt(snapshot.layers.count, 0);
 }
 
+START_TEST(a_counter_sample_is_no_work)
+{
+    /* Family 3, with 8 bytes: a timestamp and no values. */
+    static const uint8_t sample[16] = {[3] = 3 << 2, [4] = 8};
+    play("armnn-20.08/tiny", 0);
+    feed.arrival = 2 * WINDOW;
+    ASSERT_OK(feed.receiver.data(connection, FROM_APPLICATION, sample, sizeof sample));
+    ck_assert_int_eq(activity_at(2 * WINDOW), IDLE);
+    ck_assert(!monitor.damaged);
+}
+
 START_TEST(one_that_has_ended_stays_for_a_window)
 {
     play("armnn-20.08/tiny", 0);
@@ -87,6 +98,7 @@ SUITE(monitor)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, silence_counts_after_a_tenth_of_the_window);
+    tcase_add_test(tests, a_counter_sample_is_no_work);
     tcase_add_test(tests, one_that_has_ended_stays_for_a_window);
     tcase_add_test(tests, those_that_were_never_shown_are_counted);
 }
