@@ -260,7 +260,7 @@ class Children(RunTest):
             self.assertEqual(tool.wait(), -number)
 
     def test_a_signal_ends_everything(self):
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1):
             if signal.getsignal(number) == signal.SIG_IGN:
                 continue
             with self.subTest(number):
@@ -282,6 +282,15 @@ class Children(RunTest):
         new = f"{self.lingering()} & until [ -s {self.pids} ]; do sleep 0.01; done; false"
         self.diff(self.sending(USUAL), new, status=2)
         self.assertEqual(self.survivors(), [])
+
+    def test_an_application_that_is_left_running_is_not_waited_for(self):
+        sent = self.folder / "sent"
+        # Arm NN's end of the socket stays open, as that of a server would.
+        server = f"{self.sending(USUAL)} {self.lingering(f'touch {sent};')}"
+        new = f"[ -e {sent} ] && exit 7; {server} & until [ -s {self.pids} ]; do sleep 0.01; done"
+        said = self.diff(self.sending(USUAL), new, "--keep", self.kept, status=2).stderr
+        self.assertIn("new run 2: the command failed with status 7", said)
+        self.assertEqual((self.survivors(), self.kept_files()["new/1.bin"]), ([], USUAL))
 
 
 @unittest.skipUnless(PLAIN, "configure found no Arm NN with CpuRef, or no C++ compiler")

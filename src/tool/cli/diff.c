@@ -75,8 +75,7 @@ static void print(struct printout *printout, const struct diff *diff)
         lead_with_verdict(printout, diff);
     (void)printout_notes(printout, &diff_notes_table);
     printout_write(printout);
-    /* The exit status needs a reason, which a file keeps off the console and tables may not give.
-     */
+    /* The exit status needs a reason on the console, which a file or bare tables do not give. */
     if (output_is_diverted())
         say_headline(diff);
     else if (!leads && printout->format->traits & FORMAT_TABLES)

@@ -16,8 +16,7 @@ struct rounds {
 /* Refuses bad options, and makes the folder for the captures, which -o may then name a file in. */
 void rounds_prepare(struct rounds *rounds, const struct options *options);
 
-/* Concludes `diff`, whose gates are set, on runs that it puts in the empty `list`. Uses up
- * `rounds`. */
+/* Uses up `rounds` to fill the empty `list`, and concludes `diff`, whose gates are set. */
 void compare_commands(struct diff *diff, struct run_list *list, struct rounds *rounds,
                       double threshold);
 

@@ -35,7 +35,7 @@ static struct {
 
 void supervision_start(void (*clean_up)(void))
 {
-    static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+    static const int fatal_signals[] = {FATAL_SIGNALS};
     report = mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     /* The command's orphans become our children, so that we see them end. */
     if (report == MAP_FAILED || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
@@ -83,21 +83,12 @@ static bool detach(void)
     const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     return nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
            dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 && setsid() >= 0 &&
-           signal(SIGUSR1, kill_own_group) != SIG_ERR && prctl(PR_SET_PDEATHSIG, SIGUSR1) == 0;
-}
-
-static _Noreturn void be_recorder(struct record_settings *settings)
-{
-    settings->notices = (struct notice_sink){ignore, ignore, keep_first};
-    report->status = detach()
-                         ? record(settings, &report->recording.result, &report->error)
-                         : error_set(&report->error, "cannot start a session: %s", strerror(errno));
-    _exit(0);
+           signal(SIGRTMIN, kill_own_group) != SIG_ERR && prctl(PR_SET_PDEATHSIG, SIGRTMIN) == 0;
 }
 
 /*
- * Returns whether the session has any process; a `number` of 0 only asks that. A process group
- * would be simpler to signal, but timeout(1) and its like leave theirs.
+ * Returns whether the session has any process but this; a `number` of 0 only asks that. A process
+ * group would be simpler to signal, but timeout(1) and its like leave theirs.
  */
 static bool signal_session(pid_t session, int number)
 {
@@ -105,7 +96,7 @@ static bool signal_session(pid_t session, int number)
     DIR *processes = opendir("/proc");
     for (const struct dirent *entry; processes && (entry = readdir(processes));) {
         uint64_t pid;
-        if (!tld_parse_number(entry->d_name, &pid))
+        if (!tld_parse_number(entry->d_name, &pid) || (pid_t)pid == getpid())
             continue;
         /* The leader counts even if it has only just been forked, and has yet to detach. */
         if ((pid_t)pid == session || getsid((pid_t)pid) == session)
@@ -134,6 +125,21 @@ static void end_session(pid_t session)
         (void)empties_in_time(session, SIGKILL);
 }
 
+static void end_own_session(void)
+{
+    end_session(getpid());
+}
+
+static _Noreturn void be_recorder(struct record_settings *settings)
+{
+    settings->notices = (struct notice_sink){ignore, ignore, keep_first};
+    settings->end_applications = end_own_session;
+    report->status = detach()
+                         ? record(settings, &report->recording.result, &report->error)
+                         : error_set(&report->error, "cannot start a session: %s", strerror(errno));
+    _exit(0);
+}
+
 static _Noreturn void end_by_signal(int number)
 {
     (void)raise(number);
@@ -141,11 +147,14 @@ static _Noreturn void end_by_signal(int number)
     die("interrupted"); /* the signal was blocked when we were started */
 }
 
-/* Returns the signal that cut the wait short, or 0 once the recorder has ended with `status`. */
+/*
+ * Returns the signal that cut the wait short, or 0 once the recorder has ended with `status`.
+ * Orphans are reaped meanwhile, or they would seem to be running still.
+ */
 static int wait_for(pid_t recorder, int *status)
 {
-    while (waitpid(recorder, status, WNOHANG) == 0) {
-        const int number = sigwaitinfo(&supervision.awaited, NULL);
+    for (pid_t ended; (ended = waitpid(-1, status, WNOHANG)) >= 0 && ended != recorder;) {
+        const int number = ended ? 0 : sigwaitinfo(&supervision.awaited, NULL);
         if (number > 0 && number != SIGCHLD)
             return number;
     }

@@ -12,6 +12,7 @@
 #include "cli/run_folder.h"
 #include "cli/supervisor.h"
 #include "record/child.h"
+#include "record/listener.h"
 
 /* A loss is the machine's doing and says nothing of the command, so it earns another attempt. */
 enum {
@@ -37,7 +38,7 @@ struct trial_settings trial_settings_from(const struct options *options)
     }
     struct trial_settings settings = {
         .commands = {options->operands[SIDE_BASE], options->operands[SIDE_NEW]},
-        .socket = socket ? socket : "gatord_namespace",
+        .socket = socket ? socket : ARMNN_SOCKET,
         .stream = (unsigned)option_number(options, OPTION_STREAM, 1, UINT_MAX, 0),
         .skip = chosen_skip(options),
     };

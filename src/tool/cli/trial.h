@@ -17,8 +17,7 @@ struct trial_settings {
 /* Refuses bad options and commands. */
 struct trial_settings trial_settings_from(const struct options *options);
 
-/* Trials go between these two. The run folder must be open, and the second closes it and frees the
- * settings. */
+/* Trials go between these two. The second closes the run folder, and frees the settings. */
 void trials_start(void);
 void trials_end(struct trial_settings *settings);
 

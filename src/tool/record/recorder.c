@@ -158,7 +158,7 @@ static uint64_t update_sessions(struct recorder *recorder, uint64_t now)
         struct session *session = recorder->sessions.at[i];
         const uint64_t next = session_update(session, now);
         due = TLD_MIN(due, next);
-        if (session_is_over(session))
+        if (!session_is_connected(session) && session_is_summed_up(session))
             session_free(session);
         else
             recorder->sessions.at[kept++] = session;
@@ -167,11 +167,32 @@ static uint64_t update_sessions(struct recorder *recorder, uint64_t now)
     return due;
 }
 
-/* Drops the applications, and gives the output half a second to be written. */
-static void abandon(struct recorder *recorder)
+static void drop_applications(struct recorder *recorder)
 {
     for (size_t i = 0; i < recorder->sessions.count; i++)
         session_free(recorder->sessions.at[i]);
+    recorder->sessions.count = 0;
+}
+
+/* Once the command has ended and all is written: whether there is nobody left to wait for. */
+static bool see_applications_off(struct recorder *recorder)
+{
+    if (recorder->sessions.count == 0)
+        return true;
+    if (!recorder->settings->end_applications)
+        return false;
+    for (size_t i = 0; i < recorder->sessions.count; i++)
+        if (!session_is_summed_up(recorder->sessions.at[i]))
+            return false;
+    recorder->settings->end_applications();
+    drop_applications(recorder);
+    return true;
+}
+
+/* Gives the output half a second to be written. */
+static void abandon(struct recorder *recorder)
+{
+    drop_applications(recorder);
     recorder->settings->notices.trouble(
         "warning: leaving at once; an application that is still connected may abort");
     for (const uint64_t end = tld_now_ns() + TLD_SECOND / 2;
@@ -205,7 +226,7 @@ static void run_loop(struct recorder *recorder)
         stop_if_due(recorder, now);
         const uint64_t due = update_sessions(recorder, now);
         const bool written = destinations_update(&recorder->files, recorder->stopping);
-        if (recorder->stopping && written && !recorder->child && recorder->sessions.count == 0)
+        if (recorder->stopping && written && !recorder->child && see_applications_off(recorder))
             return;
         show_progress_if_due(recorder, now);
         wait_until(recorder, due, now);

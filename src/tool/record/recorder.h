@@ -14,6 +14,9 @@ struct record_settings {
     uint64_t duration_ns; /* or UINT64_MAX */
     struct notice_sink notices;
     char *const *environment; /* the command's; NULL for our own */
+    /* If set, ends the applications that outlast the command and the recording. Otherwise we wait.
+     */
+    void (*end_applications)(void);
 };
 
 struct record_result {

@@ -252,9 +252,9 @@ bool session_is_connected(const struct session *session)
     return session->control.fd >= 0;
 }
 
-bool session_is_over(const struct session *session)
+bool session_is_summed_up(const struct session *session)
 {
-    return !session_is_connected(session) && !session->inspection;
+    return !session->destination && !session->inspection;
 }
 
 void session_free(struct session *session)

@@ -64,8 +64,8 @@ void session_stop(struct session *session, uint64_t now);
 
 bool session_is_connected(const struct session *session);
 
-/* Whether the application has left, and all has been said of its recording. */
-bool session_is_over(const struct session *session);
+/* Whether its recording has ended, and all has been said of it. */
+bool session_is_summed_up(const struct session *session);
 
 /* Ends the recording at once, and closes the socket. */
 void session_free(struct session *session);
