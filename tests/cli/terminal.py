@@ -23,10 +23,11 @@ class Screen:
     def __init__(self, output, size):
         self.width, self.height = size
         self.modes = {"?1049": False, "?25": True, "?7": True}
-        self.scroll = ""  # all that went to the normal screen
+        self.scrolled = []
         self.cells, self.row, self.column = {}, 0, 0
         for argument, command, character in SEQUENCE.findall(output):
             self.obey(argument, command) if command else self.put(character)
+        self.scroll = "".join(self.scrolled).replace("\r", "")  # all that went to the normal screen
 
     @property
     def is_as_usual(self):
@@ -58,7 +59,7 @@ class Screen:
 
     def put(self, character):
         if not self.modes["?1049"]:
-            self.scroll += character.strip("\r")
+            self.scrolled.append(character)
         elif character == "\r":
             self.column = 0
         elif character == "\n":

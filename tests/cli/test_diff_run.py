@@ -299,10 +299,11 @@ class ArmNN(RunTest):
 
     Its layers are far shorter than a time slice, so each has a true floor on a busy machine too.
     The threshold of 40% lies well between no change and the heavy layer, at about 150%.
+    It abandons its runtime, which Arm NN would take most of a second to destroy.
     """
 
     def real(self, *switches, options=("--inject",)):
-        base = shlex.join([PLAIN, "--layers", "8", "--inferences", "60"])
+        base = shlex.join([PLAIN, "--layers", "8", "--inferences", "60", "--abandon"])
         gates = ("--fail-on", "structure,layer", "--threshold", "40", "-f", "json")
         command = [ISOLATED, TOOL, "diff", "--run", base, " ".join([base, *switches])]
         result = subprocess.run(
