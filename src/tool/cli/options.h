@@ -18,6 +18,13 @@
     X(LIMIT, "limit", 0, "N", "at most N rows a table, or entries of a dump")                      \
     X(NO_HEADER, "no-header", 0, NULL, "print no header line")                                     \
     X(VERBATIM, "verbatim", 0, NULL, "do not guard csv and tsv against formulas")                  \
+    X(GUID, "guid", 0, "GUID", "only what is about this entity; its name will do")                 \
+    X(NORMALIZE, "normalize", 0, NULL, "replace what varies between runs by stable values")        \
+    X(HEX, "hex", 0, NULL, "show each field's bytes, and those that were skipped")                 \
+    X(FROM, "from", 0, "OFFSET", "start at this offset in the stream")                             \
+    X(TO, "to", 0, "OFFSET", "stop after this offset in the stream")                               \
+    X(INFERENCES, "inferences", 0, "A-B", "which inferences of each network, from 1")              \
+    X(ANONYMIZE, "anonymize", 0, NULL, "replace the names of layers, regions and the process")     \
     X(SKIP, "skip", 0, "N", "leave out the first N inferences, as warm-up")                        \
     X(DETAILS, "details", 0, "FILE", "add a JSON profile's operators, shapes and kernels")         \
     X(STRICT, "strict", 0, NULL, "fail on warnings too")                                           \
