@@ -119,7 +119,8 @@ enum tld_print_flag {
     TLD_PRINT_NO_HEADER = 1 << 0,
     TLD_PRINT_VERBATIM = 1 << 1, /* no ' before text that a spreadsheet would run */
     TLD_PRINT_COLOR = 1 << 2,
-    TLD_PRINT_TITLES = 1 << 3 /* name each table, in the formats that people read */
+    TLD_PRINT_TITLES = 1 << 3, /* name each table, in the formats that people read */
+    TLD_PRINT_VISIBLE = 1 << 4 /* for a terminal: csv and tsv too spell out control characters */
 };
 
 /* Writes all `size` bytes and returns TLD_OK, or fails with TLD_E_WRITE. */

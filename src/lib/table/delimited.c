@@ -4,12 +4,13 @@
 #include "table/printer.h"
 
 /* Writes `text` with each letter of `special` replaced by `prefix` and its twin in `escaped`. */
-static void put_escaped(tld_writer *out, const char *text, const char *special, char prefix,
+static void put_escaped(tld_printer *printer, const char *text, const char *special, char prefix,
                         const char *escaped)
 {
+    tld_writer *out = &printer->out;
     for (;;) {
         const size_t run = strcspn(text, special);
-        tld_put_utf8(out, text, run);
+        (printer->flags & TLD_PRINT_VISIBLE ? tld_put_visible : tld_put_utf8)(out, text, run);
         if (!text[run])
             return;
         tld_put_char(out, prefix);
@@ -27,9 +28,9 @@ static void put_text(tld_printer *printer, const char *text)
     if (!(printer->flags & TLD_PRINT_VERBATIM) && *text && strchr("=+-@\t\r", *text))
         tld_put_char(out, '\'');
     if (printer->format == TLD_FORMAT_CSV)
-        put_escaped(out, text, "\"", '"', "\"");
+        put_escaped(printer, text, "\"", '"', "\"");
     else
-        put_escaped(out, text, "\t\n\r\\", '\\', "tnr\\");
+        put_escaped(printer, text, "\t\n\r\\", '\\', "tnr\\");
     if (quoted)
         tld_put_char(out, '"');
 }

@@ -45,8 +45,7 @@ static tld_status attach(void *raw, struct run *run)
 static void flush(void *raw, uint64_t position, uint64_t size)
 {
     must(tld_writer_flush(((struct raw *)raw)->out));
-    if (!output_is_terminal())
-        show_progress(NULL, position, size);
+    show_progress(NULL, position, size);
 }
 
 /* Stdout cannot be taken back, so a file is looked through first in case it needs a --stream. */
@@ -69,6 +68,8 @@ int run_raw_export(const struct options *options)
 {
     refuse_options(options, TAKES(DETAILS), "-f raw");
     struct raw raw = {.out = output_open(options)};
+    if (output_is_terminal())
+        die("-f raw is not for a terminal; name a file with -o, or see the bytes with dump --hex");
     struct request request = request_from(options, 0);
     request.attach = needs_choice(options, request) ? NULL : attach;
     request.before_read = flush;

@@ -3,6 +3,7 @@
 #include "cli/diagnostics.h"
 #include "cli/output.h"
 #include "table/view.h"
+#include "tables/normal.h"
 
 static struct name_list table_names(const struct command *command)
 {
@@ -125,6 +126,7 @@ void printout_start(struct printout *printout, const struct options *options)
         die("this tldecode was built without %s; install that library and build it again",
             options->format->library);
     select_tables(selection, options);
+    printout->normalizes = options->given & TAKES(NORMALIZE);
     printout->out = output_open(options);
     if (options->format->traits & FORMAT_BINARY && output_is_terminal())
         die("-f %s is not for a terminal; name a file with -o", options->format->name);
@@ -132,11 +134,14 @@ void printout_start(struct printout *printout, const struct options *options)
     selection->width = output_screen().width;
     selection->height = output_screen().height;
     selection->on_terminal = output_is_terminal();
+    selection->flags |= selection->on_terminal ? TLD_PRINT_VISIBLE : 0;
 }
 
 unsigned printout_needs(const struct printout *printout)
 {
     unsigned needs = printout->format->needs;
+    if (printout->normalizes)
+        needs |= TLD_RECORD_TIMELINE | NEED_NAMES;
     for (const struct selected_table *at = printout->selection.tables; at->table; at++) {
         const uint32_t printed = printout->format->has_table ? 0 : tld_view_printed(at->view);
         needs |= table_needs(at->table, printed | tld_view_tested(at->view));
@@ -146,6 +151,9 @@ unsigned printout_needs(const struct printout *printout)
 
 void printout_fill(struct printout *printout)
 {
+    const struct run *run = printout->results.run;
+    if (printout->normalizes)
+        printout->results.normal = printout->normal = must_have(normal_new(run->model, run->names));
     must(selection_open(&printout->selection, &printout->results));
 }
 
@@ -175,5 +183,6 @@ void printout_write(struct printout *printout)
 
 void printout_free(struct printout *printout)
 {
+    normal_free(printout->normal);
     must(selection_close(&printout->selection));
 }

@@ -12,6 +12,8 @@ struct printout {
     struct results results; /* the command sets what it has found */
     tld_writer *out;
     struct error error;
+    bool normalizes;
+    struct normal *normal;
 };
 
 /* Checks the table options and opens the output, so that a mistake shows before input is read. */

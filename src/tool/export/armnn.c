@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "export/exports.h"
 #include "table/view.h"
+#include "tables/normal.h"
 
 enum {
     MOST_COLUMNS = 5,
@@ -174,24 +175,26 @@ static void put_label(tld_writer *out, const struct layout *layout, tld_label la
     put_text_row(out, layout, cells, '-', on_terminal);
 }
 
-static void put_row(tld_writer *out, const struct layout *layout, const tld_model *model,
+static void put_row(tld_writer *out, const struct layout *layout, const struct results *from,
                     size_t row, bool on_terminal)
 {
+    const tld_model *model = from->run->model;
     const struct table *table = layout->table;
     if (table == &relationships_table) {
-        const tld_relationship link = tld_model_relationship(model, row);
+        const tld_relationship link =
+            shown_relationship(from->normal, tld_model_relationship(model, row));
         put_number_row(out, layout, (uint64_t[]){link.type, link.guid, link.head, link.tail}, 4,
                        true);
     } else if (table == &events_table) {
-        const tld_event event = tld_model_event(model, row);
+        const tld_event event = shown_event(from->normal, tld_model_event(model, row));
         put_number_row(out, layout, (uint64_t[]){event.timestamp, event.thread_id, event.guid}, 3,
                        false);
     } else if (table == &entities_table || table == &event_classes_table) {
         const tld_guid guid = table == &entities_table ? tld_model_entity(model, row).guid
                                                        : tld_model_event_class(model, row).guid;
-        put_number_row(out, layout, &guid, 1, false);
+        put_number_row(out, layout, (uint64_t[]){shown_guid(from->normal, guid)}, 1, false);
     } else if (table == &labels_table) {
-        put_label(out, layout, tld_model_label(model, row), on_terminal);
+        put_label(out, layout, shown_label(from->normal, tld_model_label(model, row)), on_terminal);
     } else {
         put_declaration(out, layout, tld_model_declaration(model, row), on_terminal);
     }
@@ -201,13 +204,13 @@ static tld_status put_table(tld_writer *out, const struct selection *selection,
                             const struct selected_table *selected)
 {
     const struct layout *layout = layout_of(selected->table);
-    const tld_model *model = selected->rows.from.run->model;
     tld_listing listing;
     const tld_status status = tld_list_rows(selected->view, &selected->rows.all, &listing);
     if (status == TLD_OK && !(selection->flags & TLD_PRINT_NO_HEADER))
         put_head(out, layout);
     for (size_t i = 0; status == TLD_OK && i < listing.count; i++)
-        put_row(out, layout, model, tld_listed_row(&listing, i), selection->on_terminal);
+        put_row(out, layout, &selected->rows.from, tld_listed_row(&listing, i),
+                selection->on_terminal);
     free(listing.order);
     return status;
 }

@@ -62,7 +62,7 @@ static void fill_sample(const void *source, size_t row, uint32_t wanted, tld_cel
     const tld_model *model = run_of(source)->model;
     const tld_sample_record sample = tld_model_sample(model, row);
     const tld_counter_record *declared = tld_model_find_counter(model, sample.uid);
-    cells[SAMPLE_TIME] = tld_number_cell(sample.timestamp);
+    cells[SAMPLE_TIME] = tld_number_cell(normal_of(source) ? 0 : sample.timestamp);
     cells[SAMPLE_UID] = tld_number_cell(sample.uid);
     cells[SAMPLE_NAME] = tld_text_cell(declared ? declared->counter.name : NULL);
     cells[SAMPLE_VALUE] = tld_number_cell(sample.value);

@@ -5,6 +5,7 @@ libengines_a_SOURCES += \
 	%D%/excess.c %D%/excess.h \
 	%D%/layer_kernels.c %D%/layer_kernels.h \
 	%D%/layers.c %D%/layers.h \
+	%D%/normal.c %D%/normal.h \
 	%D%/notes.c \
 	%D%/operators.c %D%/operators.h \
 	%D%/problems.c \

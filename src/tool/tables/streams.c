@@ -27,19 +27,21 @@ static void fill_stream(const void *source, size_t row, uint32_t wanted, tld_cel
     (void)wanted;
     const struct stream *stream = &run_of(source)->capture->runs.at[row]->stream;
     const tld_directory *directory = &stream->directory;
+    const bool is_exact = !normal_of(source);
     cells[STREAM_NUMBER] = tld_number_cell(stream->number);
-    cells[STREAM_PID] = tld_optional_cell(stream->has_metadata, stream->metadata.pid);
+    cells[STREAM_PID] =
+        tld_optional_cell(stream->has_metadata, is_exact ? stream->metadata.pid : 1);
     cells[STREAM_PROCESS] = tld_text_cell(stream->metadata.process);
     cells[STREAM_SOFTWARE] = tld_text_cell(stream->metadata.software);
-    cells[STREAM_BYTES] = tld_number_cell(stream->info.bytes);
-    cells[STREAM_PACKETS] = tld_number_cell(stream->info.packets);
+    cells[STREAM_BYTES] = tld_optional_cell(is_exact, stream->info.bytes);
+    cells[STREAM_PACKETS] = tld_optional_cell(is_exact, stream->info.packets);
     cells[STREAM_MESSAGES] = tld_number_cell(stream->info.messages);
     cells[STREAM_VERSION] = tld_optional_cell(stream->has_directory, directory->stream_version);
     cells[STREAM_GUID_SIZE] = tld_optional_cell(stream->has_directory, directory->pointer_bytes);
     cells[STREAM_THREAD_SIZE] =
         tld_optional_cell(stream->has_directory, directory->thread_id_bytes);
-    cells[STREAM_START] = tld_number_cell(stream->info.start);
-    cells[STREAM_PEERS] = tld_text_cell(stream->peers);
+    cells[STREAM_START] = tld_optional_cell(is_exact, stream->info.start);
+    cells[STREAM_PEERS] = tld_text_cell(is_exact ? stream->peers : NULL);
 }
 
 const struct table streams_table = {

@@ -12,6 +12,7 @@
 /* What a command has found, for tables and documents to be made of. It sets those that it has. */
 struct results {
     const struct run *run;
+    const struct normal *normal; /* set if the run is to be shown normalized */
     const struct problem_log *notes;
     const struct findings *findings;
     const struct diff *diff;
@@ -116,6 +117,11 @@ const char *rows_number_text(const void *source, uint32_t number);
 static inline const struct run *run_of(const void *source)
 {
     return ((const struct rows *)source)->from.run;
+}
+
+static inline const struct normal *normal_of(const void *source)
+{
+    return ((const struct rows *)source)->from.normal;
 }
 
 static inline tld_id id_of(const void *source, size_t row)

@@ -1,5 +1,17 @@
 /* The timeline's directory and its five kinds of message, a row for each as it was sent. */
+#include "tables/normal.h"
 #include "tables/table.h"
+
+static tld_cell guid_cell(const void *source, bool present, tld_guid guid)
+{
+    return tld_optional_cell(present, shown_guid(normal_of(source), guid));
+}
+
+static tld_cell description_cell(const void *source, tld_guid guid)
+{
+    return tld_text_cell(
+        shown_text(normal_of(source), guid, tld_names_describe(run_of(source)->names, guid)));
+}
 
 #define DIRECTORY_COLUMNS(X)                                                                       \
     X(DECL_ID, "decl_id", NUMBER, 0, "the number that starts a message of this kind")              \
@@ -34,7 +46,8 @@ COLUMN_IDS(LABEL_COLUMNS);
 static void fill_label(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
-    const tld_label label = tld_model_label(run_of(source)->model, row);
+    const tld_label label =
+        shown_label(normal_of(source), tld_model_label(run_of(source)->model, row));
     cells[LABEL_GUID] = tld_number_cell(label.guid);
     cells[LABEL_VALUE] = tld_text_cell(label.value);
 }
@@ -56,7 +69,7 @@ static void fill_entity(const void *source, size_t row, uint32_t wanted, tld_cel
 {
     const struct run *run = run_of(source);
     const tld_guid guid = tld_model_entity(run->model, row).guid;
-    cells[ENTITY_GUID] = tld_number_cell(guid);
+    cells[ENTITY_GUID] = guid_cell(source, true, guid);
     if (!wants_names(source, wanted))
         return;
     cells[ENTITY_TYPE] = tld_text_cell(tld_names_type(run->names, guid));
@@ -80,8 +93,8 @@ static void fill_class(const void *source, size_t row, uint32_t wanted, tld_cell
 {
     const struct run *run = run_of(source);
     const tld_event_class event_class = tld_model_event_class(run->model, row);
-    cells[CLASS_GUID] = tld_number_cell(event_class.guid);
-    cells[CLASS_NAME_GUID] = tld_optional_cell(event_class.has_name, event_class.name_guid);
+    cells[CLASS_GUID] = guid_cell(source, true, event_class.guid);
+    cells[CLASS_NAME_GUID] = guid_cell(source, event_class.has_name, event_class.name_guid);
     if (wants_names(source, wanted))
         cells[CLASS_NAME] = tld_text_cell(tld_names_name(run->names, event_class.guid));
 }
@@ -105,16 +118,17 @@ static void fill_event(const void *source, size_t row, uint32_t wanted, tld_cell
 {
     const struct run *run = run_of(source);
     const tld_event event = tld_model_event(run->model, row);
-    cells[EVENT_TIME] = tld_number_cell(event.timestamp);
-    cells[EVENT_THREAD] = tld_number_cell(event.thread_id);
-    cells[EVENT_GUID] = tld_number_cell(event.guid);
+    const tld_event shown = shown_event(normal_of(source), event);
+    cells[EVENT_TIME] = tld_number_cell(shown.timestamp);
+    cells[EVENT_THREAD] = tld_number_cell(shown.thread_id);
+    cells[EVENT_GUID] = tld_number_cell(shown.guid);
     if (!wants_names(source, wanted))
         return;
     tld_guid entity = 0;
     const bool linked = tld_names_entity(run->names, event.guid, &entity);
     cells[EVENT_CLASS] = tld_text_cell(tld_names_class(run->names, event.guid));
     cells[EVENT_ENTITY] = tld_text_cell(linked ? tld_names_describe(run->names, entity) : NULL);
-    cells[EVENT_ENTITY_GUID] = tld_optional_cell(linked, entity);
+    cells[EVENT_ENTITY_GUID] = guid_cell(source, linked, entity);
 }
 
 const struct table events_table = {
@@ -139,16 +153,17 @@ static void fill_relationship(const void *source, size_t row, uint32_t wanted, t
 {
     const struct run *run = run_of(source);
     const tld_relationship link = tld_model_relationship(run->model, row);
+    const tld_relationship shown = shown_relationship(normal_of(source), link);
     const char *type = tld_relationship_type_name(link.type);
     cells[LINK_TYPE] = tld_text_cell(type ? type : rows_number_text(source, link.type));
-    cells[LINK_GUID] = tld_number_cell(link.guid);
-    cells[LINK_HEAD_GUID] = tld_number_cell(link.head);
-    cells[LINK_TAIL_GUID] = tld_number_cell(link.tail);
-    cells[LINK_ROLE_GUID] = tld_optional_cell(link.has_attribute, link.attribute);
+    cells[LINK_GUID] = tld_number_cell(shown.guid);
+    cells[LINK_HEAD_GUID] = tld_number_cell(shown.head);
+    cells[LINK_TAIL_GUID] = tld_number_cell(shown.tail);
+    cells[LINK_ROLE_GUID] = tld_optional_cell(link.has_attribute, shown.attribute);
     if (!wants_names(source, wanted))
         return;
-    cells[LINK_HEAD] = tld_text_cell(tld_names_describe(run->names, link.head));
-    cells[LINK_TAIL] = tld_text_cell(tld_names_describe(run->names, link.tail));
+    cells[LINK_HEAD] = description_cell(source, link.head);
+    cells[LINK_TAIL] = description_cell(source, link.tail);
     cells[LINK_ROLE] =
         tld_text_cell(link.attribute ? tld_names_describe(run->names, link.attribute) : NULL);
 }
