@@ -19,7 +19,8 @@ struct command {
 enum format_trait {
     FORMAT_TABLES = 1 << 0,    /* it prints the tables that the options choose */
     FORMAT_ONE_TABLE = 1 << 1, /* and holds only one */
-    FORMAT_BINARY = 1 << 2     /* it is not for a terminal */
+    FORMAT_BINARY = 1 << 2,    /* it is not for a terminal */
+    FORMAT_MERGES = 1 << 3     /* it can hold several captures */
 };
 
 struct format {

@@ -18,6 +18,7 @@ struct results {
     const struct diff *diff;
     const struct trend *trend;
     const struct snapshot *snapshot;
+    const struct merge *merge;         /* several runs, in place of `run` and `notes` */
     const struct selection *selection; /* for a format that prints tables */
     struct error *error;               /* where a format says why it refuses */
 };
