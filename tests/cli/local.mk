@@ -19,6 +19,7 @@ cli_tests = \
 	tests/cli/test_inject.py \
 	tests/cli/test_json.py \
 	tests/cli/test_manual.py \
+	tests/cli/test_normalize.py \
 	tests/cli/test_notes.py \
 	tests/cli/test_optional.py \
 	tests/cli/test_outline.py \

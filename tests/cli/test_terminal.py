@@ -14,6 +14,23 @@ MOBILENET = [
 ]
 
 
+class ControlBytes(TerminalTest):
+    def test_csv_and_tsv_spell_them_out_on_a_terminal_alone(self):
+        stream = Stream()
+        stream.network("a\x1b]0;title\x07\rb\x7f").infer(5)
+        path = self.file_of(bytes(stream))
+        for name in ("csv", "tsv"):
+            for command in (("show", "-t", "labels"), ("report",)):
+                shown = "".join(self.shown(*command, "-f", name, "--limit", 99, path))
+                self.assertIn(r"a\x1b]0;title\x07\rb\x7f", shown)
+            self.assertIn("a\x1b]0;title\x07", self.text("report", "-f", name, path))
+
+    def test_a_raw_stream_is_refused(self):
+        shown = self.shown("export", "-f", "raw", TINY, status=2, size=(200, 24))
+        self.assertEqual(len(shown), 1)
+        self.assert_mentions(shown[0], "not for a terminal", "-o")
+
+
 class Fitting(TerminalTest):
     def test_lesser_columns_make_way(self):
         command = ("report", CONVNET, "-t", "layers")
