@@ -11,6 +11,7 @@ include %D%/import/details/local.mk
 include %D%/check/local.mk
 include %D%/compare/local.mk
 include %D%/outline/local.mk
+include %D%/follow/local.mk
 include %D%/load/local.mk
 include %D%/record/local.mk
 include %D%/top/local.mk

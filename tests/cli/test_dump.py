@@ -1,11 +1,24 @@
 """dump gives every packet and message in stream order, as it arrives."""
 
 import json
+import re
 import signal
 import struct
 
 from streams import packet, string, words
-from support import CAPTURES, TINY, ToolTest, exit_status, for_each_capture, packet_spans, records
+from support import (
+    CAPTURES,
+    CONVNET,
+    CUT,
+    TINY,
+    ToolTest,
+    exit_status,
+    for_each_capture,
+    packet_spans,
+    packets,
+    records,
+    timeline_messages,
+)
 
 KINDS = {
     "declareLabel": "label",
@@ -71,6 +84,111 @@ class BeyondArmNN(ToolTest):
 
     def test_sequence_number(self):
         self.assertEqual(self.last_line(words(0x04010000, 1 << 24 | 4, 17))["sequence"], 17)
+
+
+class Bytes(ToolTest):
+    def check_fields(self, data, order="little", status=0):
+        """Each byte is shown once, at its offset and beside what it means. Returns the lines."""
+        lines = self.jsonl("dump", "--hex", "-", stdin=data, status=status)
+        parts = [part for line in lines for part in line.get("fields", [line] * ("hex" in line))]
+        end = 0
+        for part in sorted(parts, key=lambda part: part["offset"]):
+            shown, value = bytes.fromhex(part["hex"]), part.get("value")
+            size = part["size"] if "value" in part else min(part["size"], 256)
+            self.assertEqual((part["offset"], shown), (end, data[end : end + size]))
+            end += part["size"]
+            if part.get("name") == "multiplier":
+                self.assertEqual((value,), struct.unpack("<d", shown))
+            elif value is not None and str(value) != str(int.from_bytes(shown, order)):
+                self.assertEqual(value.encode(), shown.rstrip(b"\0"))
+        self.assertEqual(end, len(data))
+        return lines
+
+    @for_each_capture("armnn-*/tiny.bin")
+    def every_byte(self, capture):
+        lines = self.check_fields(capture.read_bytes())
+        unused = [f["size"] for line in lines for f in line["fields"] if f["name"] == "unused"]
+        self.assertLess(sum(unused), 100)
+        for line in lines:
+            del line["fields"]
+        self.assertEqual(lines, self.jsonl("dump", capture))
+
+    def test_counters_commands_and_waiting_messages(self):
+        for name in ("20.08/no-timeline", "20.08/convnet.incoming", "20.02/directory-last"):
+            self.check_fields((CAPTURES / f"armnn-{name}.bin").read_bytes())
+
+    def test_big_endian(self):
+        metadata = struct.pack(">12I", 0, 40, 0x45495434, 1 << 22, 4096, 77, 0, 0, 0, 0, 0, 0)
+        event = struct.pack(">IIIQIQ", 0x04010000, 24, 4, 500, 42, 6)
+        fields = self.check_fields(metadata + event, "big")[-1]["fields"]
+        self.assertEqual([field["value"] for field in fields], [4, 500, 42, "6"])
+
+    def test_text(self):
+        offset, _, (guid,) = next(m for m in timeline_messages(TINY.read_bytes()) if m[1] == 1)
+        rows = [line.split() for line in self.text("dump", "--hex", TINY).splitlines()]
+        spelled = guid.to_bytes(8, "little").hex(" ").split()
+        self.assertIn([str(offset), *spelled, f"guid={guid}"], rows)
+
+    def test_damage(self):
+        *before, last = packets(TINY.read_bytes())
+        start = b"".join(before)
+        for rule, damage in (
+            ("garbage", bytes(range(1, 251)) * 4),
+            ("undeclared-message", packet(0x04010000, words(99, 1, 2))),
+            ("bad-packet", packet(0x04000000, bytes([4, 3, 3]) + words(0))),
+        ):
+            lines = self.check_fields(start + damage + last, status=1)
+            self.assertEqual([line["skipped"] for line in lines if "skipped" in line], [rule])
+
+    def test_damage_in_messages_that_wait(self):
+        metadata, *rest = packets(TINY.read_bytes())
+        early = packet(0x04010000, words(1, 9000, 0, 99, 1))
+        lines = self.check_fields(metadata + early + b"".join(rest), status=1)
+        self.assertEqual([line["size"] for line in lines if "skipped" in line], [8])
+
+    def test_a_packet_of_very_many_fields_is_bounded(self):
+        data = TINY.read_bytes() + packet(0x00040000, words(10000) + b"\1\1" * 70000)
+        self.assertEqual(self.check_fields(data)[-1]["fields"][-1]["name"], "payload")
+
+
+class Range(ToolTest):
+    def offsets(self, *options):
+        return [line["offset"] for line in self.jsonl("dump", *options, TINY)]
+
+    def test_an_offset_inside_a_message(self):
+        data = TINY.read_bytes()
+        first, second, third = (offset - 4 for offset, _, _ in list(timeline_messages(data))[-3:])
+        header = max(start for start, _ in packet_spans(data) if start < first)
+        self.assertEqual(self.offsets("--from", second - 1, "--to", second), [header, first, second])
+        self.assertEqual(self.offsets("--from", second, "--to", third - 1), [header, second])
+        self.assertEqual(self.offsets("--to", 0), [0])
+
+    def test_the_offset_that_check_gives(self):
+        problems = self.rows("problems", "check", CUT, status=1)
+        at = next(row["offset"] for row in problems if row["rule"] == "cut-packet")
+        (line,) = self.jsonl("dump", "--hex", "--from", at, CUT, status=1)
+        self.assertEqual((line["offset"], line["size"]), (at, CUT.stat().st_size - at))
+        (line,) = self.jsonl("dump", "--hex", "--from", at + 9, "--to", at + 12, CUT, status=1)
+        self.assertEqual(line["hex"], CUT.read_bytes()[at + 9 : at + 13].hex())
+
+    def test_following_ends_past_the_range(self):
+        self.assertEqual(self.offsets("--follow", "--to", 0), [0])
+
+    def test_mistakes(self):
+        self.assertIn("after", self.refusal("dump", "--from", 9, "--to", 8, TINY))
+        size = TINY.stat().st_size
+        self.assertIn(f"has {size} bytes", self.run_tool("dump", "--from", size, TINY).stderr)
+
+
+class Colour(ToolTest):
+    def test_it_changes_nothing_else(self):
+        for arguments in ((CONVNET,), ("--hex", TINY)):
+            coloured = self.text("dump", "--color", "always", *arguments)
+            self.assertIn("\x1b[", coloured)
+            self.assertTrue(re.sub(r"\x1b\[[\d;]*m", "", coloured) == self.text("dump", *arguments))
+
+    def test_jsonl_has_none(self):
+        self.assertNotIn("\x1b", self.text("dump", "--color=always", "--hex", "-f", "jsonl", TINY))
 
 
 class AsItArrives(ToolTest):

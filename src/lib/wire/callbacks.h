@@ -5,6 +5,7 @@
 #include <tldecode/parser.h>
 
 #include "base/compiler.h"
+#include "wire/hooks.h"
 
 /* Each row is the name in tld_parser_on_NAME(), the callback's type and its record's type. */
 #define TLD_CALLBACK_KINDS(X)                                                                      \
@@ -22,6 +23,7 @@
     X(sample, tld_sample_fn, tld_sample)                                                           \
     X(problem, tld_problem_fn, tld_problem)                                                        \
     X(bytes, tld_bytes_fn, tld_chunk)                                                              \
+    X(skipped, tld_skipped_fn, tld_skipped)                                                        \
     X(end_resolve, tld_stream_fn, tld_stream_info)                                                 \
     X(end_profile, tld_stream_fn, tld_stream_info)                                                 \
     X(end_audit, tld_stream_fn, tld_stream_info)                                                   \

@@ -23,6 +23,12 @@ tld_status tld_report_fault(tld_decoder *decoder, const tld_fault *fault, uint64
                       "%s; skipped %" PRIu64 " byte%s", fault->cause, skipped, tld_plural(skipped));
 }
 
+tld_status tld_skip(tld_decoder *decoder, const tld_fault *fault, tld_chunk bytes)
+{
+    TLD_TRY(tld_emit_skipped(&decoder->callbacks, &(tld_skipped){fault->offset, bytes}));
+    return tld_report_fault(decoder, fault, bytes.size);
+}
+
 static tld_status deliver_metadata(tld_decoder *decoder, tld_cursor payload)
 {
     tld_metadata metadata;
@@ -169,7 +175,8 @@ tld_status tld_decode_packet(tld_decoder *decoder, tld_packet *packet, tld_fault
     tld_fault malformed;
     tld_set_fault(&malformed, TLD_RULE_BAD_PACKET, packet->offset, "the %s packet is malformed",
                   tld_packet_kind_name(packet->kind));
-    return tld_report_fault(decoder, &malformed, TLD_HEADER_SIZE + (uint64_t)packet->length);
+    return tld_skip(decoder, &malformed,
+                    (tld_chunk){tld_packet_bytes(packet), TLD_HEADER_SIZE + packet->length});
 }
 
 tld_status tld_decode_end(tld_decoder *decoder)

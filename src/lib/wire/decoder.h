@@ -47,6 +47,9 @@ void tld_set_fault(tld_fault *fault, tld_rule rule, uint64_t offset, const char 
 /* Reports a fault together with the number of bytes that it cost. */
 tld_status tld_report_fault(tld_decoder *decoder, const tld_fault *fault, uint64_t skipped);
 
+/* The same where all those bytes are at hand, and have not been delivered as skipped. */
+tld_status tld_skip(tld_decoder *decoder, const tld_fault *fault, tld_chunk bytes);
+
 /* Delivers a packet. If its messages break off, `fault` is set, and so its offset is not 0. */
 tld_status tld_decode_packet(tld_decoder *decoder, tld_packet *packet, tld_fault *fault);
 

@@ -16,6 +16,9 @@ static tld_status consume(tld_framer *framer, tld_window *window, size_t size)
     const size_t kept = TLD_MIN(size, sizeof framer->behind);
     memmove(framer->behind, framer->behind + kept, sizeof framer->behind - kept);
     memcpy(framer->behind + sizeof framer->behind - kept, window->data + size - kept, kept);
+    const uint64_t offset = stream_of(framer)->bytes;
+    if (framer->searching && size > 0 && offset >= framer->fault.offset)
+        TLD_TRY(tld_emit_skipped(&framer->decoder->callbacks, &(tld_skipped){offset, chunk}));
     stream_of(framer)->bytes += size;
     window->data += size;
     window->size -= size;

@@ -72,6 +72,14 @@ static inline const tld_plan *tld_layout_find(const tld_layout *layout, uint32_t
     return found ? &layout->plans.at[found - 1] : NULL;
 }
 
+/* A known message's numbers, in the order of the standard directory; 0 for one that it lacks. */
+static inline void tld_standard_fields(const tld_plan *plan, const tld_argument *arguments,
+                                       uint64_t fields[TLD_MAX_FIELDS])
+{
+    for (size_t i = 0; i < TLD_MAX_FIELDS; i++)
+        fields[i] = plan->fields[i] == TLD_NO_FIELD ? 0 : arguments[plan->fields[i]].number;
+}
+
 bool tld_same_declaration(const tld_declaration *a, const tld_declaration *b);
 
 /* Copies a declaration's text into `arena`, which the caller checks for failure. */

@@ -83,8 +83,7 @@ static tld_status emit_known(const tld_callbacks *callbacks, const tld_plan *pla
                              const tld_argument *arguments)
 {
     uint64_t field[TLD_MAX_FIELDS];
-    for (size_t i = 0; i < TLD_MAX_FIELDS; i++)
-        field[i] = plan->fields[i] == TLD_NO_FIELD ? 0 : arguments[plan->fields[i]].number;
+    tld_standard_fields(plan, arguments, field);
 
     switch (plan->kind) {
     case TLD_MESSAGE_LABEL: {
@@ -203,9 +202,10 @@ tld_status tld_deliver_messages(tld_decoder *decoder, tld_cursor in, uint64_t of
             return TLD_OK;
         }
         decoder->stream.info.messages++;
-        TLD_TRY(tld_emit_message(
-            &decoder->callbacks,
-            &(tld_message){&plan->declaration, decoder->arguments, plan->slot_count}));
+        const tld_wire_message wire = {{&plan->declaration, decoder->arguments, plan->slot_count},
+                                       plan,
+                                       {start.at, (size_t)(in.at - start.at)}};
+        TLD_TRY(tld_emit_message(&decoder->callbacks, &wire.message));
         TLD_TRY(emit_known(&decoder->callbacks, plan, decoder->arguments));
     }
 }

@@ -85,9 +85,10 @@ tld_status tld_release_waiting(tld_decoder *decoder)
         tld_fault fault;
         fault.offset = 0;
         TLD_TRY(tld_deliver_messages(decoder, messages, offset, &fault));
-        if (fault.offset)
-            TLD_TRY(tld_report_fault(decoder, &fault,
-                                     offset + tld_remaining(&messages) - fault.offset));
+        if (!fault.offset)
+            continue;
+        const tld_cursor rest = tld_ahead(messages, fault.offset - offset);
+        TLD_TRY(tld_skip(decoder, &fault, (tld_chunk){rest.at, tld_remaining(&rest)}));
     }
     free(stream->waiting.at);
     stream->waiting = (tld_bytes){0};

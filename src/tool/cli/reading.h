@@ -18,6 +18,12 @@ void show_progress(void *user, uint64_t position, uint64_t size);
  */
 int read_capture(struct capture *capture, const char *path, const struct request *request);
 
+/*
+ * For a capture that was read with `request->guid`: says what that stood for, where there is any
+ * doubt. Returns false, after an error, if it stands for nothing.
+ */
+bool explain_trail(const struct capture *capture);
+
 /* An earlier output in a folder of runs is passed over, but a capture there is not replaced. */
 bool is_earlier_output(const char *path);
 

@@ -10,11 +10,18 @@ static void print(struct printout *printout, const struct run *run)
         run->capture->request->needs & messages && run->stream.info.messages == 0;
     printout->results.run = run;
     printout_fill(printout);
-    if (lacks_messages)
+    if (lacks_messages || run->trail)
         selection_hide_empty(&printout->selection);
     printout_write(printout);
     if (lacks_messages)
         explain_no_messages(run);
+}
+
+static void mention_whole_tables(const struct selection *selection)
+{
+    for (const struct selected_table *at = selection->tables; selection->named && at->table; at++)
+        if (!table_has_guids(at->table))
+            say("the %s table has no GUIDs, so --guid leaves it whole", at->table->schema.name);
 }
 
 static int run(const struct options *options)
@@ -24,9 +31,14 @@ static int run(const struct options *options)
     struct selection *selection = &printout.selection;
     struct request request = request_from(options, printout_needs(&printout));
     request.all_streams = selection->count == 1 && selection_find(selection, &streams_table);
+    request.guid = option_value(options, OPTION_GUID);
+    if (request.guid)
+        mention_whole_tables(selection);
 
     struct capture capture;
-    const int status = read_capture(&capture, options->operands[0], &request);
+    int status = read_capture(&capture, options->operands[0], &request);
+    if (status != STATUS_TROUBLE && request.guid && !explain_trail(&capture))
+        status = STATUS_TROUBLE;
     if (status != STATUS_TROUBLE)
         print(&printout, capture.runs.at[0]);
     printout_free(&printout);
@@ -40,6 +52,6 @@ const struct command show_command = {
     .summary = "Print the decoded tables",
     .least_operands = 1,
     .most_operands = 1,
-    .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS,
+    .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS | TAKES(GUID) | TAKES(NORMALIZE),
     .run = run,
 };

@@ -209,8 +209,8 @@ static tld_status put_table(tld_writer *out, const struct selection *selection,
     if (status == TLD_OK && !(selection->flags & TLD_PRINT_NO_HEADER))
         put_head(out, layout);
     for (size_t i = 0; status == TLD_OK && i < listing.count; i++)
-        put_row(out, layout, &selected->rows.from, tld_listed_row(&listing, i),
-                selection->on_terminal);
+        put_row(out, layout, &selected->rows.from,
+                selected_record(selected, tld_listed_row(&listing, i)), selection->on_terminal);
     free(listing.order);
     return status;
 }

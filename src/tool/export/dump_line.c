@@ -1,5 +1,4 @@
-/* One entry of a dump, as `key=value` text or as a line of JSON. Its fields are given only once. */
-#include "export/dump.h"
+#include "export/dump_line.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -37,17 +36,51 @@ TLD_INLINE void start(struct line *line, unsigned stream, uint64_t offset)
     line->first = false;
 }
 
+static void start_in_style(struct line *line, unsigned stream, uint64_t offset)
+{
+    line_end(line);
+    line_style(line, STYLE_FAINT);
+    start(line, stream, offset);
+    line_style(line, STYLE_PLAIN);
+}
+
+static void put_direction(struct line *line, bool from_recorder)
+{
+    if (line->json)
+        line_text(line, "direction", from_recorder ? "recorder" : "application");
+    else
+        tld_put(line->out, from_recorder ? " < " : " > ");
+}
+
+static void put_in_style(const struct line *line, const char *text, const char *style)
+{
+    line_style(line, style);
+    tld_put(line->out, text);
+    line_style(line, STYLE_PLAIN);
+}
+
 void line_start_packet(struct line *line, unsigned stream, uint64_t offset, const char *kind,
                        bool from_recorder)
 {
-    start(line, stream, offset);
-    if (line->json) {
+    start_in_style(line, stream, offset);
+    if (line->json)
         line_text(line, "packet", kind);
-        line_text(line, "direction", from_recorder ? "recorder" : "application");
-    } else {
-        tld_put(line->out, from_recorder ? " < " : " > ");
-        tld_put(line->out, kind);
-    }
+    put_direction(line, from_recorder);
+    if (!line->json)
+        put_in_style(line, kind, from_recorder ? STYLE_COMMAND : STYLE_PACKET);
+}
+
+void line_start_skipped(struct line *line, unsigned stream, uint64_t offset, const char *rule,
+                        bool from_recorder)
+{
+    start_in_style(line, stream, offset);
+    if (line->json)
+        line_text(line, "skipped", rule);
+    put_direction(line, from_recorder);
+    if (line->json)
+        return;
+    put_in_style(line, "skipped", STYLE_DAMAGE);
+    line_text(line, "rule", rule);
 }
 
 static void put_key(struct line *line, const char *key)
@@ -103,7 +136,9 @@ void line_text(struct line *line, const char *key, const char *text)
     if (!text && !line->json)
         return;
     put_key(line, key);
+    line_style(line, STYLE_TEXT);
     tld_put_json_text(line->out, text);
+    line_style(line, STYLE_PLAIN);
 }
 
 static void open_bracket(struct line *line, const char *key, char bracket)
@@ -186,7 +221,9 @@ TLD_INLINE void put_argument(struct line *line, const tld_argument *argument)
         put_guid(line, argument->number);
         break;
     case 's':
+        line_style(line, STYLE_TEXT);
         tld_put_json(line->out, argument->text, argument->length);
+        line_style(line, STYLE_PLAIN);
         break;
     case 'i':
     case 'l':
@@ -198,6 +235,17 @@ TLD_INLINE void put_argument(struct line *line, const tld_argument *argument)
     default:
         tld_put_number(line->out, argument->number);
     }
+}
+
+void line_name(struct line *line, const char *name)
+{
+    put_name(line, name);
+}
+
+void line_argument(struct line *line, const char *key, const tld_argument *argument)
+{
+    put_key(line, key);
+    put_argument(line, argument);
 }
 
 /* The usual argument, a known name and a whole number, goes out in one piece. */
@@ -221,19 +269,28 @@ TLD_INLINE bool put_plain_argument(struct line *line, const tld_argument *argume
     return true;
 }
 
-void line_message(struct line *line, const struct stream *stream, const tld_message *message)
+/* Inlined with a constant `styled`, so that the fast path pays nothing for colour. */
+TLD_INLINE void put_message(struct line *line, const struct stream *stream,
+                            const tld_message *message, bool styled)
 {
     tld_writer *out = line->out;
     const bool json = line->json;
     if (line->stream != stream)
         memset(line->known, 0, sizeof line->known);
     line->stream = stream;
-    start(line, stream->number, tld_parser_offset(stream->parser));
+    if (styled)
+        start_in_style(line, stream->number, tld_parser_offset(stream->parser));
+    else
+        start(line, stream->number, tld_parser_offset(stream->parser));
     if (json)
         tld_put(out, ",\"message\":");
     else
         tld_put(out, "     ");
+    if (styled)
+        line_style(line, STYLE_MESSAGE);
     put_name(line, message->declaration->name);
+    if (styled)
+        line_style(line, STYLE_PLAIN);
     if (json)
         tld_put(out, ",\"args\":{");
     for (size_t i = 0; i < message->argument_count; i++) {
@@ -245,8 +302,20 @@ void line_message(struct line *line, const struct stream *stream, const tld_mess
         tld_put_char(out, json ? ':' : '=');
         put_argument(line, &message->arguments[i]);
     }
-    if (json)
-        tld_put(out, "}}");
-    tld_put_char(out, '\n');
+}
+
+void line_start_message(struct line *line, const struct stream *stream, const tld_message *message)
+{
+    put_message(line, stream, message, true);
+    if (line->json)
+        tld_put_char(line->out, '}');
+}
+
+void line_message(struct line *line, const struct stream *stream, const tld_message *message)
+{
+    put_message(line, stream, message, false);
+    if (line->json)
+        tld_put(line->out, "}}");
+    tld_put_char(line->out, '\n');
     line->open = false;
 }

@@ -4,7 +4,9 @@ libengines_a_SOURCES += \
 	%D%/chrome_slices.c %D%/chrome_slices.h \
 	%D%/dot.c \
 	%D%/dump.c %D%/dump.h \
-	%D%/dump_line.c \
+	%D%/dump_fields.c %D%/dump_fields.h \
+	%D%/dump_hex.c %D%/dump_hex.h \
+	%D%/dump_line.c %D%/dump_line.h \
 	%D%/exports.h \
 	%D%/headline.c \
 	%D%/junit.c \

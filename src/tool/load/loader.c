@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "input/file.h"
+#include "load/replay.h"
 #include "load/runs.h"
 #include "profile/store.h"
 
@@ -73,25 +74,33 @@ static tld_status conclude(struct capture *capture, tld_status status, tld_profi
     return runs_finish(capture);
 }
 
-static tld_status read_file(struct capture *capture, struct file *file, tld_profile **imported)
+static tld_status read_source(struct capture *capture, struct source *source,
+                              tld_profile **imported)
 {
     const struct request *request = capture->request;
     if (request->needs & NEED_PROFILE && !(*imported = tld_profile_new()))
         return TLD_E_MEMORY;
     if (*imported)
         (*imported)->is_for_details = request->needs & NEED_DETAILS;
-    file->follow_until = request->follow_until;
-    file->before_read = request->before_read;
-    file->user = request->user;
     struct receiver receiver = runs_receiver(capture);
     receiver.filter = request->filter;
     receiver.problems = (tld_problem_sink){take_problem, &capture->problems};
 
-    const tld_status status = read_input(&file->source, &receiver, *imported, &capture->reader);
+    const tld_status status = read_input(source, &receiver, *imported, &capture->reader);
     runs_close_connections(capture);
     const tld_status result = status == TLD_STOP ? TLD_OK : conclude(capture, status, imported);
     TLD_TRY(problem_log_sum_up(&capture->problems));
     return result;
+}
+
+/* Closes `source`. */
+static tld_status load_source(struct capture *capture, struct source *source)
+{
+    tld_profile *imported = NULL;
+    const tld_status status = read_source(capture, source, &imported);
+    tld_profile_free(imported);
+    source_close(source);
+    return status;
 }
 
 tld_status capture_load(struct capture *capture, const char *path, const struct request *request)
@@ -99,13 +108,18 @@ tld_status capture_load(struct capture *capture, const char *path, const struct 
     *capture = (struct capture){.name = strcmp(path, "-") == 0 ? "standard input" : path,
                                 .request = request,
                                 .problems = {.listener = tell_listener, .user = capture}};
+    if (request->replay && request->replay->recorded)
+        return load_source(capture, replay_play(request->replay));
     struct file file;
     if (!file_open(&file, path))
         return REFUSE(capture, "%s",
                       errno == EISDIR ? "is a folder; name a capture file in it" : strerror(errno));
-    tld_profile *imported = NULL;
-    const tld_status status = read_file(capture, &file, &imported);
-    tld_profile_free(imported);
+    file.follow_until = request->follow_until;
+    file.before_read = request->before_read;
+    file.user = request->user;
+    if (!request->replay || (file.regular && strcmp(path, "-") != 0))
+        return load_source(capture, &file.source);
+    const tld_status status = load_source(capture, replay_record(request->replay, &file.source));
     source_close(&file.source);
     return status;
 }

@@ -25,6 +25,7 @@ struct run {
     tld_names *names;
     tld_profile *profile; /* finished. A caller may take it, and leave NULL */
     struct audit *audit;
+    struct trail *trail; /* finished, if the request has a GUID */
     bool ended;
 };
 
@@ -36,6 +37,8 @@ struct request {
     bool all_streams; /* makes 0 mean each */
     struct traffic_filter filter;
     const volatile sig_atomic_t *follow_until; /* read on past the end until this is set */
+    const char *guid;      /* or a name: what to find the trail of, which needs a model too */
+    struct replay *replay; /* lets a second load with the same one read a pipe again */
 
     /* Registers the caller's own callbacks on `run->stream.parser`. */
     tld_status (*attach)(void *user, struct run *run);

@@ -2,4 +2,5 @@ libengines_a_SOURCES += \
 	%D%/loader.c %D%/loader.h \
 	%D%/problem_log.c %D%/problem_log.h \
 	%D%/readers.c %D%/readers.h \
+	%D%/replay.c %D%/replay.h \
 	%D%/runs.c %D%/runs.h

@@ -4,6 +4,7 @@
 
 #include "check/audit.h"
 #include "check/findings.h"
+#include "follow/trail.h"
 #include "profile/store.h"
 
 struct connection {
@@ -44,6 +45,8 @@ static tld_status complete(void *user, const tld_stream_info *info)
     (void)info;
     const struct request *request = run->capture->request;
     run->ended = true;
+    if (run->trail)
+        TLD_TRY(trail_finish(run->trail, run->model));
     if (run->profile) {
         TLD_TRY(tld_finish_amended(run->profile, request->skip, request->amend, request->user));
         TLD_TRY(log_profile_problems(run));
@@ -70,6 +73,11 @@ static tld_status attach_profile(struct run *run, unsigned needs, tld_parser *pa
 
 static tld_status attach_needs(struct run *run, unsigned needs, tld_parser *parser)
 {
+    const char *guid = run->capture->request->guid;
+    if (guid) {
+        needs |= TRAIL_RECORDS;
+        TLD_TRY((run->trail = trail_new(guid)) ? trail_attach(run->trail, parser) : TLD_E_MEMORY);
+    }
     if (needs & TLD_RECORD_ALL)
         TLD_TRY((run->model = tld_model_new())
                     ? tld_model_attach(run->model, parser, needs & TLD_RECORD_ALL)
@@ -223,6 +231,7 @@ void runs_release(struct capture *capture)
 {
     for (size_t i = 0; i < capture->runs.count; i++) {
         const struct run *run = capture->runs.at[i];
+        trail_free(run->trail);
         tld_model_free(run->model);
         tld_names_free(run->names);
         tld_profile_free(run->profile);

@@ -1,6 +1,9 @@
 #include "tables/selection.h"
 
+#include <stdlib.h>
+
 #include "base/text.h"
+#include "follow/trail.h"
 #include "table/view.h"
 
 #define X(name) &name##_table,
@@ -53,12 +56,40 @@ static bool tests_figures(const tld_view *view, const tld_schema *schema)
     return false;
 }
 
+bool table_has_guids(const struct table *table)
+{
+    return table->needs & TRAIL_RECORDS;
+}
+
+static void fetch_kept(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    const struct selected_table *selected = source;
+    selected->unfiltered.fetch(selected->unfiltered.source, selected->kept.at[row], wanted, cells);
+}
+
+/* A table without GUIDs has no row on the trail, but one that the user named is left whole. */
+static tld_status keep_trail(struct selected_table *selected, const struct trail *trail, bool named)
+{
+    const bool has_guids = table_has_guids(selected->table);
+    if (!has_guids && named)
+        return TLD_OK;
+    selected->unfiltered = selected->rows.all;
+    for (size_t row = 0; has_guids && row < selected->unfiltered.count; row++)
+        if (trail_keeps_record(trail, selected->table->needs & TRAIL_RECORDS, row) &&
+            !TLD_APPEND(selected->kept, row))
+            return TLD_E_MEMORY;
+    selected->rows.all = (tld_rows){selected->kept.count, fetch_kept, selected};
+    return TLD_OK;
+}
+
 tld_status selection_open(struct selection *selection, const struct results *results)
 {
     for (struct selected_table *at = selection->tables; at->table; at++) {
         const bool brief = selection_is_for_people(selection) && !at->view->chosen &&
                            !tests_figures(at->view, &at->table->schema);
         TLD_TRY(rows_open(&at->rows, at->table, results, brief));
+        if (results->run && results->run->trail)
+            TLD_TRY(keep_trail(at, results->run->trail, selection->named));
         at->hidden = !selection->named && at->table->flags & TABLE_OR_IF_ANY && !at->rows.all.count;
     }
     return TLD_OK;
@@ -69,6 +100,7 @@ tld_status selection_close(struct selection *selection)
     tld_status status = TLD_OK;
     for (struct selected_table *at = selection->tables; at->table; at++) {
         tld_view_free(at->view);
+        free(at->kept.at);
         status = rows_close(&at->rows) == TLD_OK ? status : TLD_E_MEMORY;
     }
     return status;

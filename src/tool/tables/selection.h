@@ -14,6 +14,9 @@ struct selected_table {
     tld_view *view;
     struct rows rows; /* once the selection is open */
     bool hidden;
+    /* If the run has a trail, `rows.all` are those of `unfiltered` that it keeps. */
+    tld_rows unfiltered;
+    TLD_ARRAY(size_t) kept;
 };
 
 /* All zero is empty. */
@@ -43,6 +46,15 @@ bool selection_is_for_people(const struct selection *selection);
 /* Lists the rows of each table. selection_close() is due in any case. Errors: as rows_open(). */
 tld_status selection_open(struct selection *selection, const struct results *results);
 tld_status selection_close(struct selection *selection);
+
+/* Whether a table's rows are records with GUIDs, which a trail chooses among. */
+bool table_has_guids(const struct table *table);
+
+/* Which of the model's records a row of `rows.all` shows. */
+static inline size_t selected_record(const struct selected_table *selected, size_t row)
+{
+    return selected->kept.at ? selected->kept.at[row] : row;
+}
 
 /* These leave a table out only if it is there by default, and only people would see it. */
 void selection_hide(struct selection *selection, const struct table *table);

@@ -1,0 +1,1 @@
+libengines_a_SOURCES += %D%/trail.c %D%/trail.h
