@@ -40,11 +40,23 @@ static void finish_metadata(tld_writer *out, const char *kind, const char *name)
     tld_chrome_close(out);
 }
 
-void tld_chrome_header(tld_writer *out, uint32_t pid, const char *process)
+static void name_process(tld_writer *out, uint32_t pid, const char *process)
 {
-    tld_put(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":");
+    tld_put(out, "\n{\"ph\":\"M\",\"pid\":");
     tld_put_number(out, pid);
     finish_metadata(out, "process_name", process);
+}
+
+void tld_chrome_header(tld_writer *out, uint32_t pid, const char *process)
+{
+    tld_put(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
+    name_process(out, pid, process);
+}
+
+void tld_chrome_process_name(tld_writer *out, uint32_t pid, const char *process)
+{
+    tld_put_char(out, ',');
+    name_process(out, pid, process);
 }
 
 void tld_chrome_footer(tld_writer *out)

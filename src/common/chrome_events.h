@@ -20,6 +20,7 @@ void tld_chrome_header(tld_writer *out, uint32_t pid, const char *process);
 void tld_chrome_footer(tld_writer *out);
 
 /* Whole events. */
+void tld_chrome_process_name(tld_writer *out, uint32_t pid, const char *process);
 void tld_chrome_thread_name(tld_writer *out, tld_chrome_track track, const char *name);
 void tld_chrome_end(tld_writer *out, tld_chrome_track track, uint64_t time);
 void tld_chrome_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,

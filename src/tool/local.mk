@@ -19,6 +19,7 @@ include %D%/tables/local.mk
 include %D%/export/local.mk
 include %D%/export/html/local.mk
 include %D%/export/overview/local.mk
+include %D%/export/merge/local.mk
 include %D%/export/trend/local.mk
 
 bin_PROGRAMS += tldecode

@@ -8,7 +8,13 @@
 
 #include "base/compiler.h"
 #include "base/map.h"
+#include "common/clock.h"
+#include "common/clock_labels.h"
+#include "trace/clocks.h"
 #include "trace/trace_file.h"
+
+/* The clocks drift apart at a rate that changes, so they are read again after this long. */
+#define READING_INTERVAL TLD_SECOND
 
 enum {
     KNOWN_LABELS = 4096,
@@ -38,6 +44,7 @@ struct recording {
     tld_status status;
     tld_encoder *encoder;
     unsigned unwritten;
+    uint64_t next_reading; /* when the clocks are due to be read */
     tld_guid name, child, classes[2];
     /* A cache of the labels already declared. A miss only declares one again. */
     tld_guid known_labels[KNOWN_LABELS];
@@ -70,6 +77,22 @@ static tld_status declare_class(struct recording *recording, const char *name, t
     return tld_encode_event_class(recording->encoder, &event_class);
 }
 
+static tld_status encode_boot(struct recording *recording)
+{
+    tld_clock_label label;
+    tld_guid guid;
+    return tld_describe_boot(&label) ? declare_label(recording, label.text, &guid) : TLD_OK;
+}
+
+static tld_status encode_clocks(struct recording *recording)
+{
+    tld_clock_label label;
+    tld_guid guid;
+    tld_describe_clocks(&label);
+    recording->next_reading = tld_now_ns() + READING_INTERVAL;
+    return declare_label(recording, label.text, &guid);
+}
+
 static tld_status encode_head(struct recording *recording)
 {
     static const tld_counter counters[] = {
@@ -83,13 +106,15 @@ static tld_status encode_head(struct recording *recording)
                                    LARGEST_PACKET,
                                    (uint32_t)getpid(),
                                    .info = "libtldecode-trace",
-                                   .software = "tldecode " PACKAGE_VERSION,
+                                   .software = TLD_TRACER_SOFTWARE PACKAGE_VERSION,
                                    .process = program_invocation_short_name};
     TLD_TRY(tld_encode_metadata(recording->encoder, &metadata));
     TLD_TRY(tld_encode_counter_directory(
         recording->encoder,
         &(tld_counter_directory){.categories = &category, .category_count = 1}));
     TLD_TRY(tld_encode_directory(recording->encoder, tld_standard_directory()));
+    TLD_TRY(encode_boot(recording));
+    TLD_TRY(encode_clocks(recording));
     TLD_TRY(declare_label(recording, "name", &recording->name));
     TLD_TRY(declare_label(recording, "child", &recording->child));
     TLD_TRY(declare_class(recording, "start_of_life", &recording->classes[TLD_BEGIN]));
@@ -120,6 +145,8 @@ static tld_status encode_entity(struct recording *recording, const tld_trace_eve
 static tld_status flush(void *user)
 {
     struct recording *recording = user;
+    if (recording->status == TLD_OK && tld_now_ns() >= recording->next_reading)
+        recording->status = encode_clocks(recording);
     size_t size;
     const uint8_t *bytes = tld_encoder_take(recording->encoder, &size);
     recording->unwritten = 0;
@@ -167,6 +194,7 @@ static void free_recording(struct recording *recording)
 static tld_status close_recording(void *user)
 {
     struct recording *recording = user;
+    recording->next_reading = 0;
     const tld_status status = tld_close_trace_file(&recording->file, flush(recording));
     free_recording(recording);
     return status;

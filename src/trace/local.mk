@@ -3,6 +3,7 @@ lib_LTLIBRARIES += libtldecode-trace.la
 libtldecode_trace_la_SOURCES = \
 	%D%/capture_recorder.c \
 	%D%/chrome_recorder.c \
+	%D%/clocks.c %D%/clocks.h \
 	%D%/collector.c \
 	%D%/global.c \
 	%D%/instrument_clock.c \

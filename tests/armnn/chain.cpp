@@ -1,5 +1,6 @@
 // A real Arm NN application with a known network, for the end-to-end tests and the benchmark.
 #include <armnn/ArmNN.hpp>
+#include <tldecode/trace.h>
 
 #include <array>
 #include <chrono>
@@ -133,8 +134,13 @@ void infer(armnn::IRuntime &runtime, armnn::NetworkId id)
 {
     const Values input{-1, 2, -3, 4};
     Values output{};
-    runtime.EnqueueWorkload(id, {{binding, {input_info(runtime, id), &input}}},
-                            {{binding, {runtime.GetOutputTensorInfo(id, binding), &output}}});
+    const armnn::InputTensors inputs{{binding, {input_info(runtime, id), &input}}};
+    const armnn::OutputTensors outputs{
+        {binding, {runtime.GetOutputTensorInfo(id, binding), &output}}};
+    {
+        TLD_TRACE_REGION("enqueue");
+        runtime.EnqueueWorkload(id, inputs, outputs);
+    }
     if (output != Values{0, 2, 0, 4})
         throw std::runtime_error("an inference gave the wrong answer");
 }

@@ -1,5 +1,5 @@
 if HAVE_ARMNN
-check_PROGRAMS += tests/armnn/chain tests/armnn/plain tests/armnn/unruly
+check_PROGRAMS += tests/armnn/chain tests/armnn/plain tests/armnn/traced tests/armnn/unruly
 AM_TESTS_ENVIRONMENT += export TLD_CHAIN='$(abs_top_builddir)/tests/armnn/chain$(EXEEXT)';
 AM_TESTS_ENVIRONMENT += export TLD_PLAIN='$(abs_top_builddir)/tests/armnn/plain$(EXEEXT)';
 check_DATA = tests/armnn/plain.so tests/armnn/other.so
@@ -12,10 +12,15 @@ endif
 
 tests_armnn_chain_SOURCES = tests/armnn/chain.cpp
 tests_armnn_chain_CXXFLAGS = -Wall -Wextra -pthread
+tests_armnn_chain_CPPFLAGS = $(AM_CPPFLAGS) -DTLD_TRACE_DISABLE
 tests_armnn_chain_LDADD = -larmnn
 tests_armnn_plain_SOURCES = tests/armnn/plain.cpp
 tests_armnn_plain_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
 tests_armnn_plain_LDADD = -larmnn
+# The chain again, with a region around each inference.
+tests_armnn_traced_SOURCES = tests/armnn/chain.cpp
+tests_armnn_traced_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
+tests_armnn_traced_LDADD = -larmnn libtldecode-trace.la
 tests_armnn_unruly_SOURCES = tests/armnn/unruly.cpp
 tests_armnn_unruly_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
 tests_armnn_unruly_LDADD = -larmnn

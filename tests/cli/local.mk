@@ -21,6 +21,7 @@ cli_tests = \
 	tests/cli/test_json.py \
 	tests/cli/test_manual.py \
 	tests/cli/test_normalize.py \
+	tests/cli/test_merge.py \
 	tests/cli/test_notes.py \
 	tests/cli/test_optional.py \
 	tests/cli/test_outline.py \
@@ -50,6 +51,6 @@ endif
 EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.py \
 	tests/cli/helptext.py tests/cli/readers.py tests/cli/streams.py tests/cli/traffic.py \
 	tests/cli/browser.py tests/cli/pages.py tests/cli/planting.py tests/cli/terminal.py \
-	tests/cli/replay.py
+	tests/cli/replay.py tests/cli/merged.py
 # It reads gigabytes to prove a point about 32 bits, so only `./dev cross armhf` runs it.
 EXTRA_DIST += tests/cli/test_large.py

@@ -8,6 +8,7 @@ import threading
 import unittest
 from pathlib import Path
 
+from merged import Merged
 from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, TOOL, ToolTest, standing_still, wait_until
 
 CHAIN = os.environ.get("TLD_CHAIN")
@@ -100,6 +101,18 @@ class ArmNN(ToolTest):
         with self.recording(*chain(7, 20)) as recorder:
             self.assertIn("passes the checks", self.finish(recorder))
         self.assert_holds(self.capture, 7, 20)
+
+    def test_a_region_encloses_its_inference_in_the_merged_trace(self):
+        regions = self.capture.with_name("regions.bin")
+        traced = Path(CHAIN).with_name("traced")
+        with self.recording("env", f"TLD_TRACE={regions}", traced, *chain(5, 20)[1:]) as recorder:
+            self.finish(recorder)
+        merged = Merged(self.run_tool("export", regions, self.capture))
+        self.assertEqual([capture["timeline"] for capture in merged.captures], [1, 1])
+        inferences = merged.slices(2, "inference")
+        self.assertEqual(len(inferences), 20)
+        for region, inference in zip(merged.slices(1, "enqueue"), inferences, strict=True):
+            self.assertTrue(region[0] <= inference[0] < inference[1] <= region[1], region)
 
     def test_two_applications_at_once_get_a_file_each(self):
         # The second starts once the first has connected, and both then wait for the test.

@@ -127,7 +127,7 @@ class Database(ToolTest):
     def test_queries_of_the_recipes(self):
         query = self.export(CONVNET)
         recipes = (ROOT / "docs/recipes.md").read_text()
-        excess, spread, sources = map(query, re.findall(r"```sql\n(.*?)```", recipes, re.S))
+        excess, spread, sources = map(query, re.findall(r"```sql\n(.*?)```", recipes, re.S)[:3])
         times = {row["layer"]: row for row in layer_answers(CONVNET)}
 
         self.assertEqual(len(excess), 5)

@@ -7,14 +7,16 @@ import json
 import os
 import re
 import subprocess
+import time
 import unittest
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, ToolTest
+from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, ToolTest, wait_until
 
 PROGRAMS = Path(os.environ.get("TLD_PROGRAMS", ROOT / "build"))
 EXAMPLE = [PROGRAMS / "examples/trace"]
+BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 FORMATS = ("trace.bin", "trace.json")
 
 # Four threads sort three batches each, and halve every batch twice.
@@ -276,6 +278,34 @@ class FailedWrites(TraceTest):
         stdout, stderr = program.communicate(timeout=PATIENCE_SECONDS)
         self.assertEqual((program.returncode, stdout), (0, "done\n"), stderr)
         self.assertIn("Broken pipe", stderr)
+
+
+class Clocks(TraceTest):
+    def test_they_are_read_at_the_start_as_it_runs_and_at_the_end(self):
+        def now():
+            return tuple(map(time.clock_gettime_ns, (time.CLOCK_MONOTONIC, time.CLOCK_MONOTONIC_RAW)))
+
+        def readings():
+            found = re.findall(rb"tldecode\.clocks (\d+) (\d+)\0", path.read_bytes())
+            return [tuple(map(int, pair)) for pair in found]
+
+        path, start = self.folder / "trace.bin", now()
+        options = self.launch_options(path.name)
+        program = subprocess.Popen(scenario("waits"), stdin=subprocess.PIPE, **options)
+        self.addCleanup(program.kill)
+        self.assertEqual(program.stdout.readline(), "ready\n")
+        wait_until(lambda: len(readings()) > 1, "a second reading", pause=0.05)
+        early, middle = readings(), now()
+        program.communicate(timeout=PATIENCE_SECONDS)
+        for clock in zip(start, *early, middle, readings()[-1], now()):
+            self.assertEqual(list(clock), sorted(clock))
+        self.assertEqual(self.regions(path.name), {"waiting": 1})
+
+    @unittest.skipUnless(BOOT_ID.exists(), "the kernel gives no boot id")
+    def test_the_boot_is_named(self):
+        self.trace(EXAMPLE, "trace.bin")
+        label = f"tldecode.boot {BOOT_ID.read_text().strip()}"
+        self.assertIn(label.encode(), (self.folder / "trace.bin").read_bytes())
 
 
 class Control(TraceTest):

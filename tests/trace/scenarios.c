@@ -282,6 +282,14 @@ static void reader_leaves(void)
 
 /* Starting and stopping */
 
+static void waits(void)
+{
+    TLD_TRACE_REGION("waiting");
+    puts("ready");
+    fflush(stdout);
+    REQUIRE(getchar() == EOF);
+}
+
 static void restart(void)
 {
     mark("off");
@@ -410,6 +418,7 @@ static const struct {
     SCENARIO(twice),
     SCENARIO(unpaired),
     SCENARIO(usage),
+    SCENARIO(waits),
     SCENARIO(ways_out),
 };
 

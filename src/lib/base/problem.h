@@ -62,6 +62,9 @@ typedef enum tld_topic {
     X(LATENCY_DRIFT, "latency-drift", TLD_NOTE, ADVICE)                                            \
     X(OTHER_RUN, "details-of-another-run", TLD_NOTE, ADVICE)                                       \
     X(MISSING_DETAILS, "missing-details", TLD_NOTE, ADVICE)                                        \
+    X(UNALIGNED_CLOCK, "unaligned-clock", TLD_WARNING, ADVICE)                                     \
+    X(ASSUMED_CLOCK, "assumed-clock", TLD_WARNING, ADVICE)                                         \
+    X(OTHER_TIME, "other-time", TLD_WARNING, ADVICE)                                               \
     X(ALL_CPUREF, "all-cpuref", TLD_NOTE, ADVICE)
 
 typedef enum tld_rule {

@@ -45,6 +45,9 @@ COMMANDS(X)
 int run_dump(const struct options *options);
 int run_raw_export(const struct options *options);
 
+/* Ends the program if several operands are given for a format that holds one capture. */
+void refuse_several_captures(const struct options *options);
+
 /* Steps through a command's formats, from `*at` = 0: the default first, and then NULL. */
 const struct format *next_format(const struct command *command, size_t *at);
 

@@ -7,11 +7,12 @@
 #include "cli/diagnostics.h"
 #include "cli/reading.h"
 #include "import/details/details.h"
+#include "profile/store.h"
 
-struct details {
-    TLD_ARRAY(struct details_file) files;
-    bool is_refused;
-    struct error error;
+struct offer {
+    struct details_file file;
+    bool is_used;
+    struct error refusal;
 };
 
 static bool is_stdin(const char *path)
@@ -21,8 +22,12 @@ static bool is_stdin(const char *path)
 
 static void refuse_stdin_twice(const struct options *options)
 {
-    unsigned readers = is_stdin(options->operands[0]);
+    unsigned readers = 0;
     size_t at = 0;
+    for (int i = 0; i < options->operand_count; i++)
+        readers += is_stdin(options->operands[i]);
+    if (readers > 1)
+        die("only one capture can be standard input");
     for (const char *path; (path = next_value(options, OPTION_DETAILS, &at));)
         readers += is_stdin(path);
     if (readers > 1)
@@ -53,29 +58,68 @@ static int read_profile(struct details *details, const char *path)
     struct capture capture;
     const int status = read_capture(&capture, path, &request);
     if (status != STATUS_TROUBLE) {
-        const struct details_file file = {capture.name, capture.runs.at[0]->profile};
-        must(TLD_APPEND(details->files, file) ? TLD_OK : TLD_E_MEMORY);
+        const struct offer offer = {{capture.name, capture.runs.at[0]->profile}};
+        must(TLD_APPEND(details->offers, offer) ? TLD_OK : TLD_E_MEMORY);
         capture.runs.at[0]->profile = NULL;
     }
     capture_free(&capture);
     return status;
 }
 
-/* A refusal waits until the capture is read, since that may have the better explanation. */
+/* A refusal starts with the name of the file. */
+static bool is_about(const struct error *error, const char *name)
+{
+    const size_t length = strnlen(name, sizeof error->message - 1);
+    return strncmp(error->message, name, length) == 0 &&
+           (error->message[length] == ':' || error->message[length] == '\0');
+}
+
+/* Takes the file that was refused off the list. A run with a network has the better explanation. */
+static void withdraw(struct offer **offers, size_t count, const struct error *error,
+                     const tld_profile *profile)
+{
+    size_t at = 0;
+    while (at + 1 < count && !is_about(error, offers[at]->file.name))
+        at++;
+    if (!offers[at]->refusal.message[0] ||
+        profile->networks.count > (profile->region_group != TLD_NONE))
+        offers[at]->refusal = *error;
+    for (; at + 1 < count; at++)
+        offers[at] = offers[at + 1];
+}
+
+/* Gives a run the files that describe it. The rest may be meant for another. */
 static tld_status amend(void *user, tld_profile *profile)
 {
     struct details *details = user;
-    const tld_status status =
-        add_details(profile, details->files.at, details->files.count, &details->error);
-    details->is_refused = status == E_REFUSED;
-    return details->is_refused ? TLD_OK : status;
+    size_t count = details->offers.count;
+    struct offer **offers = (struct offer **)must_have(calloc(count, sizeof(struct offer *)));
+    struct details_file *files = must_have(calloc(count, sizeof *files));
+    for (size_t i = 0; i < count; i++)
+        offers[i] = &details->offers.at[i];
+
+    tld_status status = E_REFUSED;
+    while (status == E_REFUSED && count > 0) {
+        struct error error;
+        for (size_t i = 0; i < count; i++)
+            files[i] = offers[i]->file;
+        status = add_details(profile, files, count, &error);
+        if (status == E_REFUSED)
+            withdraw(offers, count--, &error, profile);
+    }
+    for (size_t i = 0; i < count; i++)
+        offers[i]->is_used = true;
+    free((void *)offers);
+    free(files);
+    return status == E_REFUSED ? TLD_OK : status;
 }
 
-static int read_all(struct details *details, struct capture *capture, const struct options *options,
-                    struct request *request)
+int details_open(struct details *details, const struct options *options, struct request *request)
 {
     int status = STATUS_FINE;
     size_t at = 0;
+    *details = (struct details){0};
+    refuse_stdin_twice(options);
     for (const char *path; (path = next_value(options, OPTION_DETAILS, &at));) {
         const int own = read_profile(details, path);
         if (own == STATUS_TROUBLE)
@@ -85,24 +129,35 @@ static int read_all(struct details *details, struct capture *capture, const stru
         request->amend = amend;
         request->user = details;
     }
-    const int own = read_capture(capture, options->operands[0], request);
-    if (own == STATUS_TROUBLE || !details->is_refused)
-        return TLD_MAX(status, own);
-    say_error("%s", details->error.message);
-    return STATUS_TROUBLE;
+    return status;
+}
+
+/* A refusal waits until the captures are read, since they may have the better explanation. */
+int details_close(struct details *details, struct request *request, int status)
+{
+    for (size_t i = 0; i < details->offers.count; i++) {
+        const struct offer *offer = &details->offers.at[i];
+        if (!offer->is_used && status != STATUS_TROUBLE) {
+            say_error("%s", offer->refusal.message);
+            status = STATUS_TROUBLE;
+        }
+        tld_profile_free(offer->file.profile);
+    }
+    free(details->offers.at);
+    request->amend = NULL;
+    request->user = NULL;
+    return status;
 }
 
 int read_with_details(struct capture *capture, const struct options *options,
                       struct request *request)
 {
-    struct details details = {0};
+    struct details details;
     *capture = (struct capture){0};
-    refuse_stdin_twice(options);
-    const int status = read_all(&details, capture, options, request);
-    request->amend = NULL;
-    request->user = NULL;
-    for (size_t i = 0; i < details.files.count; i++)
-        tld_profile_free(details.files.at[i].profile);
-    free(details.files.at);
-    return status;
+    int status = details_open(&details, options, request);
+    if (status != STATUS_TROUBLE) {
+        const int own = read_capture(capture, options->operands[0], request);
+        status = TLD_MAX(status, own);
+    }
+    return details_close(&details, request, status);
 }

@@ -66,7 +66,8 @@ static bool needs_choice(const struct options *options, struct request request)
 
 int run_raw_export(const struct options *options)
 {
-    refuse_options(options, TAKES(DETAILS), "-f raw");
+    refuse_options(options, TAKES(DETAILS) | TAKES(SKIP), "-f raw");
+    refuse_several_captures(options);
     struct raw raw = {.out = output_open(options)};
     if (output_is_terminal())
         die("-f raw is not for a terminal; name a file with -o, or see the bytes with dump --hex");

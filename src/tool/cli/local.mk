@@ -6,11 +6,13 @@ tldecode_SOURCES += \
 	%D%/diagnostics.c %D%/diagnostics.h \
 	%D%/diff.c \
 	%D%/dump.c \
+	%D%/export.c \
 	%D%/export_raw.c \
 	%D%/formats.c \
 	%D%/help.c \
 	%D%/keeper.c %D%/keeper.h \
 	%D%/main.c \
+	%D%/notes.c %D%/notes.h \
 	%D%/options.c %D%/options.h \
 	%D%/output.c %D%/output.h \
 	%D%/pager.c %D%/pager.h \

@@ -1,24 +1,9 @@
-/* tldecode report and tldecode export: one profile, as tables or as a document. */
+/* tldecode report: one profile, as tables or as a document. */
 #include "cli/details.h"
 #include "cli/diagnostics.h"
+#include "cli/notes.h"
 #include "cli/printout.h"
 #include "cli/reading.h"
-
-/* Standard error repeats them, unless they have just been printed on the same screen. */
-static void say_notes(const struct capture *capture, bool on_screen)
-{
-    for (size_t i = 0; i < capture->problems.items.count && !on_screen; i++) {
-        const struct logged_problem *item = &capture->problems.items.at[i];
-        const tld_rule rule = tld_rule_of(&item->problem);
-        if (tld_rule_topic(rule) == TLD_ABOUT_INPUT)
-            print_problem(NULL, capture, item);
-        else if (item->problem.severity > TLD_NOTE || rule == TLD_RULE_SLOW_FIRST_INFERENCE ||
-                 rule == TLD_RULE_OTHER_RUN)
-            say("%s: %s: %s", capture->name,
-                tld_severity_name(TLD_MIN(item->problem.severity, TLD_WARNING)),
-                item->problem.message);
-    }
-}
 
 /* Unless they name tables, people get the answer first, and then the top layers or their choice. */
 static void lead_with_the_answer(struct printout *printout)
@@ -58,7 +43,9 @@ static int run(const struct options *options)
 
     struct capture capture;
     const int status = read_with_details(&capture, options, &request);
-    say_notes(&capture, status != STATUS_TROUBLE && print(&printout, &capture));
+    /* Standard error repeats the notes, unless they have just been printed on the same screen. */
+    if (status == STATUS_TROUBLE || !print(&printout, &capture))
+        say_notes(&capture);
     printout_free(&printout);
     capture_free(&capture);
     return status;
@@ -71,15 +58,5 @@ const struct command report_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TABLE_OPTIONS | TAKES(SKIP) | TAKES(DETAILS),
-    .run = run,
-};
-
-const struct command export_command = {
-    .name = "export",
-    .operands = "CAPTURE",
-    .summary = "Write a capture for other tools",
-    .least_operands = 1,
-    .most_operands = 1,
-    .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(FORMAT) | TAKES(DETAILS),
     .run = run,
 };

@@ -1,232 +1,110 @@
-/* A profile as a trace for Perfetto: puts its spans in order and nests them, thread by thread. */
-#include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
+/* A trace for Perfetto: a process for each run, and then the notes, which viewers list as metadata.
+ */
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "common/chrome_events.h"
-#include "export/chrome_slices.h"
+#include "export/chrome_process.h"
 #include "export/exports.h"
 
-struct lane {
-    tld_chrome_track track;
-    TLD_ARRAY(const tld_span *) open; /* the slices that have begun, outermost first */
-};
-
-struct trace {
-    tld_writer *out;
-    const tld_profile *profile;
-    uint32_t pid;
-    struct slice_texts texts;
-    struct lane *lanes; /* one for each thread, and a last one for spans with none */
-    const tld_span **spans;
-    const tld_span **inferences;
-    uint64_t async_count;
-};
-
-static uint64_t end_of(const tld_span *span)
+/* `capture` is 0 unless the trace is a merged one. */
+static void put_notes(tld_writer *out, const struct problem_log *notes, unsigned capture,
+                      size_t *written)
 {
-    return span->duration > UINT64_MAX - span->start ? UINT64_MAX : span->start + span->duration;
-}
-
-/* By start, and then the longer first, so that a span comes before those nested in it. */
-static int compare_extents(const tld_span *a, const tld_span *b)
-{
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return TLD_ORDER(b->duration, a->duration);
-}
-
-/* Ties go by layer, as a parent's id is below its children's. Adding 1 puts TLD_NONE first. */
-static int compare_spans(const void *left, const void *right)
-{
-    const tld_span *a = *(const tld_span *const *)left;
-    const tld_span *b = *(const tld_span *const *)right;
-    const int order = compare_extents(a, b);
-    if (order != 0)
-        return order;
-    if (a->layer != b->layer)
-        return (tld_id)(a->layer + 1) < (tld_id)(b->layer + 1) ? -1 : 1;
-    return TLD_ORDER(a, b);
-}
-
-/* Sorted, NULL-terminated pointers to items whose first member is a span. NULL without memory. */
-static const tld_span **list_in_order(const void *items, size_t count, size_t item_size)
-{
-    const tld_span **list = (const tld_span **)calloc(count + 1, sizeof(const tld_span *));
-    if (!list)
-        return NULL;
-    bool ordered = true;
-    for (size_t i = 0; i < count; i++) {
-        list[i] = (const void *)((const char *)items + i * item_size);
-        if (ordered && i > 0)
-            ordered = compare_spans((const void *)&list[i - 1], (const void *)&list[i]) < 0;
+    struct note_cursor cursor = {0};
+    for (const struct logged_problem *note; (note = next_note(notes, &cursor));) {
+        tld_putf(out,
+                 "%s\n{\"severity\":\"%s\",\"rule\":\"%s\",\"message\":", (*written)++ ? "," : "",
+                 tld_severity_name(note->problem.severity), note->problem.rule);
+        tld_put_json_text(out, note->problem.message);
+        if (capture)
+            tld_putf(out, ",\"capture\":%u", capture);
+        tld_put_char(out, '}');
     }
-    if (!ordered)
-        qsort((void *)list, count, sizeof(const tld_span *), compare_spans);
-    return list;
 }
 
-/* Names the lane's track when it is first used. */
-static struct lane *lane_of(const struct trace *trace, const tld_span *span)
+static tld_status write_run(tld_writer *out, const struct run *run)
 {
-    const size_t thread = TLD_MIN(span->thread, trace->profile->threads.count);
-    struct lane *lane = &trace->lanes[thread];
-    if (lane->track.tid != 0)
-        return lane;
-    char name[TLD_NUMBER_SIZE] = "unknown thread";
-    if (thread < trace->profile->threads.count)
-        (void)snprintf(name, sizeof name, "thread %" PRIu64, trace->profile->threads.at[thread].id);
-    lane->track = (tld_chrome_track){trace->pid, (uint32_t)thread + 1};
-    tld_chrome_thread_name(trace->out, lane->track, name);
-    return lane;
-}
-
-static const tld_span *innermost(const struct lane *lane)
-{
-    return lane->open.count > 0 ? lane->open.at[lane->open.count - 1] : NULL;
-}
-
-static void end_innermost(const struct trace *trace, struct lane *lane)
-{
-    tld_chrome_end(trace->out, lane->track, end_of(lane->open.at[--lane->open.count]));
-}
-
-static bool is_parent(const tld_profile *profile, const tld_span *parent, const tld_span *span)
-{
-    if (parent->layer != TLD_NONE)
-        return span->layer != TLD_NONE && profile->layers.at[span->layer].parent == parent->layer;
-    return span->inference != TLD_NONE && parent == &profile->inferences.at[span->inference].span;
-}
-
-/* A span of no length at the very end of its parent is still inside it. */
-static bool is_over(const tld_profile *profile, const tld_span *open, const tld_span *next)
-{
-    return end_of(open) <= next->start &&
-           !(end_of(open) == end_of(next) && is_parent(profile, open, next));
-}
-
-/* For a slice that overlaps another without nesting in it, which a track cannot show. */
-static void put_async(struct trace *trace, tld_chrome_track track, struct slice slice)
-{
-    const uint64_t id = ++trace->async_count;
-    tld_chrome_async(trace->out, track, slice.span->start, id, false);
-    describe_slice(trace->out, &trace->texts, slice);
-    tld_chrome_async(trace->out, track, end_of(slice.span), id, true);
-    describe_slice(trace->out, &trace->texts, slice);
-}
-
-static tld_status put_slice(struct trace *trace, struct slice slice)
-{
-    const tld_span *span = slice.span;
-    struct lane *lane = lane_of(trace, span);
-    while (innermost(lane) && is_over(trace->profile, innermost(lane), span))
-        end_innermost(trace, lane);
-
-    if (innermost(lane) && end_of(innermost(lane)) < end_of(span)) {
-        put_async(trace, lane->track, slice);
-        return trace->out->status;
+    /* Perfetto takes pid 0 for the kernel's idle task. */
+    struct chrome_process process = {TLD_MAX(run->stream.metadata.pid, 1)};
+    const char *name = run->stream.metadata.process;
+    tld_chrome_header(out, process.pid, name ? name : run->capture->name);
+    TLD_TRY(put_chrome_process(out, run->profile, &process));
+    if (worst_severity(&run->capture->problems) == TLD_NOTE) {
+        tld_chrome_footer(out);
+        return out->status;
     }
-    const bool is_instant =
-        slice.inference && (!slice.inference->finished || slice.inference->asynchronous);
-    if (!is_instant && !TLD_APPEND(lane->open, span))
+    tld_put(out, "\n],\"otherData\":{\"notes\":[");
+    put_notes(out, &run->capture->problems, 0, &(size_t){0});
+    tld_put(out, "\n]}}\n");
+    return out->status;
+}
+
+/* The name is what a reader sees beside the tracks, so any doubt of their place goes in it. */
+static tld_status name_process(tld_writer *out, const struct merge *merge,
+                               const struct member *member)
+{
+    const char *process = member->timing.run->stream.metadata.process;
+    char timeline[64] = "";
+    if (merge->timelines > 1 && member->timeline > 0)
+        (void)snprintf(timeline, sizeof timeline, " [timeline %u of %u, not aligned with the rest]",
+                       member->timeline, merge->timelines);
+    char *name;
+    if (asprintf(&name, "%s%s%s%s%s", member->name, process ? ": " : "", process ? process : "",
+                 member->tie.evidence == EVIDENCE_ASSUMED ? " [alignment assumed]" : "",
+                 timeline) < 0)
         return TLD_E_MEMORY;
-    tld_chrome_begin(trace->out, lane->track, span->start, is_instant);
-    describe_slice(trace->out, &trace->texts, slice);
-    return trace->out->status;
-}
-
-/* Merges the two lists. An inference goes before a span of the same extent. */
-static tld_status put_slices(struct trace *trace)
-{
-    const tld_span **span = trace->spans;
-    const tld_span **inference = trace->inferences;
-    while (*span || *inference) {
-        struct slice slice = {0};
-        if (*inference && (!*span || compare_extents(*inference, *span) <= 0)) {
-            slice.span = *inference++;
-            slice.inference = (const tld_inference *)slice.span;
-        } else {
-            slice.span = *span++;
-        }
-        TLD_TRY(put_slice(trace, slice));
-    }
-    for (size_t i = 0; i <= trace->profile->threads.count; i++)
-        while (innermost(&trace->lanes[i]))
-            end_innermost(trace, &trace->lanes[i]);
+    (member->number == 1 ? tld_chrome_header : tld_chrome_process_name)(out, member->pid, name);
+    free(name);
     return TLD_OK;
 }
 
-/* Values that cannot be scaled are shown as they were sent, and so without their units. */
-static void put_series(const struct trace *trace, const tld_series *series)
+static void put_capture(tld_writer *out, const struct rows *rows, size_t row)
 {
-    const bool scales = isfinite((double)series->max * series->multiplier);
-    for (size_t i = 0; series->is_timed && i < series->point_count; i++) {
-        const tld_point *point = &series->points[i];
-        if (scales && series->multiplier != 1)
-            tld_chrome_real_counter(trace->out, trace->pid, point->timestamp, series->name,
-                                    series->units, (double)point->value * series->multiplier);
+    const tld_schema *schema = &captures_table.schema;
+    tld_cell cells[TLD_MAX_COLUMNS];
+    rows_fetch(rows, row, cells);
+    tld_put(out, row > 0 ? ",\n{" : "\n{");
+    for (size_t i = 0; i < schema->column_count; i++) {
+        tld_putf(out, "%s\"%s\":", i > 0 ? "," : "", schema->columns[i].name);
+        if (!cells[i].present)
+            tld_put(out, "null");
+        else if (schema->columns[i].type == TLD_COLUMN_TEXT)
+            tld_put_json_text(out, cells[i].text);
         else
-            tld_chrome_counter(trace->out, trace->pid, point->timestamp, series->name,
-                               scales ? series->units : NULL, point->value);
+            tld_put_number(out, cells[i].number);
     }
+    tld_put_char(out, '}');
 }
 
-/* Viewers list `otherData` among a trace's metadata. */
-static void put_footer(tld_writer *out, const struct problem_log *notes)
+static tld_status put_other_data(tld_writer *out, const struct results *results)
 {
-    if (worst_severity(notes) == TLD_NOTE) {
-        tld_chrome_footer(out);
-        return;
-    }
-    struct note_cursor cursor = {0};
-    const char *opening = "\n],\"otherData\":{\"notes\":[";
-    for (const struct logged_problem *note; (note = next_note(notes, &cursor)); opening = ",") {
-        tld_putf(out, "%s\n{\"severity\":\"%s\",\"rule\":\"%s\",\"message\":", opening,
-                 tld_severity_name(note->problem.severity), note->problem.rule);
-        tld_put_json_text(out, note->problem.message);
-        tld_put_char(out, '}');
-    }
+    const struct merge *merge = results->merge;
+    struct rows rows;
+    size_t written = 0;
+    TLD_TRY(rows_open(&rows, &captures_table, results, false));
+    tld_put(out, "\n],\"otherData\":{\"captures\":[");
+    for (size_t row = 0; row < rows.all.count; row++)
+        put_capture(out, &rows, row);
+    tld_put(out, "\n],\"notes\":[");
+    for (size_t i = 0; i < merge->members.count; i++)
+        put_notes(out, &merge->members.at[i].notes, merge->members.at[i].number, &written);
     tld_put(out, "\n]}}\n");
-}
-
-static tld_status put_trace(struct trace *trace, const struct run *run)
-{
-    const tld_profile *profile = trace->profile;
-    if (!trace->lanes || !trace->spans || !trace->inferences)
-        return TLD_E_MEMORY;
-    TLD_TRY(slice_texts_init(&trace->texts, profile));
-
-    const char *process = run->stream.metadata.process;
-    tld_chrome_header(trace->out, trace->pid, process ? process : run->capture->name);
-    TLD_TRY(put_slices(trace));
-    for (size_t id = 0; id < profile->series.count; id++)
-        put_series(trace, &profile->series.at[id]);
-    put_footer(trace->out, &run->capture->problems);
-    return trace->out->status;
+    TLD_TRY(rows_close(&rows));
+    return out->status;
 }
 
 tld_status write_chrome(tld_writer *out, const struct results *results)
 {
-    const struct run *run = results->run;
-    const tld_profile *profile = run->profile;
-    struct trace trace = {
-        .out = out,
-        .profile = profile,
-        .pid =
-            TLD_MAX(run->stream.metadata.pid, 1), /* Perfetto takes 0 for the kernel's idle task */
-        .lanes = calloc(profile->threads.count + 1, sizeof *trace.lanes),
-        .spans = list_in_order(profile->spans.at, profile->spans.count, sizeof(tld_span)),
-        .inferences =
-            list_in_order(profile->inferences.at, profile->inferences.count, sizeof(tld_inference)),
-    };
-    const tld_status status = put_trace(&trace, run);
-    for (size_t i = 0; trace.lanes && i <= profile->threads.count; i++)
-        free((void *)trace.lanes[i].open.at);
-    free(trace.lanes);
-    free((void *)trace.spans);
-    free((void *)trace.inferences);
-    slice_texts_free(&trace.texts);
-    return status;
+    const struct merge *merge = results->merge;
+    if (!merge)
+        return write_run(out, results->run);
+    struct chrome_process process = {0};
+    for (size_t i = 0; i < merge->members.count; i++) {
+        process.member = &merge->members.at[i];
+        process.pid = process.member->pid;
+        TLD_TRY(name_process(out, merge, process.member));
+        TLD_TRY(put_chrome_process(out, process.member->timing.run->profile, &process));
+    }
+    return put_other_data(out, results);
 }

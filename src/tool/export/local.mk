@@ -1,6 +1,7 @@
 libengines_a_SOURCES += \
 	%D%/armnn.c \
 	%D%/chrome.c \
+	%D%/chrome_process.c %D%/chrome_process.h \
 	%D%/chrome_slices.c %D%/chrome_slices.h \
 	%D%/dot.c \
 	%D%/dump.c %D%/dump.h \

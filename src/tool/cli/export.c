@@ -1,0 +1,136 @@
+/* tldecode export: one capture as a document for another tool, or several on one timeline. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "cli/details.h"
+#include "cli/diagnostics.h"
+#include "cli/notes.h"
+#include "cli/printout.h"
+#include "cli/reading.h"
+#include "export/merge/merge.h"
+
+struct inputs {
+    struct request request;
+    const char *operand; /* the one that is being read */
+    bool has_folder;
+    TLD_ARRAY(struct capture *) captures;
+    size_t runs;
+    tld_arena storage; /* of the captures and their paths */
+    int status;
+};
+
+static tld_status read_input_at(void *user, const char *path)
+{
+    struct inputs *inputs = user;
+    const bool in_folder = strcmp(path, inputs->operand) != 0;
+    inputs->has_folder |= in_folder;
+    if (in_folder && is_earlier_output(path))
+        return TLD_OK;
+    struct capture *capture = must_have(tld_arena_alloc(&inputs->storage, 1, sizeof *capture));
+    const int status = read_capture(capture, must_have(tld_arena_string(&inputs->storage, path)),
+                                    &inputs->request);
+    inputs->status = TLD_MAX(inputs->status, status);
+    inputs->runs += capture->runs.count;
+    must(TLD_APPEND(inputs->captures, capture) ? TLD_OK : TLD_E_MEMORY);
+    if (inputs->runs > MOST_MERGED && status != STATUS_TROUBLE)
+        die("%s: passes the limit of %d captures in one export; give fewer, or use --stream N",
+            path, MOST_MERGED);
+    return TLD_OK;
+}
+
+static void read_operand(struct inputs *inputs, const char *operand)
+{
+    const size_t before = inputs->captures.count;
+    struct error error;
+    inputs->operand = operand;
+    if (inputs->request.all_streams)
+        must_accept(for_each_capture(operand, read_input_at, inputs, &error), &error);
+    else
+        must(read_input_at(inputs, operand));
+    if (inputs->captures.count == before)
+        die("%s: is a folder with no captures in it", operand);
+}
+
+static void read_inputs(struct inputs *inputs, const struct options *options)
+{
+    struct details details;
+    inputs->status = details_open(&details, options, &inputs->request);
+    if (inputs->status != STATUS_TROUBLE)
+        for (int i = 0; i < options->operand_count; i++)
+            read_operand(inputs, options->operands[i]);
+    inputs->status = details_close(&details, &inputs->request, inputs->status);
+}
+
+static void align(struct merge *merge, const struct inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->captures.count; i++)
+        for (size_t run = 0; run < inputs->captures.at[i]->runs.count; run++)
+            must(merge_add(merge, inputs->captures.at[i]->runs.at[run]));
+    must(merge_align(merge));
+}
+
+static void say_alignment(const struct member *member)
+{
+    for (size_t i = member->own_notes; i < member->notes.items.count; i++)
+        say("%s: warning: %s", member->name, member->notes.items.at[i].problem.message);
+}
+
+/* A folder gives the merged form however little it holds, so that a script can count on that. */
+static void write_output(struct printout *printout, const struct inputs *inputs,
+                         struct merge *merge)
+{
+    if (inputs->runs > 1 || inputs->has_folder) {
+        align(merge, inputs);
+        printout->results.merge = merge;
+    } else {
+        printout->results.run = inputs->captures.at[0]->runs.at[0];
+        printout->results.notes = &inputs->captures.at[0]->problems;
+    }
+    printout_write(printout);
+}
+
+void refuse_several_captures(const struct options *options)
+{
+    if (options->operand_count > 1 && !(options->format->traits & FORMAT_MERGES))
+        die("-f %s holds one capture; export each on its own, or use -f chrome or -f sqlite",
+            options->format->name);
+}
+
+static int run(const struct options *options)
+{
+    const bool merges = options->format->traits & FORMAT_MERGES;
+    struct printout printout;
+    refuse_several_captures(options);
+    printout_start(&printout, options);
+    struct inputs inputs = {
+        request_from(options, printout_needs(&printout) | (merges ? TIMING_NEEDS : 0))};
+    inputs.request.all_streams = merges;
+    inputs.request.on_problem = NULL;
+    read_inputs(&inputs, options);
+
+    struct merge merge = {0};
+    if (inputs.status != STATUS_TROUBLE)
+        write_output(&printout, &inputs, &merge);
+    for (size_t i = 0; i < inputs.captures.count; i++)
+        say_notes(inputs.captures.at[i]);
+    for (size_t i = 0; i < merge.members.count; i++)
+        say_alignment(&merge.members.at[i]);
+
+    merge_free(&merge);
+    printout_free(&printout);
+    for (size_t i = 0; i < inputs.captures.count; i++)
+        capture_free(inputs.captures.at[i]);
+    free((void *)inputs.captures.at);
+    tld_arena_free(&inputs.storage);
+    return inputs.status;
+}
+
+const struct command export_command = {
+    .name = "export",
+    .operands = "CAPTURE...",
+    .summary = "Write captures for other tools, on one timeline",
+    .least_operands = 1,
+    .most_operands = INT_MAX,
+    .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(FORMAT) | TAKES(SKIP) | TAKES(DETAILS),
+    .run = run,
+};
