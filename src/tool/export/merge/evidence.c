@@ -50,10 +50,17 @@ static enum way expected_way(const struct pair *pair)
     return pair->has_readings ? CONVERTED : NO_WAY;
 }
 
+/* By more than a tenth, since a few inferences of a busy loop nest by chance. */
+static bool is_clearly_better(const struct fit *a, const struct fit *b)
+{
+    return a->is_proof && a->nested > b->nested + b->nested / 10;
+}
+
 /* The times outweigh what is expected, since Arm NN can be built for either clock. */
 static enum way proven_way(const struct fit *fits, enum way expected)
 {
-    if (expected < WAY_UNKNOWN && fits[expected].is_proof)
+    if (expected < WAY_UNKNOWN && fits[expected].is_proof &&
+        !is_clearly_better(&fits[expected == CONVERTED ? AS_RECORDED : CONVERTED], &fits[expected]))
         return expected;
     if (fits[AS_RECORDED].is_proof != fits[CONVERTED].is_proof)
         return fits[CONVERTED].is_proof ? CONVERTED : AS_RECORDED;
