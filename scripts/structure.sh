@@ -2,7 +2,7 @@
 # The lints that hold the source to the shape in docs/architecture.md. Each prints what it finds.
 
 library_layers=(lib/{base,wire,model,profile,graph,table})
-tool_layers=(tool/{base,input,import,compare,outline,check,follow,load,record,top,tables,export,cli})
+tool_layers=(tool/{base,input,import,compare,outline,check,follow,load,cut,record,top,tables,export,cli})
 
 # Whether one layer may use another. In the main, each may use those before it.
 may_use() {

@@ -13,6 +13,7 @@ include %D%/compare/local.mk
 include %D%/outline/local.mk
 include %D%/follow/local.mk
 include %D%/load/local.mk
+include %D%/cut/local.mk
 include %D%/record/local.mk
 include %D%/top/local.mk
 include %D%/tables/local.mk

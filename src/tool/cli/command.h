@@ -37,7 +37,8 @@ struct format {
     int (*run)(const struct options *options);
 };
 
-#define COMMANDS(X) X(show) X(dump) X(report) X(check) X(diff) X(trend) X(export) X(record) X(top)
+#define COMMANDS(X)                                                                                \
+    X(show) X(dump) X(report) X(check) X(diff) X(trend) X(export) X(cut) X(record) X(top)
 #define X(name) extern const struct command name##_command;
 COMMANDS(X)
 #undef X

@@ -2,6 +2,7 @@ tldecode_SOURCES += \
 	%D%/atomic_file.c %D%/atomic_file.h \
 	%D%/check.c \
 	%D%/command.h \
+	%D%/cut.c \
 	%D%/details.c %D%/details.h \
 	%D%/diagnostics.c %D%/diagnostics.h \
 	%D%/diff.c \
