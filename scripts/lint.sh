@@ -57,7 +57,7 @@ lint_tidy_armnn() {
         echo "lint: skipped, for want of Arm NN" >&2
         return
     fi
-    local flags=(-fno-caret-diagnostics -include "$build/config.h" -Isrc -Isrc/lib) sources
+    local flags=(-fno-caret-diagnostics -include "$build/config.h" -Iinclude -Isrc -Isrc/lib) sources
     # shellcheck disable=SC2016 # make expands them.
     mapfile -t sources < <(make -s -C "$build" \
         --eval 'words: ; @printf "%s\n" $(adapter_sources) -- $(ARMNN_CPPFLAGS)' words)
