@@ -92,6 +92,23 @@ class Normalize(ToolTest):
             outputs.append(self.text("show", "--normalize", *choice, self.file_of(bytes(stream))))
         self.assertEqual(*outputs)
 
+    def trace(self, boot, readings):
+        stream = Stream(pid=boot)
+        stream.label(f"tldecode.boot {boot}")
+        for step in range(3):
+            for reading in range(readings):
+                stream.label(f"tldecode.clocks {boot + step} {reading}")
+                stream.declared.discard("step")  # as if it had lost its place in the tracer's cache
+            stream.region("step", boot + 10 * step, readings + 1)
+        return self.file_of(bytes(stream))
+
+    def test_a_trace_is_the_same_however_long_it_ran_and_on_whichever_boot(self):
+        short, long = self.trace(100, 0), self.trace(5000, 2)
+        self.assertTrue(self.every_output(short) == self.every_output(long))
+        followed = ("show", "--normalize", "--guid", "step")
+        self.assertEqual(self.text(*followed, short), self.text(*followed, long))
+        self.assertEqual(self.text("show", long).count("tldecode.clocks"), 6)
+
     def test_regions_in_a_cycle_or_nested_deeply_are_no_trouble(self):
         stream = Stream()
         guids = [stream.region("r", 10, 5) for _ in range(5000)]

@@ -20,7 +20,7 @@ class ControlBytes(TerminalTest):
         stream.network("a\x1b]0;title\x07\rb\x7f").infer(5)
         path = self.file_of(bytes(stream))
         for name in ("csv", "tsv"):
-            for command in (("show", "-t", "labels"), ("report",)):
+            for command in (("show", "-t", "labels"), ("report",), ("top",)):
                 shown = "".join(self.shown(*command, "-f", name, "--limit", 99, path))
                 self.assertIn(r"a\x1b]0;title\x07\rb\x7f", shown)
             self.assertIn("a\x1b]0;title\x07", self.text("report", "-f", name, path))

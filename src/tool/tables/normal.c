@@ -6,6 +6,7 @@
 #include "base/compiler.h"
 #include "base/guid_map.h"
 #include "base/text.h"
+#include "common/clock_labels.h"
 
 enum {
     GUIDS_PER_INFERENCE = 100000,
@@ -17,6 +18,9 @@ enum {
 static const char *const varying_keys[] = {"processId"};
 static const char steady_text[] = "1";
 
+/* How the labels start that a trace adds about its clocks. Their number varies too. */
+static const char *const clock_labels[] = {TLD_BOOT_LABEL, TLD_CLOCKS_LABEL};
+
 /* What a GUID stands for. Its key hashes that, and is 0 until it is worked out. */
 struct identity {
     uint64_t key;
@@ -24,6 +28,7 @@ struct identity {
     uint32_t inference;
     uint32_t heads[2]; /* of the retentions to it: its parent, and what it is an execution of */
     bool varies;
+    size_t label_row; /* where it is first declared as a label, counting from 1 */
 };
 
 struct normal {
@@ -35,6 +40,7 @@ struct normal {
     tld_map threads;
     tld_map occurrences; /* how many identities have had each key, before it was made unique */
     tld_guid_map taken;  /* stand-ins */
+    bool is_trace;       /* it has clock labels */
     bool failed;         /* for want of memory */
 };
 
@@ -163,10 +169,9 @@ static void note_retention(struct normal *normal, tld_relationship link)
 static void note_label(struct normal *normal, tld_relationship link)
 {
     const char *key = link.attribute ? tld_names_name(normal->names, link.attribute) : NULL;
-    for (size_t i = 0; i < TLD_COUNT(varying_keys); i++) {
-        const uint32_t id = tld_same_text(key, varying_keys[i]) ? mention(normal, link.tail) : 0;
-        normal->identities.at[id].varies |= id != 0;
-    }
+    const uint32_t id = mention(normal, link.tail);
+    for (size_t i = 0; id && i < TLD_COUNT(varying_keys); i++)
+        normal->identities.at[id].varies |= tld_same_text(key, varying_keys[i]);
 }
 
 static void survey(struct normal *normal)
@@ -188,11 +193,34 @@ static void identify_event(struct normal *normal, tld_event event)
             !tld_map_put(&normal->threads, event.thread_id, (uint32_t)normal->threads.count + 1);
 }
 
+static bool is_clock_label(const char *text)
+{
+    for (size_t i = 0; i < TLD_COUNT(clock_labels); i++)
+        if (strncmp(text, clock_labels[i], strlen(clock_labels[i])) == 0)
+            return true;
+    return false;
+}
+
+/* A clock label gets no stand-in, since it could take the number that something else would have. */
+static void identify_labels(struct normal *normal)
+{
+    for (size_t i = 0; i < tld_model_count(normal->model, TLD_RECORD_LABEL); i++) {
+        const tld_label label = tld_model_label(normal->model, i);
+        if (is_clock_label(label.value) && !tld_guid_map_get(&normal->by_guid, label.guid)) {
+            normal->is_trace = true;
+            continue;
+        }
+        const uint32_t id = mention(normal, label.guid);
+        identify(normal, id, 0);
+        if (id && !normal->identities.at[id].label_row)
+            normal->identities.at[id].label_row = i + 1;
+    }
+}
+
 static void identify_all(struct normal *normal)
 {
     const tld_model *model = normal->model;
-    for (size_t i = 0; i < tld_model_count(model, TLD_RECORD_LABEL); i++)
-        (void)identity_of(normal, tld_model_label(model, i).guid);
+    identify_labels(normal);
     for (size_t i = 0; i < tld_model_count(model, TLD_RECORD_EVENT_CLASS); i++) {
         const tld_event_class event_class = tld_model_event_class(model, i);
         (void)identity_of(normal, event_class.guid);
@@ -236,6 +264,21 @@ void normal_free(struct normal *normal)
     tld_guid_map_free(&normal->by_guid);
     tld_map_free(&normal->threads);
     free(normal);
+}
+
+/* The tracer declares a label again once its cache has lost it, which any reading can cause. */
+bool normal_keeps_label(const struct normal *normal, size_t row)
+{
+    return !normal->is_trace ||
+           find(normal, tld_model_label(normal->model, row).guid)->label_row == row + 1;
+}
+
+size_t normal_left_out(const struct normal *normal)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < tld_model_count(normal->model, TLD_RECORD_LABEL); row++)
+        count += !normal_keeps_label(normal, row);
+    return count;
 }
 
 uint64_t normal_guid(const struct normal *normal, tld_guid guid)

@@ -16,6 +16,12 @@ struct normal;
 struct normal *normal_new(const tld_model *model, const tld_names *names);
 void normal_free(struct normal *normal);
 
+/* Whether the model's label at `row` is shown. A trace's clock labels and repeats are not. */
+bool normal_keeps_label(const struct normal *normal, size_t row);
+
+/* How many messages are not shown. */
+size_t normal_left_out(const struct normal *normal);
+
 /* The number of its inference, or 0, and then five digits. */
 uint64_t normal_guid(const struct normal *normal, tld_guid guid);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "follow/trail.h"
 #include "table/view.h"
+#include "tables/normal.h"
 
 #define X(name) &name##_table,
 static const struct table *const all_tables[] = {TABLES(X) NULL};
@@ -67,16 +68,28 @@ static void fetch_kept(const void *source, size_t row, uint32_t wanted, tld_cell
     selected->unfiltered.fetch(selected->unfiltered.source, selected->kept.at[row], wanted, cells);
 }
 
-/* A table without GUIDs has no row on the trail, but one that the user named is left whole. */
-static tld_status keep_trail(struct selected_table *selected, const struct trail *trail, bool named)
+static bool drops_labels(const struct selected_table *selected)
 {
-    const bool has_guids = table_has_guids(selected->table);
-    if (!has_guids && named)
-        return TLD_OK;
+    const struct normal *normal = selected->rows.from.normal;
+    return selected->table == &labels_table && normal && normal_left_out(normal) > 0;
+}
+
+static bool keeps_row(const struct selected_table *selected, size_t row)
+{
+    const struct results *from = &selected->rows.from;
+    const struct table *table = selected->table;
+    if (from->normal && table == &labels_table && !normal_keeps_label(from->normal, row))
+        return false;
+    return !from->run->trail ||
+           (table_has_guids(table) &&
+            trail_keeps_record(from->run->trail, table->needs & TRAIL_RECORDS, row));
+}
+
+static tld_status filter_rows(struct selected_table *selected)
+{
     selected->unfiltered = selected->rows.all;
-    for (size_t row = 0; has_guids && row < selected->unfiltered.count; row++)
-        if (trail_keeps_record(trail, selected->table->needs & TRAIL_RECORDS, row) &&
-            !TLD_APPEND(selected->kept, row))
+    for (size_t row = 0; row < selected->unfiltered.count; row++)
+        if (keeps_row(selected, row) && !TLD_APPEND(selected->kept, row))
             return TLD_E_MEMORY;
     selected->rows.all = (tld_rows){selected->kept.count, fetch_kept, selected};
     return TLD_OK;
@@ -88,8 +101,11 @@ tld_status selection_open(struct selection *selection, const struct results *res
         const bool brief = selection_is_for_people(selection) && !at->view->chosen &&
                            !tests_figures(at->view, &at->table->schema);
         TLD_TRY(rows_open(&at->rows, at->table, results, brief));
-        if (results->run && results->run->trail)
-            TLD_TRY(keep_trail(at, results->run->trail, selection->named));
+        /* A table without GUIDs has no row on a trail, but one that was named is left whole. */
+        const bool follows = results->run && results->run->trail &&
+                             (table_has_guids(at->table) || !selection->named);
+        if (follows || drops_labels(at))
+            TLD_TRY(filter_rows(at));
         at->hidden = !selection->named && at->table->flags & TABLE_OR_IF_ANY && !at->rows.all.count;
     }
     return TLD_OK;

@@ -14,7 +14,7 @@ struct selected_table {
     tld_view *view;
     struct rows rows; /* once the selection is open */
     bool hidden;
-    /* If the run has a trail, `rows.all` are those of `unfiltered` that it keeps. */
+    /* With --guid or --normalize, `rows.all` may be only these of `unfiltered`. */
     tld_rows unfiltered;
     TLD_ARRAY(size_t) kept;
 };

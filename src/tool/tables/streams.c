@@ -1,4 +1,5 @@
 /* An input's streams, and the packets of one. */
+#include "tables/normal.h"
 #include "tables/table.h"
 
 #define STREAM_COLUMNS(X)                                                                          \
@@ -28,6 +29,8 @@ static void fill_stream(const void *source, size_t row, uint32_t wanted, tld_cel
     const struct stream *stream = &run_of(source)->capture->runs.at[row]->stream;
     const tld_directory *directory = &stream->directory;
     const bool is_exact = !normal_of(source);
+    const bool is_normalized = !is_exact && stream == &run_of(source)->stream;
+    const size_t left_out = is_normalized ? normal_left_out(normal_of(source)) : 0;
     cells[STREAM_NUMBER] = tld_number_cell(stream->number);
     cells[STREAM_PID] =
         tld_optional_cell(stream->has_metadata, is_exact ? stream->metadata.pid : 1);
@@ -35,7 +38,7 @@ static void fill_stream(const void *source, size_t row, uint32_t wanted, tld_cel
     cells[STREAM_SOFTWARE] = tld_text_cell(stream->metadata.software);
     cells[STREAM_BYTES] = tld_optional_cell(is_exact, stream->info.bytes);
     cells[STREAM_PACKETS] = tld_optional_cell(is_exact, stream->info.packets);
-    cells[STREAM_MESSAGES] = tld_number_cell(stream->info.messages);
+    cells[STREAM_MESSAGES] = tld_number_cell(stream->info.messages - left_out);
     cells[STREAM_VERSION] = tld_optional_cell(stream->has_directory, directory->stream_version);
     cells[STREAM_GUID_SIZE] = tld_optional_cell(stream->has_directory, directory->pointer_bytes);
     cells[STREAM_THREAD_SIZE] =

@@ -1,2 +1,3 @@
 tests_unit_unit_SOURCES += \
-	%D%/test_breakdown.c
+	%D%/test_breakdown.c \
+	%D%/test_normal.c
