@@ -159,6 +159,17 @@ class DamageTest(CutTest):
         self.cut(self.file_of(bytes(stream)), "--inferences", "2", status=1)
         self.assert_mentions(self.said, "inference 2 of network 1 is judged otherwise")
 
+    def test_a_cut_that_would_fail_a_strict_check_says_so(self):
+        stream = Stream()
+        network = stream.network("a")
+        for overhead in 10**7, 0, 0:
+            network.infer(1000, overhead=overhead)
+        capture = self.file_of(bytes(stream))
+        self.assertEqual(self.rules(capture, 0), set())
+        cut = self.cut(capture, "--inferences", "1", status=1)
+        self.assert_mentions(self.said, "is written", "untimed-work", "keep more inferences")
+        self.assertEqual(self.rules(cut, 1), {"untimed-work"})
+
 
 class InputTest(CutTest):
     def test_a_pipe_to_a_pipe(self):
@@ -257,6 +268,14 @@ class AnonymizeTest(CutTest):
         expected = pick(self.report("layers", INJECTED), *columns)
         cut = self.cut(INJECTED, "--anonymize")
         self.assertEqual(pick(self.report("layers", cut), *columns), expected)
+        self.assertEqual(self.said, "")
+
+    def test_operators_that_only_names_gave_are_said_to_be_lost(self):
+        capture = self.file_of(bytes(ran(Stream(), "Conv2D:0:17", "mine", "Softmax:0:18")))
+        self.assertNotIn(b"Conv", self.cut(capture, "--anonymize").read_bytes())
+        self.assert_mentions(self.said, "lacks the operator of 2 layers")
+        self.cut(capture)
+        self.assertEqual(self.said, "")
 
     def test_a_traced_program(self):
         capture = CAPTURES / "cases/regions-slower.base.bin"

@@ -28,20 +28,25 @@ static void point_out_short_networks(const struct cut *cut, const struct run *ru
                 tld_plural(network->inference_count), cut_count(cut, network));
 }
 
-static int write_cut(struct cut *cut, const struct run *run, tld_writer *out)
+/* Says how the cut falls short of its input, and returns the exit status. */
+static int judge_cut(const struct cut *cut, const struct run *run)
 {
-    must_accept(cut_write(cut, run, write_bytes, out), &cut->error);
-    output_close();
+    const char *name = run->capture->name;
+    const bool is_damaged = run->capture->problems.damaged;
+    const bool differs = cut->difference.message[0];
     if (cut->has_range)
         point_out_short_networks(cut, run);
-    if (run->capture->problems.damaged)
+    if (cut->anonymize && cut->lost_operators > 0)
+        say("%s: the cut lacks the operator of %zu layer%s, which only the names gave; "
+            "'record --inject' records operators apart from names",
+            name, cut->lost_operators, tld_plural(cut->lost_operators));
+    if (is_damaged)
         say_error("%s: is damaged; the cut holds what could be read, and may not show the damage",
-                  run->capture->name);
-    if (cut->difference.message[0])
-        say_error("%s: the cut does not read as the input does: %s%s", run->capture->name,
+                  name);
+    if (differs)
+        say_error("%s: the cut is written, but does not read as the input does: %s%s", name,
                   cut->difference.message, cut->has_range ? "; keep more inferences" : "");
-    return run->capture->problems.damaged || cut->difference.message[0] ? STATUS_FAILED
-                                                                        : STATUS_FINE;
+    return is_damaged || differs ? STATUS_FAILED : STATUS_FINE;
 }
 
 static int run_cut(const struct options *options)
@@ -63,8 +68,12 @@ static int run_cut(const struct options *options)
     int status = read_capture(&capture, options->operands[0], &request);
     if (cut.error.message[0])
         die("%s", cut.error.message);
-    if (status != STATUS_TROUBLE)
-        status = write_cut(&cut, capture.runs.at[0], out);
+    if (status != STATUS_TROUBLE) {
+        const struct run *run = capture.runs.at[0];
+        must_accept(cut_write(&cut, run, write_bytes, out), &cut.error);
+        output_close();
+        status = judge_cut(&cut, run);
+    }
     capture_free(&capture);
     cut_free(&cut);
     return status;

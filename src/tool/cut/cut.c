@@ -86,6 +86,7 @@ tld_status cut_write(struct cut *cut, const struct run *run, tld_write_fn *write
     struct outlet outlet = {write, user};
     const tld_status status = write_and_prove(cut, run, &outlet);
     cut->difference = outlet.proof.difference;
+    cut->lost_operators = outlet.proof.lost_operators;
     proof_free(&outlet.proof);
     if (status == TLD_E_FORMAT)
         return error_set(&cut->error, "%s: holds nothing that an application sent",

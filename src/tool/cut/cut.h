@@ -17,6 +17,7 @@ struct cut {
 
     struct error error;      /* the cause of an E_REFUSED */
     struct error difference; /* how the cut reads otherwise than its input; empty if it does not */
+    size_t lost_operators;   /* the layers whose operator only their original name gave */
     struct tape tape;
     struct excerpt excerpt;
     struct samples samples;

@@ -122,8 +122,7 @@ tld_status excerpt_attach(struct excerpt *excerpt, tld_parser *parser)
     return tld_parser_on_relationship(parser, take_relationship, excerpt);
 }
 
-/* An event can come before or after the link to its entity, so times need a reading of their own.
- */
+/* An event can come before the link to its entity, so times are read in a second pass. */
 static tld_status take_event(void *user, const tld_event *event)
 {
     struct excerpt_entity *entity = owner_of(user, event->guid);

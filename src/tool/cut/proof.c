@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "check/findings.h"
 #include "profile/store.h"
 
 static bool is_alike_so_far(const struct proof *proof)
@@ -9,12 +10,18 @@ static bool is_alike_so_far(const struct proof *proof)
     return !proof->difference.message[0];
 }
 
+/* Whether `check --strict` would fail the cut for this, but not its input. */
+static bool is_new_fault(const struct proof *proof, const tld_problem *problem)
+{
+    const tld_rule rule = tld_rule_of(problem);
+    return severity_in_check(problem) != TLD_NOTE && rule < TLD_RULE_COUNT &&
+           proof->known->counts[rule] == 0;
+}
+
 static tld_status take_problem(void *user, const tld_problem *problem)
 {
     struct proof *proof = user;
-    const tld_rule rule = tld_rule_of(problem);
-    if (is_alike_so_far(proof) && problem->severity != TLD_NOTE && rule < TLD_RULE_COUNT &&
-        proof->known->counts[rule] == 0)
+    if (is_alike_so_far(proof) && is_new_fault(proof, problem))
         (void)error_set(&proof->difference, "it has a problem that the input lacks (%s)",
                         problem->rule);
     return TLD_OK;
@@ -54,13 +61,26 @@ static void compare_inferences(struct proof *proof, const tld_profile *input,
                             tld_profile_network(input, original->span.network)->number);
 }
 
+static size_t count_operators(const tld_profile *profile)
+{
+    size_t count = 0;
+    const tld_layer *layer;
+    for (size_t i = 0; (layer = tld_profile_layer(profile, i)); i++)
+        count += layer->op_type != NULL;
+    return count;
+}
+
 tld_status proof_finish(struct proof *proof, const tld_profile *input, struct inference_range range)
 {
     TLD_TRY(tld_parser_finish(proof->parser));
     TLD_TRY(tld_profile_finish(proof->profile, 0));
     compare_inferences(proof, input, range);
+    const size_t operators = count_operators(input);
+    proof->lost_operators = operators - TLD_MIN(operators, count_operators(proof->profile));
     const tld_problem *problem;
     for (size_t i = 0; (problem = tld_profile_problem(proof->profile, i)); i++)
+        TLD_TRY(take_problem(proof, problem));
+    for (size_t i = 0; (problem = tld_profile_advice(proof->profile, i)); i++)
         TLD_TRY(take_problem(proof, problem));
     return TLD_OK;
 }

@@ -15,6 +15,7 @@ struct proof {
     tld_profile *profile;
     struct audit *audit;
     struct error difference; /* the first that was found, or empty */
+    size_t lost_operators;   /* how many fewer layers have a known operator */
 };
 
 /* Then feed `proof->parser` the cut. proof_free() is due in any case. Error: TLD_E_MEMORY. */
