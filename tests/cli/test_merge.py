@@ -146,6 +146,10 @@ class Aligned(MergeTest):
         self.assert_encloses(merged.slices(1, "infer"), merged.slices(2, "inference"))
         self.assertEqual(merged.captures[1]["evidence"], "nesting")
 
+    def test_two_unknown_pids_are_not_one_process(self):
+        main = trace([START - SECOND], length=3 * SECOND, pid=0)
+        self.assert_warns(self.merge(main, armnn(moments(), pid=0)), "assumed-clock", "one boot")
+
     def test_two_traces_of_one_boot(self):
         merged = self.merge(trace(moments()), trace(moments(), pid=78))
         self.assertEqual(merged.slices(1, "infer"), merged.slices(2, "infer"))
@@ -285,13 +289,26 @@ class Database(MergeTest):
         for number, arguments in enumerate(inputs, 1):
             alone = self.export(*arguments)
             for (table,) in alone("SELECT name FROM sqlite_master WHERE type = 'table'"):
-                columns = [row[1] for row in alone(f"PRAGMA table_info({table})")]
-                self.assertNotIn("capture", columns)
+                layout = f"PRAGMA table_info({table})"
+                self.assertEqual(alone(layout), merged(layout))
+                if table == "captures":
+                    continue
+                names = [row[1] for row in alone(layout)]
+                own = ", ".join(f'"{name}"' for name in names[: names.index("capture")])
                 extra = " AND rule NOT LIKE '%-clock'" * (table == "notes")
-                rows = merged(f"SELECT * FROM {table} WHERE capture = {number}{extra} ORDER BY rowid")
+                select = f"SELECT {own} FROM {table} WHERE capture ="
                 self.assert_same(
-                    [row[: len(columns)] for row in rows], alone(f"SELECT * FROM {table}")
+                    merged(f"{select} {number}{extra} ORDER BY rowid"),
+                    alone(f"{select} 1 ORDER BY rowid"),
                 )
+
+    def test_one_capture_answers_the_queries_of_several(self):
+        query = self.export(TINY)
+        self.assertEqual(query("PRAGMA user_version"), [(1,)])
+        self.assertEqual(
+            query("SELECT file, count(*) FROM layers JOIN captures USING (capture)"), [(str(TINY), 3)]
+        )
+        self.assertEqual(query("SELECT DISTINCT timeline_ns - start_ns FROM spans"), [(0,)])
 
     def test_a_folder_of_one_is_merged_too(self):
         query = self.export(self.file_of(CONVNET.read_bytes()).parent)

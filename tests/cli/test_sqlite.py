@@ -56,8 +56,9 @@ class Database(ToolTest):
                 columns = [row[1] for row in query(f"PRAGMA table_info({name})")]
                 rows = query(f"SELECT * FROM {name} ORDER BY rowid")
                 self.assertEqual(len(rows), len(expected), table)
+                own = columns[: columns.index("capture")]
                 for row, wanted in zip(rows, expected):
-                    self.assertEqual(columns, list(wanted))
+                    self.assertEqual(own, list(wanted))
                     for value, wanted_value in zip(row, wanted.values()):
                         self.assertAlmostEqual(value, wanted_value, delta=0.01)
 

@@ -66,26 +66,12 @@ static int read_profile(struct details *details, const char *path)
     return status;
 }
 
-/* A refusal starts with the name of the file. */
-static bool is_about(const struct error *error, const char *name)
+/* Of several runs that refuse a file, one with a network has the better explanation. */
+static void keep_refusal(struct offer *offer, const struct error *error, const tld_profile *profile)
 {
-    const size_t length = strnlen(name, sizeof error->message - 1);
-    return strncmp(error->message, name, length) == 0 &&
-           (error->message[length] == ':' || error->message[length] == '\0');
-}
-
-/* Takes the file that was refused off the list. A run with a network has the better explanation. */
-static void withdraw(struct offer **offers, size_t count, const struct error *error,
-                     const tld_profile *profile)
-{
-    size_t at = 0;
-    while (at + 1 < count && !is_about(error, offers[at]->file.name))
-        at++;
-    if (!offers[at]->refusal.message[0] ||
-        profile->networks.count > (profile->region_group != TLD_NONE))
-        offers[at]->refusal = *error;
-    for (; at + 1 < count; at++)
-        offers[at] = offers[at + 1];
+    const bool has_network = profile->networks.count > (profile->region_group != TLD_NONE);
+    if (has_network || !offer->refusal.message[0])
+        offer->refusal = *error;
 }
 
 /* Gives a run the files that describe it. The rest may be meant for another. */
@@ -98,14 +84,18 @@ static tld_status amend(void *user, tld_profile *profile)
     for (size_t i = 0; i < count; i++)
         offers[i] = &details->offers.at[i];
 
-    tld_status status = E_REFUSED;
-    while (status == E_REFUSED && count > 0) {
+    tld_status status = TLD_OK;
+    while (count > 0) {
         struct error error;
+        size_t refused;
         for (size_t i = 0; i < count; i++)
             files[i] = offers[i]->file;
-        status = add_details(profile, files, count, &error);
-        if (status == E_REFUSED)
-            withdraw(offers, count--, &error, profile);
+        status = add_details(profile, files, count, &refused, &error);
+        if (status != E_REFUSED)
+            break;
+        keep_refusal(offers[refused], &error, profile);
+        for (count--; refused < count; refused++)
+            offers[refused] = offers[refused + 1];
     }
     for (size_t i = 0; i < count; i++)
         offers[i]->is_used = true;

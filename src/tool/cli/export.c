@@ -79,10 +79,11 @@ static void say_alignment(const struct member *member)
 static void write_output(struct printout *printout, const struct inputs *inputs,
                          struct merge *merge)
 {
-    if (inputs->runs > 1 || inputs->has_folder) {
+    if (inputs->request.all_streams) {
         align(merge, inputs);
         printout->results.merge = merge;
-    } else {
+    }
+    if (inputs->runs == 1 && !inputs->has_folder) {
         printout->results.run = inputs->captures.at[0]->runs.at[0];
         printout->results.notes = &inputs->captures.at[0]->problems;
     }

@@ -97,7 +97,7 @@ static tld_status put_other_data(tld_writer *out, const struct results *results)
 tld_status write_chrome(tld_writer *out, const struct results *results)
 {
     const struct merge *merge = results->merge;
-    if (!merge)
+    if (results->run)
         return write_run(out, results->run);
     struct chrome_process process = {0};
     for (size_t i = 0; i < merge->members.count; i++) {

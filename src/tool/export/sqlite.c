@@ -15,19 +15,14 @@
 #include "export/exports.h"
 #include "export/merge/merge.h"
 
-/* The version goes up when a query that worked could break, as a join of merged captures does. */
+/*
+ * The version goes up when a query that worked could break. Both have the same tables and columns,
+ * but a join that leaves out `capture` is right only for one capture.
+ */
 enum {
     APPLICATION_ID = 0x544C4443, /* "TLDC" */
     SCHEMA_OF_ONE = 1,
     SCHEMA_OF_MERGED = 2
-};
-
-/* Where a table's rows go. Of merged captures, they end in `capture` and perhaps `timeline_ns`. */
-struct layout {
-    const tld_schema *schema;
-    bool has_capture;
-    bool has_time;
-    size_t time_column; /* the one that `timeline_ns` is made from */
 };
 
 /* After a failure the functions here do nothing, so `error` needs one look, at the end. */
@@ -87,17 +82,24 @@ static const char *sql_type(tld_column_type type)
     return tld_is_real(type) ? "REAL" : "INTEGER";
 }
 
-static struct layout layout_of(const tld_schema *schema, bool is_merged)
+/* Every other table gains the column `capture`. */
+static bool is_per_capture(const struct table *table)
 {
-    for (size_t i = 0; is_merged && i < schema->column_count; i++)
-        if (schema->columns[i].type == TLD_COLUMN_TIMESTAMP)
-            return (struct layout){schema, true, true, i};
-    return (struct layout){schema, is_merged};
+    return table != &captures_table;
 }
 
-static void create_table(struct database *database, const struct layout *layout)
+/* The column that `timeline_ns` is made from, or NULL if the table gains none. */
+static const tld_column *time_column(const struct table *table)
 {
-    const tld_schema *schema = layout->schema;
+    for (size_t i = 0; i < table->schema.column_count; i++)
+        if (table->schema.columns[i].type == TLD_COLUMN_TIMESTAMP)
+            return &table->schema.columns[i];
+    return NULL;
+}
+
+static void create_table(struct database *database, const struct table *table)
+{
+    const tld_schema *schema = &table->schema;
     (void)snprintf(database->table, sizeof database->table, "%s", schema->name);
     for (char *dash = database->table; (dash = strchr(dash, '-'));)
         *dash = '_';
@@ -106,8 +108,8 @@ static void create_table(struct database *database, const struct layout *layout)
     for (size_t i = 0; i < schema->column_count; i++)
         sqlite3_str_appendf(columns, "%s\"%w\" %s", i ? ", " : "", schema->columns[i].name,
                             sql_type(schema->columns[i].type));
-    sqlite3_str_appendall(columns, layout->has_capture ? ", \"capture\" INTEGER" : "");
-    sqlite3_str_appendall(columns, layout->has_time ? ", \"timeline_ns\" INTEGER" : "");
+    sqlite3_str_appendall(columns, is_per_capture(table) ? ", \"capture\" INTEGER" : "");
+    sqlite3_str_appendall(columns, time_column(table) ? ", \"timeline_ns\" INTEGER" : "");
     check(database, sqlite3_str_errcode(columns));
     execute(database, "CREATE TABLE \"%w\" (%s)", database->table, sqlite3_str_value(columns));
     sqlite3_free(sqlite3_str_finish(columns));
@@ -177,17 +179,12 @@ static int bind_cell(sqlite3_stmt *insert, int place, tld_column_type type, cons
     return bind_number(insert, place, type, cell->number);
 }
 
-static void bind_place(struct database *database, sqlite3_stmt *insert, const struct layout *layout,
-                       const struct member *member, const tld_cell *cells)
+static int bind_timeline(sqlite3_stmt *insert, int place, const struct member *member,
+                         const tld_cell *own)
 {
-    const int place = (int)layout->schema->column_count + 1;
-    check(database, bind_number(insert, place, TLD_COLUMN_NUMBER, member->number));
-    if (!layout->has_time)
-        return;
-    const tld_cell *own = &cells[layout->time_column];
-    const tld_cell time =
-        own->present ? tld_number_cell(merged_time(member, own->number)) : TLD_NO_CELL;
-    check(database, bind_cell(insert, place + 1, TLD_COLUMN_TIMESTAMP, &time));
+    return own->present
+               ? bind_number(insert, place, TLD_COLUMN_TIMESTAMP, merged_time(member, own->number))
+               : sqlite3_bind_null(insert, place);
 }
 
 /* The table of streams lists all that a file gave, and a member is only one of those. */
@@ -197,16 +194,17 @@ static bool is_of_another(const struct table *table, const struct member *member
            member->timing.run->capture->runs.at[row] != member->timing.run;
 }
 
-/* `member` is NULL unless the rows are one capture's share of the table. */
+/* One capture's share of a table; `member` is NULL for the table of captures. */
 static void insert_rows(struct database *database, const struct table *table,
                         const struct results *results, const struct member *member)
 {
     const tld_schema *schema = &table->schema;
-    const struct layout layout = layout_of(schema, member != NULL);
+    const tld_column *time = time_column(table);
+    const int own = (int)schema->column_count;
     struct rows rows;
     check(database, rows_open(&rows, table, results, false) == TLD_OK ? SQLITE_OK : SQLITE_NOMEM);
     sqlite3_stmt *insert =
-        prepare_insert(database, schema->column_count + layout.has_capture + layout.has_time);
+        prepare_insert(database, schema->column_count + is_per_capture(table) + (time != NULL));
     tld_cell cells[TLD_MAX_COLUMNS] = {0};
     for (size_t row = 0; row < rows.all.count && !database->error; row++) {
         if (is_of_another(table, member, row))
@@ -215,7 +213,9 @@ static void insert_rows(struct database *database, const struct table *table,
         for (size_t i = 0; i < schema->column_count; i++)
             check(database, bind_cell(insert, (int)i + 1, schema->columns[i].type, &cells[i]));
         if (member)
-            bind_place(database, insert, &layout, member, cells);
+            check(database, bind_number(insert, own + 1, TLD_COLUMN_NUMBER, member->number));
+        if (member && time)
+            check(database, bind_timeline(insert, own + 2, member, &cells[time - schema->columns]));
         (void)sqlite3_step(insert); /* the reset repeats its error */
         check(database, sqlite3_reset(insert));
     }
@@ -223,22 +223,18 @@ static void insert_rows(struct database *database, const struct table *table,
     check(database, rows_close(&rows) == TLD_OK ? SQLITE_OK : SQLITE_NOMEM);
 }
 
-/* With `merge` the rows are those of each member in turn, and without it those of `results`. */
 static void add_table(struct database *database, const struct table *table,
-                      const struct results *results, const struct merge *merge)
+                      const struct merge *merge)
 {
-    const struct layout layout = layout_of(&table->schema, merge != NULL);
-    create_table(database, &layout);
-    if (!merge)
-        insert_rows(database, table, results, NULL);
-    for (size_t i = 0; merge && i < merge->members.count; i++) {
+    create_table(database, table);
+    for (size_t i = 0; i < merge->members.count; i++) {
         const struct member *member = &merge->members.at[i];
         const struct results own = {.run = member->timing.run, .notes = &member->notes};
         insert_rows(database, table, &own, member);
     }
     for (unsigned i = 0; i < TLD_COUNT(table->keys) && table->keys[i]; i++)
-        execute(database, "CREATE INDEX \"%w_key%u\" ON \"%w\" (%s%s)", database->table, i + 1,
-                database->table, table->keys[i], merge ? ", capture" : "");
+        execute(database, "CREATE INDEX \"%w_key%u\" ON \"%w\" (%s, capture)", database->table, i + 1,
+                database->table, table->keys[i]);
 }
 
 static void copy_out(struct database *database, tld_writer *out)
@@ -259,12 +255,12 @@ tld_status write_sqlite(tld_writer *out, const struct results *results)
     const char *folder = chosen && *chosen ? chosen : "/tmp";
     struct database database = {0};
     const struct table *table;
-    open_scratch(&database, folder, results->merge ? SCHEMA_OF_MERGED : SCHEMA_OF_ONE);
-    if (results->merge)
-        add_table(&database, &captures_table, results, NULL);
+    open_scratch(&database, folder, results->run ? SCHEMA_OF_ONE : SCHEMA_OF_MERGED);
+    create_table(&database, &captures_table);
+    insert_rows(&database, &captures_table, results, NULL);
     for (size_t i = 0; i < TLD_COUNT(commands); i++)
         for (size_t at = 0; (table = next_table(commands[i], &at));)
-            add_table(&database, table, results, results->merge);
+            add_table(&database, table, results->merge);
     copy_out(&database, out);
     (void)sqlite3_close(database.connection);
     if (database.scratch >= 0)

@@ -18,7 +18,7 @@ struct results {
     const struct diff *diff;
     const struct trend *trend;
     const struct snapshot *snapshot;
-    const struct merge *merge;         /* several runs, in place of `run` and `notes` */
+    const struct merge *merge;         /* an export's runs; `run` is set only for a lone one */
     const struct selection *selection; /* for a format that prints tables */
     struct error *error;               /* where a format says why it refuses */
 };

@@ -80,7 +80,7 @@ static struct error error;
 
 static tld_status amend(void *source, tld_profile *capture)
 {
-    return add_details(capture, &(struct details_file){"profile", source}, 1, &error);
+    return add_details(capture, &(struct details_file){"profile", source}, 1, &(size_t){0}, &error);
 }
 
 /* Frees the source. */

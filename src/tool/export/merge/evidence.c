@@ -111,8 +111,9 @@ static enum evidence circumstances(const struct pair *pair, enum way way)
 static tld_status weigh_times(struct tie *tie, const struct timing *guest,
                               const struct timing *host)
 {
+    const uint32_t pid = guest->run->stream.metadata.pid; /* 0 if it is unknown */
     struct pair pair = {guest, host, host->readings.pairs.count > 0,
-                        guest->run->stream.metadata.pid == host->run->stream.metadata.pid};
+                        pid != 0 && pid == host->run->stream.metadata.pid};
     TLD_TRY(try_fit(&pair.fits[AS_RECORDED], guest, host, NULL));
     if (pair.has_readings)
         TLD_TRY(try_fit(&pair.fits[CONVERTED], guest, host, &host->readings));

@@ -253,11 +253,11 @@ static tld_status apply_all(struct matcher *matcher)
     return sort_kernel_runs(matcher->profile);
 }
 
-static tld_status match_and_apply(struct matcher *matcher, struct error *error)
+static tld_status match_and_apply(struct matcher *matcher, size_t *file, struct error *error)
 {
     TLD_TRY(list_targets(matcher));
-    for (size_t file = 0; file < matcher->file_count; file++)
-        TLD_TRY(match_file(matcher, file, error));
+    for (*file = 0; *file < matcher->file_count; ++*file)
+        TLD_TRY(match_file(matcher, *file, error));
     if (matcher->matches.count == 0)
         return TLD_OK;
     qsort(matcher->matches.at, matcher->matches.count, sizeof(struct match), compare_matches);
@@ -268,13 +268,13 @@ static tld_status match_and_apply(struct matcher *matcher, struct error *error)
 }
 
 tld_status add_details(tld_profile *target, const struct details_file *files, size_t count,
-                       struct error *error)
+                       size_t *refused, struct error *error)
 {
     struct matcher matcher = {target, files, calloc(count + 1, sizeof(struct span_index)), count,
                               .effort = MOST_EFFORT};
     if (!matcher.indexes)
         return TLD_E_MEMORY;
-    const tld_status status = match_and_apply(&matcher, error);
+    const tld_status status = match_and_apply(&matcher, refused, error);
     for (size_t i = 0; i <= count; i++)
         span_index_free(&matcher.indexes[i]);
     for (size_t i = 0; i < matcher.sources.count; i++)

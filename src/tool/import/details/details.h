@@ -14,9 +14,9 @@ struct details_file {
 /*
  * Gives each network of `target` the details of the one in `files` that is most like it. Call it
  * as the `amend` of tld_finish_amended(). Errors: TLD_E_MEMORY; E_REFUSED if a file describes none
- * of the networks, and `target` is then as it was.
+ * of the networks; `*refused` is then its place in `files`, and `target` is as it was.
  */
 tld_status add_details(tld_profile *target, const struct details_file *files, size_t count,
-                       struct error *error);
+                       size_t *refused, struct error *error);
 
 #endif
