@@ -45,6 +45,8 @@ struct recording {
     tld_encoder *encoder;
     unsigned unwritten;
     uint64_t next_reading; /* when the clocks are due to be read */
+    bool is_idle;          /* no region has begun or ended since they were */
+    tld_clock_label held;  /* the latest reading that is not written, or "" */
     tld_guid name, child, classes[2];
     /* A cache of the labels already declared. A miss only declares one again. */
     tld_guid known_labels[KNOWN_LABELS];
@@ -84,13 +86,21 @@ static tld_status encode_boot(struct recording *recording)
     return tld_describe_boot(&label) ? declare_label(recording, label.text, &guid) : TLD_OK;
 }
 
+/* Of an idle spell only the last reading is written, so that waiting adds nothing to a trace. */
 static tld_status encode_clocks(struct recording *recording)
 {
-    tld_clock_label label;
+    const tld_clock_label before = recording->held;
     tld_guid guid;
-    tld_describe_clocks(&label);
+    tld_describe_clocks(&recording->held);
     recording->next_reading = tld_now_ns() + READING_INTERVAL;
-    return declare_label(recording, label.text, &guid);
+    if (recording->is_idle)
+        return TLD_OK;
+    if (before.text[0])
+        TLD_TRY(declare_label(recording, before.text, &guid));
+    TLD_TRY(declare_label(recording, recording->held.text, &guid));
+    recording->held.text[0] = '\0';
+    recording->is_idle = true;
+    return TLD_OK;
 }
 
 static tld_status encode_head(struct recording *recording)
@@ -165,6 +175,7 @@ static tld_status record_event(void *user, const tld_trace_event *event)
     struct recording *recording = user;
     const bool begins = event->edge == TLD_BEGIN;
     const tld_guid moment = guid_of(event->region, begins ? START : END);
+    recording->is_idle = false;
     if (begins)
         TLD_TRY(encode_entity(recording, event));
     TLD_TRY(tld_encode_event(recording->encoder,
@@ -195,6 +206,7 @@ static tld_status close_recording(void *user)
 {
     struct recording *recording = user;
     recording->next_reading = 0;
+    recording->is_idle = false;
     const tld_status status = tld_close_trace_file(&recording->file, flush(recording));
     free_recording(recording);
     return status;

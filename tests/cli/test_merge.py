@@ -245,6 +245,8 @@ class Inputs(MergeTest):
         self.assertEqual((len(merged.named("conv")), len(merged.named("infer"))), (2, 60))
         alone = self.text("export", "--skip", 59, self.file_of(armnn(moments())))
         self.assertEqual(alone.count('"name":"conv"'), 1)
+        self.assertNotIn("leaves out all", merged.stderr)
+        self.assertIn("leaves out all", self.merge("--skip", "99", TINY, TINY).stderr)
         self.assertIn("no use", self.refusal("export", "-f", "raw", "--skip", 1, TINY))
 
     def test_damage_is_told_with_its_capture(self):

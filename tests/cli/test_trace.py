@@ -281,7 +281,7 @@ class FailedWrites(TraceTest):
 
 
 class Clocks(TraceTest):
-    def test_they_are_read_at_the_start_as_it_runs_and_at_the_end(self):
+    def test_they_are_read_at_the_start_after_a_region_and_at_the_end(self):
         def now():
             return tuple(map(time.clock_gettime_ns, (time.CLOCK_MONOTONIC, time.CLOCK_MONOTONIC_RAW)))
 
@@ -296,6 +296,8 @@ class Clocks(TraceTest):
         self.assertEqual(program.stdout.readline(), "ready\n")
         wait_until(lambda: len(readings()) > 1, "a second reading", pause=0.05)
         early, middle = readings(), now()
+        time.sleep(2)  # two more would be due, were it not idle
+        self.assertEqual(readings(), early)
         program.communicate(timeout=PATIENCE_SECONDS)
         for clock in zip(start, *early, middle, readings()[-1], now()):
             self.assertEqual(list(clock), sorted(clock))

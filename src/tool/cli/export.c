@@ -8,6 +8,7 @@
 #include "cli/printout.h"
 #include "cli/reading.h"
 #include "export/merge/merge.h"
+#include "profile/store.h"
 
 struct inputs {
     struct request request;
@@ -69,8 +70,18 @@ static void align(struct merge *merge, const struct inputs *inputs)
     must(merge_align(merge));
 }
 
-static void say_alignment(const struct member *member)
+static bool is_all_skipped(const tld_profile *profile)
 {
+    for (size_t i = 0; i < profile->inferences.count; i++)
+        if (!profile->inferences.at[i].skipped)
+            return false;
+    return profile->inferences.count > 0;
+}
+
+static void say_warnings(const struct member *member)
+{
+    if (is_all_skipped(member->timing.run->profile))
+        say("%s: warning: --skip leaves out all of its inferences", member->name);
     for (size_t i = member->own_notes; i < member->notes.items.count; i++)
         say("%s: warning: %s", member->name, member->notes.items.at[i].problem.message);
 }
@@ -115,7 +126,7 @@ static int run(const struct options *options)
     for (size_t i = 0; i < inputs.captures.count; i++)
         say_notes(inputs.captures.at[i]);
     for (size_t i = 0; i < merge.members.count; i++)
-        say_alignment(&merge.members.at[i]);
+        say_warnings(&merge.members.at[i]);
 
     merge_free(&merge);
     printout_free(&printout);

@@ -233,8 +233,8 @@ static void add_table(struct database *database, const struct table *table,
         insert_rows(database, table, &own, member);
     }
     for (unsigned i = 0; i < TLD_COUNT(table->keys) && table->keys[i]; i++)
-        execute(database, "CREATE INDEX \"%w_key%u\" ON \"%w\" (%s, capture)", database->table, i + 1,
-                database->table, table->keys[i]);
+        execute(database, "CREATE INDEX \"%w_key%u\" ON \"%w\" (%s, capture)", database->table,
+                i + 1, database->table, table->keys[i]);
 }
 
 static void copy_out(struct database *database, tld_writer *out)
