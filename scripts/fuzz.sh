@@ -1,9 +1,9 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets root and build.
 # Building and running the libFuzzer targets, for ./dev.
 
-fuzz_targets=(parser profile input reassembly)
+fuzz_targets=(parser profile input json reassembly)
 # The runs of the short, seeded pass: some seconds for each target.
-declare -A fuzz_runs=([parser]=3000 [profile]=3000 [input]=4000 [reassembly]=20000)
+declare -A fuzz_runs=([parser]=3000 [profile]=3000 [input]=4000 [json]=4000 [reassembly]=20000)
 
 build_fuzzers() {
     configure_in "$1" --enable-werror CC=clang \
@@ -33,6 +33,10 @@ seed_input() {
                 >"$1/${capture##*/}.$packer"
         done
     done
+}
+
+seed_json() {
+    cp "$root"/captures/cases/*.{json,log,txt} "$root"/captures/json/*.json "$1"
 }
 
 # Any bytes are a list of segments.

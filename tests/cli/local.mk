@@ -14,6 +14,7 @@ cli_tests = \
 	tests/cli/test_errors.py \
 	tests/cli/test_export.py \
 	tests/cli/test_follow.py \
+	tests/cli/test_foreign.py \
 	tests/cli/test_formats.py \
 	tests/cli/test_golden.py \
 	tests/cli/test_html.py \

@@ -1,5 +1,6 @@
 # Only Clang can link these, so only `./dev fuzz` builds them.
 EXTRA_PROGRAMS = tests/fuzz/input tests/fuzz/parser tests/fuzz/profile tests/fuzz/reassembly
+EXTRA_PROGRAMS += tests/fuzz/json
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/fuzz/regressions
 
@@ -8,6 +9,10 @@ fuzz_sources = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
 tests_fuzz_input_SOURCES = tests/fuzz/input.c $(fuzz_sources)
 tests_fuzz_input_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_input_LDADD = $(engines)
+
+tests_fuzz_json_SOURCES = tests/fuzz/json.c $(fuzz_sources)
+tests_fuzz_json_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_json_LDADD = $(engines)
 
 tests_fuzz_parser_SOURCES = tests/fuzz/parser.c $(fuzz_sources)
 tests_fuzz_parser_LDFLAGS = -fsanitize=fuzzer

@@ -19,7 +19,7 @@ static const struct compression {
     uint8_t magic[COMPRESSION_MAGIC];
     uint8_t free_bits; /* of the magic's first byte, which may have any value */
 } compressions[] = {
-    {"gzip", &gzip_codec, 0, 3, {0x1F, 0x8B, 0x08}},
+    {"gzip", &gzip_codec, 1, 3, {0x1F, 0x8B, 0x08}},
     {"xz", &xz_codec, 4, 6, {0xFD, '7', 'z', 'X', 'Z', 0}},
     {"zstd", &zstd_codec, 0, 4, {0x28, 0xB5, 0x2F, 0xFD}},
     /* A skippable frame, such as pzstd puts first. */

@@ -5,6 +5,7 @@ libengines_a_SOURCES += \
 	%D%/codec_zstd.c \
 	%D%/compressed.c %D%/compressed.h \
 	%D%/file.c %D%/file.h \
+	%D%/foreign.c %D%/foreign.h \
 	%D%/frame.c %D%/frame.h \
 	%D%/pcap.c %D%/pcap.h \
 	%D%/receiver.h \

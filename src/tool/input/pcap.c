@@ -57,15 +57,41 @@ static tld_status refuse(const struct reader *reader, const char *what, const ch
     return E_REFUSED;
 }
 
+/* What editcap calls a link type that can be read. */
+static const char *editcap_name(int type)
+{
+    switch (type) {
+    case DLT_EN10MB:
+        return "ether";
+    case DLT_LINUX_SLL:
+        return "linux-sll";
+    case DLT_LINUX_SLL2:
+        return "linux-sll2";
+    case DLT_NULL:
+        return "null";
+    case DLT_LOOP:
+        return "loop";
+    default:
+        return "rawip";
+    }
+}
+
+/* tshark keeps every interface's description, so it cannot write the pcap itself. */
+static tld_status refuse_mixed_interfaces(const struct reader *reader)
+{
+    return refuse_input(&reader->receiver->problems, TLD_RULE_BAD_CONTAINER,
+                        "libpcap cannot read a pcapng whose interfaces differ in link type or snap "
+                        "length; keep the first with `tshark -r IN -Y 'frame.interface_id == 0' -w "
+                        "one.pcapng && editcap -F pcap -T %s one.pcapng OUT`, or another by its "
+                        "number and type, which capinfos lists",
+                        editcap_name(pcap_datalink(reader->pcap)));
+}
+
 static tld_status report_bad_record(const struct reader *reader)
 {
     const char *error = pcap_geterr(reader->pcap);
     if (means_mixed_interfaces(error))
-        return refuse(reader,
-                      "libpcap cannot read a pcapng whose interfaces differ in link type or snap "
-                      "length; keep one with `tshark -r IN -Y 'frame.interface_id == 0' -F pcap -w "
-                      "OUT`, or capture on one interface",
-                      error);
+        return refuse_mixed_interfaces(reader);
     /* A source that failed has the true cause of the cut, which its owner reports. */
     if (reader->source->status != TLD_OK && reader->source->ended)
         return reader->source->status == TLD_E_MEMORY ? TLD_E_MEMORY : TLD_OK;
@@ -98,15 +124,23 @@ static tld_status read_frames(const struct reader *reader, const struct link_lay
     struct pcap_pkthdr *record;
     const uint8_t *bytes;
     int result;
+    size_t cut = 0;
     while ((result = pcap_next_ex(reader->pcap, &record, &bytes)) == 1) {
         struct frame frame;
+        cut += record->caplen < record->len;
         if (frame_read(&frame, link, bytes, record->caplen, record->len) &&
             has_port(&frame, reader->receiver->filter.port))
             TLD_TRY(connections_add(table, &frame, (uint64_t)record->ts.tv_sec));
     }
     if (result == PCAP_ERROR)
         TLD_TRY(report_bad_record(reader));
-    return reader->source->status == TLD_E_MEMORY ? TLD_E_MEMORY : connections_finish(table);
+    TLD_TRY(reader->source->status == TLD_E_MEMORY ? TLD_E_MEMORY : connections_finish(table));
+    if (cut == 0 || connections_found_any(table))
+        return TLD_OK;
+    return refuse_input(&reader->receiver->problems, TLD_RULE_UNREADABLE,
+                        "is a pcap, but no TCP connection in it shows an Arm NN stream, and its "
+                        "snap length has cut %zu packet%s short; capture with tcpdump -s 0",
+                        cut, tld_plural(cut));
 }
 
 static tld_status read_capture(const struct reader *reader)

@@ -66,6 +66,7 @@ struct queue {
 struct connections {
     const struct receiver *receiver;
     uint64_t seed; /* unpredictable, so that no input can choose endpoints that collide */
+    bool any_opened;
     struct queue queues[STATES];
     struct connection *buckets[BUCKETS];
 };
@@ -221,6 +222,7 @@ static tld_status open_connection(struct connection *connection, const struct si
 
     TLD_TRY(make_room_to_open(connection->table));
     TLD_TRY(receiver->open(receiver->user, peers, &connection->handle));
+    connection->table->any_opened = true;
     connection->application = application;
     move_to(connection, OPEN);
     const struct reassembly_sink sinks[2] = {connection->sides[0].stream.sink,
@@ -430,6 +432,11 @@ tld_status connections_finish(struct connections *table)
     while (table->queues[UNDECIDED].oldest)
         TLD_TRY(finish_connection(table->queues[UNDECIDED].oldest));
     return TLD_OK;
+}
+
+bool connections_found_any(const struct connections *table)
+{
+    return table->any_opened;
 }
 
 void connections_free(struct connections *table)

@@ -25,6 +25,9 @@ tld_status connections_add(struct connections *table, const struct frame *frame,
 /* Delivers what is still held and closes every connection. Errors: as connections_add(). */
 tld_status connections_finish(struct connections *table);
 
+/* Whether any has carried the protocol. */
+bool connections_found_any(const struct connections *table);
+
 void connections_free(struct connections *table);
 
 #endif

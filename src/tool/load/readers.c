@@ -2,6 +2,7 @@
 
 #include "import/armnn_json/log.h"
 #include "input/compressed.h"
+#include "input/foreign.h"
 #include "input/pcap.h"
 #include "input/text.h"
 
@@ -18,9 +19,11 @@ static tld_status read_bare_stream(struct source *source, const struct receiver 
 /* They are tried in this order. A damaged stream can start with anything, so it comes last. */
 static const struct input_reader readers[] = {
     {"a pcap", pcap_probe, pcap_read_connections,
-     .no_stream = "no TCP connection that was searched in it carries an Arm NN stream; if its "
-                  "snap length is short, the payloads were lost: capture with tcpdump -s 0"},
+     .no_stream = "no TCP connection that was searched in it carries an Arm NN stream; start "
+                  "capturing before the relay from the board connects"},
+    {"a file that is not read", foreign_binary_probe, foreign_binary_refuse},
     {"a JSON profile", armnn_json_probe, .import = armnn_json_import, .takes_text = true},
+    {"a text that is not read", foreign_text_probe, foreign_text_refuse, .takes_text = true},
     {"a bare stream", NULL, read_bare_stream},
 };
 
