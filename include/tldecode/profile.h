@@ -94,6 +94,7 @@ typedef struct tld_network {
     uint64_t p99;             /* the 99th percentile of `latency` */
     uint64_t median_overhead; /* of one inference */
     uint64_t macs;            /* the multiply-accumulates of one inference, or 0 if unknown */
+    const char *name;         /* NULL if its source gives none */
 } tld_network;
 
 /* A layer, or a region: all the named spans that share a name and a parent. */
@@ -128,6 +129,7 @@ typedef struct tld_inference {
     uint64_t overhead;
     bool failed;       /* it ended, but one of its workloads did not; so it is not `finished` */
     bool asynchronous; /* it is `finished`, but ended before its work began: its duration is 0 */
+    bool untimed;      /* it is `finished`, but only its parts were timed: its duration is 0 */
 } tld_inference;
 
 typedef struct tld_thread {

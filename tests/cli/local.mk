@@ -5,6 +5,7 @@ cli_tests = \
 	tests/cli/test_ci.py \
 	tests/cli/test_completion.py \
 	tests/cli/test_compressed.py \
+	tests/cli/test_compute_library.py \
 	tests/cli/test_cut.py \
 	tests/cli/test_damage.py \
 	tests/cli/test_details.py \

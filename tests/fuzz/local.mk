@@ -1,10 +1,15 @@
 # Only Clang can link these, so only `./dev fuzz` builds them.
 EXTRA_PROGRAMS = tests/fuzz/input tests/fuzz/parser tests/fuzz/profile tests/fuzz/reassembly
 EXTRA_PROGRAMS += tests/fuzz/json
+EXTRA_PROGRAMS += tests/fuzz/compute_library
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/fuzz/regressions
 
 fuzz_sources = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
+
+tests_fuzz_compute_library_SOURCES = tests/fuzz/compute_library.c $(fuzz_sources)
+tests_fuzz_compute_library_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_compute_library_LDADD = $(engines)
 
 tests_fuzz_input_SOURCES = tests/fuzz/input.c $(fuzz_sources)
 tests_fuzz_input_LDFLAGS = -fsanitize=fuzzer

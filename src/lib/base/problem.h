@@ -65,6 +65,10 @@ typedef enum tld_topic {
     X(UNALIGNED_CLOCK, "unaligned-clock", TLD_WARNING, ADVICE)                                     \
     X(ASSUMED_CLOCK, "assumed-clock", TLD_WARNING, ADVICE)                                         \
     X(OTHER_TIME, "other-time", TLD_WARNING, ADVICE)                                               \
+    X(MIXED_SCALES, "mixed-scales", TLD_ERROR, INPUT)                                              \
+    X(MISSING_KERNELS, "missing-kernels", TLD_WARNING, RUN)                                        \
+    X(NO_SAMPLES, "no-samples", TLD_WARNING, RUN)                                                  \
+    X(MISSING_FIGURES, "missing-figures", TLD_NOTE, ADVICE)                                        \
     X(ALL_CPUREF, "all-cpuref", TLD_NOTE, ADVICE)
 
 typedef enum tld_rule {

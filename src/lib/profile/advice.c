@@ -69,13 +69,16 @@ static tld_status advise_on_untimed_work(const struct adviser *adviser)
                     inference->overhead > gaps * LONGEST_GAP;
     }
     /* A busy machine delays some inferences between workloads, but untimed work is in all. */
-    if (affected == 0 || affected * 10 < network->latency.count * 9 ||
-        lacks_impossible_times(adviser->profile))
+    if (affected == 0 || (adviser->profile->traits.orders_kernels && network->layer_count == 0) ||
+        affected * 10 < network->latency.count * 9 || lacks_impossible_times(adviser->profile))
         return TLD_OK;
     char cause[TLD_MESSAGE_SIZE / 2] =
         "a backend that times no workloads (TosaRef, GpuFsa, an NPU) "
         "does this, and so does setting up in a first inference";
     const tld_stage *stage = stage_of_overhead(adviser);
+    if (adviser->profile->traits.orders_kernels)
+        (void)snprintf(cause, sizeof cause,
+                       "only kernels are timed, and not the work between them");
     if (stage)
         (void)snprintf(
             cause, sizeof cause, "%s of it is in the stage '%.100s'; --table stages lists them all",
@@ -146,6 +149,8 @@ static tld_status advise_on_backends(tld_profile *profile)
 
 tld_status tld_advise(tld_profile *profile)
 {
+    if (profile->traits.is_summary)
+        return TLD_OK;
     TLD_TRY(advise_on_kernels(profile));
     for (size_t i = 0, first = 0, end = 0; i < profile->networks.count; i++, first = end) {
         const tld_network *network = &profile->networks.at[i];

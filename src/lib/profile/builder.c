@@ -71,6 +71,12 @@ tld_status tld_set_operator(tld_profile *profile, tld_id layer, const char *op_t
     return copied(profile);
 }
 
+tld_status tld_name_network(tld_profile *profile, tld_id network, const char *name)
+{
+    profile->networks.at[network].name = tld_arena_string(&profile->storage, name);
+    return copied(profile);
+}
+
 tld_status tld_add_former_layer(tld_profile *profile, tld_former_layer former)
 {
     former.name = tld_arena_string(&profile->storage, former.name);

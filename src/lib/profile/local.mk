@@ -15,4 +15,5 @@ libcore_la_SOURCES += \
 	%D%/profile.c \
 	%D%/stages.c \
 	%D%/stats.c %D%/stats.h \
-	%D%/store.h
+	%D%/store.h \
+	%D%/summaries.c

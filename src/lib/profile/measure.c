@@ -111,6 +111,8 @@ uint64_t tld_typical_weight(const tld_profile *profile, const tld_layer *layer)
 {
     const tld_network *network = &profile->networks.at[layer->network];
     const tld_stats *stats = tld_ranking_stats(network, layer);
+    if (profile->traits.is_summary)
+        return stats->mean;
     if (layer->is_region)
         return stats->total / TLD_MAX(network->latency.count, 1);
     return stats->count * 2 >= network->latency.count ? stats->median : 0;
@@ -192,18 +194,31 @@ static void measure_series(tld_series *series, const tld_point_list *points)
     }
 }
 
-static void measure_times(tld_profile *profile, uint64_t *values, uint64_t *under)
+static void measure_samples(tld_profile *profile, uint64_t *values)
 {
     measure_layers(profile, values);
     measure_unattributed(profile, values);
-    measure_self_times(profile, under);
     measure_kernels(profile);
     for (size_t i = 0; i < profile->networks.count; i++) {
         measure_inferences(profile, &profile->networks.at[i], values);
         sum_up_overhead(profile, &profile->networks.at[i], values);
+    }
+    for (size_t i = 0; i < profile->series.count; i++)
+        measure_series(&profile->series.at[i], &profile->points.at[i]);
+}
+
+static tld_status measure_times(tld_profile *profile, uint64_t *values, uint64_t *under)
+{
+    if (profile->traits.is_summary)
+        TLD_TRY(tld_apply_summaries(profile));
+    else
+        measure_samples(profile, values);
+    measure_self_times(profile, under);
+    for (size_t i = 0; i < profile->networks.count; i++) {
         share_out(profile, &profile->networks.at[i], under);
         share_medians(profile, &profile->networks.at[i]);
     }
+    return measure_backends(profile);
 }
 
 static size_t longest_of(const tld_duration_lists *lists)
@@ -220,16 +235,13 @@ tld_status tld_measure(tld_profile *profile)
         TLD_MAX(longest_of(&profile->durations), longest_of(&profile->unattributed));
     uint64_t *values = calloc(TLD_MAX(spans, profile->inferences.count) + 1, sizeof *values);
     uint64_t *under = calloc(profile->layers.count + 1, sizeof *under);
-    const bool allocated = values && under;
-    if (allocated)
-        measure_times(profile, values, under);
+    const tld_status status =
+        values && under ? measure_times(profile, values, under) : TLD_E_MEMORY;
     free(values);
     free(under);
-    TLD_TRY(allocated ? measure_backends(profile) : TLD_E_MEMORY);
+    TLD_TRY(status);
 
     share_totals(&profile->backends);
     share_totals(&profile->kernels);
-    for (size_t i = 0; i < profile->series.count; i++)
-        measure_series(&profile->series.at[i], &profile->points.at[i]);
     return TLD_OK;
 }

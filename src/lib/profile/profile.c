@@ -41,6 +41,8 @@ void tld_profile_free(tld_profile *profile)
     free(profile->former_layers.at);
     free(profile->workloads.at);
     free(profile->untimed_kernels.at);
+    free(profile->summaries.at);
+    free(profile->series_summaries.at);
     free(profile->stages.at);
     free(profile->stage_runs.at);
     free(profile->problems.at);

@@ -76,6 +76,30 @@ typedef struct tld_untimed_kernel {
     const char *name;
 } tld_untimed_kernel;
 
+/* In place of a statistic that a summary lacks. A sum that overflowed is UINT64_MAX. */
+#define TLD_NOT_GIVEN (UINT64_MAX - 1)
+
+/* Statistics that a source gives in place of samples. */
+typedef struct tld_summary {
+    enum {
+        TLD_OF_NETWORK,
+        TLD_OF_LAYER,
+        TLD_OF_KERNEL,
+        TLD_OF_SERIES
+    } subject;
+    tld_id id; /* for a kernel, its layer's */
+    tld_stats stats;
+    const char *kernel;
+} tld_summary;
+
+/* How an imported profile differs from a stream's. */
+typedef struct tld_traits {
+    bool is_summary;     /* it has summaries, and no inferences, spans or points */
+    bool lacks_counts;   /* so counts and totals are as of one sample, and only serve to rank */
+    bool lacks_starts;   /* its spans are laid end to end */
+    bool orders_kernels; /* they are listed as they ran */
+} tld_traits;
+
 /* What the statistics need of a span. There are millions, so it is small. */
 typedef struct tld_duration {
     tld_id inference; /* or TLD_NONE */
@@ -119,6 +143,9 @@ struct tld_profile {
     TLD_ARRAY(tld_stage_run) stage_runs;
     TLD_ARRAY(tld_workload) workloads; /* by layer, up to the last that has one */
     TLD_ARRAY(tld_untimed_kernel) untimed_kernels;
+    TLD_ARRAY(tld_summary) summaries;
+    TLD_ARRAY(tld_stats) series_summaries; /* by series */
+    tld_traits traits;
     tld_duration_lists durations;        /* by layer */
     tld_duration_lists kernel_durations; /* by layer: of all the kernels in each of its spans */
     tld_duration_lists unattributed;     /* by network */
@@ -154,7 +181,8 @@ static inline uint64_t tld_time_of(const tld_profile *profile, tld_duration dura
 /* Whether an inference counts in its network's latency. */
 static inline bool tld_inference_counts(const tld_inference *inference)
 {
-    return inference->finished && !inference->asynchronous && !inference->skipped;
+    return inference->finished && !inference->asynchronous && !inference->untimed &&
+           !inference->skipped;
 }
 
 /* Whether the spans in an inference, or in TLD_NONE, count: not if it is unfinished or skipped. */
@@ -244,6 +272,7 @@ static inline uint64_t tld_layer_weight(const tld_profile *profile, const tld_la
 /*
  * Its part of a typical inference: the median of those times, or 0 if most inferences go without
  * it. A region, which can run any number of times, has its total over the count of inferences.
+ * In a summary it is the mean, which every layer has.
  */
 tld_weight_fn tld_typical_weight;
 
@@ -265,6 +294,15 @@ tld_id *tld_rank_layers(const tld_profile *profile, tld_weight_fn *weigh);
 /* These two copy the text. Error: TLD_E_MEMORY. */
 tld_status tld_set_operator(tld_profile *profile, tld_id layer, const char *op_type);
 tld_status tld_add_former_layer(tld_profile *profile, tld_former_layer former);
+
+/* Copies the name, which may be NULL. Error: TLD_E_MEMORY. */
+tld_status tld_name_network(tld_profile *profile, tld_id network, const char *name);
+
+/* What follows from a mean: little, unless `count` is 1. The total is left at 0. */
+tld_stats tld_stats_of_mean(uint64_t count, uint64_t mean);
+
+/* A network's comes before its layers', and each series has one in turn. Error: TLD_E_MEMORY. */
+tld_status tld_add_summary(tld_profile *profile, tld_summary summary);
 
 /* Error: TLD_E_MEMORY. */
 tld_status tld_set_workload(tld_profile *profile, tld_id layer, tld_workload workload);
@@ -321,6 +359,9 @@ tld_status tld_measure(tld_profile *profile);
 tld_status tld_measure_stages(tld_profile *profile);
 tld_status tld_report_asynchronous(tld_profile *profile);
 tld_status tld_advise(tld_profile *profile);
+
+/* The part of tld_measure() that puts the summaries in their places. */
+tld_status tld_apply_summaries(tld_profile *profile);
 
 /* The part of tld_settle_spans() that gives the inferences from `first` on their overhead. */
 tld_status tld_measure_overhead(tld_profile *profile, tld_id first);

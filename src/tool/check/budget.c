@@ -9,6 +9,8 @@
 #include "compare/fusion.h"
 #include "profile/store.h"
 
+#define NOT_IN_SUMMARY "the input has no samples, and does not give that statistic"
+
 /* What a budget can limit. A tld_stats cannot grow, so a profile keeps the p99 beside it. */
 struct figures {
     tld_stats stats;
@@ -78,10 +80,13 @@ tld_status budget_parse(struct budget *budget, const char *text, struct error *e
 /* Sets `*value` to the budget's statistic. With no samples there is none, and nothing matches. */
 static bool is_over(struct budget *budget, struct figures figures, uint64_t *value)
 {
+    *value = 0;
     if (figures.stats.count == 0)
         return false;
     budget->matched = true;
     memcpy(value, (const char *)&figures + budget->statistic->offset, sizeof *value);
+    if (*value == TLD_NOT_GIVEN)
+        return false;
     return budget->inclusive ? *value > budget->limit : *value >= budget->limit;
 }
 
@@ -101,6 +106,8 @@ static const char *why_untimed(const tld_profile *profile, const tld_network *ne
 {
     if (network->asynchronous > 0)
         return "the asynchronous API does not report it";
+    if (network->inference_count > 0 && profile->inferences.at[network->inferences[0]].untimed)
+        return "only the parts of each inference were timed";
     if (network->latency.count == 0 && network->inference_count > 0)
         return "no inference finished, or --skip left out all that did";
     if (network->unattributed > 0)
@@ -121,6 +128,8 @@ static tld_status apply_to_network(struct budget *budget, const tld_profile *pro
                           "network %u: the %s inference time is %s, over the budget '%.70s'",
                           network->number, budget->statistic->name, tld_duration_text(value).text,
                           budget->text);
+    if (profile->traits.is_summary && (value == TLD_NOT_GIVEN || network->latency.count == 0))
+        return report_unknown(budget, network, "an inference", NOT_IN_SUMMARY, sink);
     if (network->asynchronous == 0 && (network->latency.count > 0 || network->inference_count == 0))
         return TLD_OK;
     return report_unknown(budget, network, "an inference", why_untimed(profile, network), sink);
@@ -150,6 +159,8 @@ static tld_status apply_to_layer(struct budget *budget, const tld_profile *profi
     if (layer->time.count > 0 && !by_kernels && tld_is_gpu(layer->backend))
         why = "on a GPU this input has only the host's time to queue the work; a JSON profile with "
               "kernel times has the GPU's own";
+    if (value == TLD_NOT_GIVEN)
+        why = NOT_IN_SUMMARY;
     return why ? report_unknown(budget, network, layer->label, why, sink) : TLD_OK;
 }
 

@@ -55,7 +55,7 @@ static tld_status add_latencies(const struct samples *samples, tld_id id)
     time_list *latencies = &samples->run->networks[id].latencies;
     for (size_t i = 0; i < network->inference_count; i++) {
         const tld_inference *inference = &samples->profile->inferences.at[network->inferences[i]];
-        if (!inference->asynchronous && inference_counts(samples, inference))
+        if (!inference->asynchronous && !inference->untimed && inference_counts(samples, inference))
             TLD_TRY(add_time(latencies, (double)inference->span.duration));
     }
     times_sort(latencies);
@@ -245,12 +245,40 @@ static tld_status measure_network(struct samples *samples, tld_id id)
     return TLD_OK;
 }
 
+/*
+ * A summary counts as one sample: each layer's mean, and its network's median. Nothing shows how
+ * they scatter between runs, so only repeats can make a change sure.
+ */
+static tld_status take_summaries(const struct run_times *run)
+{
+    for (tld_id id = 0; id < run->profile->layers.count; id++) {
+        const double mean = (double)run->profile->layers.at[id].time.mean;
+        run->layers[id] = (struct timing){.samples = 1,
+                                          .calls = 1,
+                                          .floor = mean,
+                                          .median = mean,
+                                          .mean = mean,
+                                          .usual = mean,
+                                          .high = mean};
+    }
+    for (tld_id id = 0; id < run->profile->networks.count; id++) {
+        const tld_stats *latency = &run->profile->networks.at[id].latency;
+        const uint64_t usual = latency->median == TLD_NOT_GIVEN ? latency->mean : latency->median;
+        run->networks[id].gap = NAN;
+        if (latency->count > 0)
+            TLD_TRY(add_time(&run->networks[id].latencies, (double)usual));
+    }
+    return TLD_OK;
+}
+
 static tld_status measure(struct samples *samples)
 {
     const struct run_times *run = samples->run;
     if (!run->layers || !run->networks || !samples->columns || !samples->gaps ||
         !samples->last_ends)
         return TLD_E_MEMORY;
+    if (run->profile->traits.is_summary)
+        return take_summaries(run);
     TLD_TRY(gather(samples));
     for (tld_id id = 0; id < samples->profile->networks.count; id++)
         TLD_TRY(measure_network(samples, id));

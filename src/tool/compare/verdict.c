@@ -188,7 +188,7 @@ static void doubt_overall(struct diff *diff, const struct judgement *network)
                    times_text(network).text, ratio,
                    is_untimed
                        ? "a side has no inference that was timed: none ran after --skip, or they "
-                         "failed or were asynchronous"
+                         "failed, were asynchronous or had no wall clock"
                    : network->reason == REASON_TOO_FEW
                        ? "there are too few samples, so run it about ten times a side"
                    : has_enough_runs(diff) ? "noise could explain that, so try a quieter machine"
@@ -284,10 +284,20 @@ static bool judged_any_timing(const struct diff *diff)
     return false;
 }
 
+static bool has_summary(const struct diff *diff)
+{
+    const tld_profile *const *profiles = diff->comparison.match.profiles;
+    return profiles[SIDE_BASE]->traits.is_summary || profiles[SIDE_NEW]->traits.is_summary;
+}
+
 static void find_doubts(struct diff *diff)
 {
     struct name_list names;
     char text[sizeof names.text + TLD_MESSAGE_SIZE];
+    if (has_summary(diff))
+        add_doubt(diff, false, 0,
+                  "a side has no samples, so its layers' times are means, and each of its files "
+                  "counts as one sample; compare folders of about four runs, or JSON results");
     if (name_layers(diff, is_suspect, &names)) {
         (void)snprintf(text, sizeof text, "inconclusive, but may be slower: %s; %s", names.text,
                        has_enough_runs(diff)

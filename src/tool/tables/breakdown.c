@@ -58,7 +58,7 @@ struct spread breakdown_spread(const struct breakdown *breakdown, const tld_id *
     for (size_t i = 0; i < count; i++)
         ran = take_sums(breakdown, tld_ranking_durations(profile, layers[i]), ran);
     /* Both are 0 for a group that seldom runs, and many such must not each cost a whole pass. */
-    if (ran < inferences / 25)
+    if (ran == 0 || ran < inferences / 25)
         return (struct spread){0};
     memset(breakdown->values + ran, 0, (inferences - ran) * sizeof *breakdown->values);
     const tld_stats stats = tld_summarise(breakdown->values, inferences);

@@ -111,17 +111,22 @@ static tld_status list_series(struct rows *rows)
 static void fill_series(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
-    const tld_series *series = tld_profile_series(run_of(source)->profile, row);
+    const tld_profile *profile = run_of(source)->profile;
+    const tld_series *series = tld_profile_series(profile, row);
+    const bool has_total = series->is_delta && !profile->traits.lacks_counts;
     cells[SERIES_NAME] = tld_text_cell(series->name);
     cells[SERIES_UNITS] = tld_text_cell(series->units);
-    cells[SERIES_SAMPLES] = tld_number_cell(series->point_count);
-    cells[SERIES_TOTAL] = tld_optional_cell(series->is_delta, series->total);
+    cells[SERIES_SAMPLES] =
+        counted_cell(profile, tld_number_cell(profile->traits.is_summary
+                                                  ? profile->series_summaries.at[row].count
+                                                  : series->point_count));
+    cells[SERIES_TOTAL] = tld_optional_cell(has_total, series->total);
     cells[SERIES_MIN] = tld_number_cell(series->min);
     cells[SERIES_MAX] = tld_number_cell(series->max);
     const double multiplier = series->multiplier;
     const bool reversed = multiplier < 0;
     cells[SERIES_SCALED_TOTAL] =
-        series->is_delta ? scaled_cell(source, series->total, multiplier) : TLD_NO_CELL;
+        has_total ? scaled_cell(source, series->total, multiplier) : TLD_NO_CELL;
     cells[SERIES_SCALED_MIN] =
         scaled_cell(source, reversed ? series->max : series->min, multiplier);
     cells[SERIES_SCALED_MAX] =

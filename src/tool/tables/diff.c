@@ -77,6 +77,16 @@ static tld_cell index_cell(const struct diff *diff, const struct judgement *pair
     return tld_ordinal_cell(layer ? layer->index : 0);
 }
 
+static bool is_summary(const struct diff *diff, int side)
+{
+    return diff->comparison.match.profiles[side]->traits.is_summary;
+}
+
+static tld_cell floor_cell(const struct diff *diff, const struct judgement *pair, int side)
+{
+    return is_summary(diff, side) ? TLD_NO_CELL : time_cell(pair->floors[side]);
+}
+
 static void fill_pair(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
@@ -92,9 +102,11 @@ static void fill_pair(const void *source, size_t row, uint32_t wanted, tld_cell 
     cells[PAIR_ADJUSTED] = tld_real_cell(pair->adjusted_ratio);
     cells[PAIR_VERDICT] = tld_text_cell(verdict_name(pair->verdict));
     cells[PAIR_REASON] = tld_text_cell(reason_name(pair->reason));
-    cells[PAIR_BASE_FLOOR] = time_cell(pair->floors[SIDE_BASE]);
-    cells[PAIR_NEW_FLOOR] = time_cell(pair->floors[SIDE_NEW]);
-    cells[PAIR_TAIL] = tld_real_cell(pair->tail_ratio);
+    cells[PAIR_BASE_FLOOR] = floor_cell(diff, pair, SIDE_BASE);
+    cells[PAIR_NEW_FLOOR] = floor_cell(diff, pair, SIDE_NEW);
+    cells[PAIR_TAIL] = is_summary(diff, SIDE_BASE) || is_summary(diff, SIDE_NEW)
+                           ? TLD_NO_CELL
+                           : tld_real_cell(pair->tail_ratio);
 }
 
 const struct table diff_layers_table = {

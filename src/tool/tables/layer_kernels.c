@@ -11,6 +11,7 @@ struct row {
     size_t order; /* among its layer's */
     const char *kernel;
     tld_stats time;
+    size_t first; /* the place of its first run */
 };
 
 /* A run of a kernel in a layer. */
@@ -18,6 +19,7 @@ struct use {
     tld_id layer;
     tld_id kernel;
     uint64_t duration;
+    size_t place; /* among all the runs */
 };
 
 static int compare_uses(const void *left, const void *right)
@@ -25,6 +27,13 @@ static int compare_uses(const void *left, const void *right)
     const struct use *a = left;
     const struct use *b = right;
     return a->layer != b->layer ? TLD_ORDER(a->layer, b->layer) : TLD_ORDER(a->kernel, b->kernel);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct row *a = left;
+    const struct row *b = right;
+    return a->layer != b->layer ? TLD_ORDER(a->layer, b->layer) : TLD_ORDER(a->first, b->first);
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -46,7 +55,7 @@ static size_t list_uses(const tld_profile *profile, struct use *uses)
         const tld_kernel_run *run = &profile->kernel_runs.at[i];
         const tld_span *span = &profile->spans.at[run->span];
         if (span->layer != TLD_NONE && tld_span_counts(profile, span))
-            uses[count++] = (struct use){span->layer, run->kernel, run->duration};
+            uses[count++] = (struct use){span->layer, run->kernel, run->duration, i};
     }
     qsort(uses, count, sizeof *uses, compare_uses);
     return count;
@@ -61,19 +70,23 @@ static tld_status make_rows(struct rows *rows, struct use *uses, uint64_t *durat
 {
     const tld_profile *profile = rows->from.run->profile;
     const size_t count = list_uses(profile, uses);
-    size_t room = profile->untimed_kernels.count + 1;
+    size_t room = profile->untimed_kernels.count + profile->summaries.count + 1;
     for (size_t i = 0; i < count; i++)
         room += ends_row(uses, i, count);
     struct row *made = calloc(room, sizeof *made);
     if (!made)
         return TLD_E_MEMORY;
-    for (size_t i = 0, runs = 0; i < count; i++) {
+    for (size_t i = 0, runs = 0, first = 0; i < count; i++) {
+        first = runs == 0 ? uses[i].place : TLD_MIN(first, uses[i].place);
         durations[runs++] = uses[i].duration;
         if (!ends_row(uses, i, count))
             continue;
-        made[rows->all.count++] = (struct row){
-            profile->layers.at[uses[i].layer].network, uses[i].layer, i,
-            profile->kernels.items.at[uses[i].kernel].name, tld_summarise(durations, runs)};
+        made[rows->all.count++] = (struct row){profile->layers.at[uses[i].layer].network,
+                                               uses[i].layer,
+                                               i,
+                                               profile->kernels.items.at[uses[i].kernel].name,
+                                               tld_summarise(durations, runs),
+                                               first};
         runs = 0;
     }
     for (size_t i = 0; i < profile->untimed_kernels.count; i++) {
@@ -81,7 +94,18 @@ static tld_status make_rows(struct rows *rows, struct use *uses, uint64_t *durat
         made[rows->all.count++] =
             (struct row){profile->layers.at[kernel->layer].network, kernel->layer, i, kernel->name};
     }
-    qsort(made, rows->all.count, sizeof *made, compare_rows);
+    for (size_t i = 0; i < profile->summaries.count; i++) {
+        const tld_summary *kernel = &profile->summaries.at[i];
+        if (kernel->subject == TLD_OF_KERNEL)
+            made[rows->all.count++] = (struct row){profile->layers.at[kernel->id].network,
+                                                   kernel->id,
+                                                   i,
+                                                   kernel->kernel,
+                                                   kernel->stats,
+                                                   i};
+    }
+    qsort(made, rows->all.count, sizeof *made,
+          profile->traits.orders_kernels ? compare_places : compare_rows);
     rows->items = made;
     return TLD_OK;
 }
@@ -107,8 +131,8 @@ static void fill_layer_kernel(const void *source, size_t at, uint32_t wanted, tl
     cells[LAYER_KERNEL_INDEX] = tld_number_cell(layer->index);
     cells[LAYER_KERNEL_LAYER] = tld_text_cell(layer->name);
     cells[LAYER_KERNEL_NAME] = tld_text_cell(row->kernel);
-    cells[LAYER_KERNEL_COUNT] = statistic_cell(&row->time, row->time.count);
-    cells[LAYER_KERNEL_TOTAL] = statistic_cell(&row->time, row->time.total);
+    cells[LAYER_KERNEL_COUNT] = counted_cell(profile, statistic_cell(&row->time, row->time.count));
+    cells[LAYER_KERNEL_TOTAL] = counted_cell(profile, statistic_cell(&row->time, row->time.total));
     cells[LAYER_KERNEL_MEDIAN] = statistic_cell(&row->time, row->time.median);
 }
 

@@ -1,4 +1,4 @@
-/* A row for each kernel of each layer, by network and then from the heaviest. */
+/* A row for each kernel of each layer, by network and then from the heaviest or as they ran. */
 #ifndef TLD_TABLES_LAYER_KERNELS_H
 #define TLD_TABLES_LAYER_KERNELS_H
 

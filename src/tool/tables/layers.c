@@ -42,7 +42,7 @@ static void fill_times(const tld_stats *time, uint64_t p99, bool known, tld_cell
  */
 static void make_brief(const tld_network *network, const tld_layer *layer, tld_cell *cells)
 {
-    if (!layer->is_region)
+    if (cells[LAYER_MEDIAN_SHARE].present)
         cells[LAYER_SHARE] = cells[LAYER_MEDIAN_SHARE];
     if (network->region_count == 0)
         cells[LAYER_SELF] = TLD_NO_CELL;
@@ -63,14 +63,17 @@ static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell
     cells[LAYER_INDEX] = tld_number_cell(layer->index);
     cells[LAYER_NAME] = tld_text_cell(layer->name);
     cells[LAYER_BACKEND] = tld_text_cell(layer->backend);
-    cells[LAYER_COUNT] = tld_number_cell(layer->time.count);
+    cells[LAYER_COUNT] = counted_cell(profile, tld_number_cell(layer->time.count));
     cells[LAYER_SHARE] = known ? tld_real_cell(layer->share) : TLD_NO_CELL;
-    cells[LAYER_MEDIAN_SHARE] =
-        known && !layer->is_region ? tld_real_cell(layer->median_share) : TLD_NO_CELL;
+    cells[LAYER_MEDIAN_SHARE] = known && !layer->is_region && !profile->traits.is_summary
+                                    ? tld_real_cell(layer->median_share)
+                                    : TLD_NO_CELL;
     cells[LAYER_PARENT] = tld_ordinal_cell(parent ? parent->index : 0);
-    cells[LAYER_SELF] = tld_optional_cell(known, layer->self_time);
-    cells[LAYER_KERNEL] = statistic_cell(&layer->kernel_time, layer->kernel_time.total);
+    cells[LAYER_SELF] = counted_cell(profile, tld_optional_cell(known, layer->self_time));
+    cells[LAYER_KERNEL] =
+        counted_cell(profile, statistic_cell(&layer->kernel_time, layer->kernel_time.total));
     fill_times(&layer->time, layer->p99, known, cells);
+    cells[LAYER_TOTAL] = counted_cell(profile, cells[LAYER_TOTAL]);
     fill_details(network, layer, cells);
     if (((const struct rows *)source)->brief)
         make_brief(network, layer, cells);

@@ -138,12 +138,13 @@ static void fill_operator(const void *source, size_t index, uint32_t wanted, tld
     const struct rows *rows = source;
     const struct operator_row *row = (const struct operator_row *)rows->items + index;
     const tld_profile *profile = run_of(source)->profile;
-    const bool has_median = row->is_timed && profile->networks.at[row->network].latency.count > 0;
+    const bool has_median = row->is_timed && !profile->traits.is_summary &&
+                            profile->networks.at[row->network].latency.count > 0;
     cells[OPERATOR_NETWORK] = network_cell(profile, row->network);
     cells[OPERATOR_NAME] = tld_text_cell(row->name);
     cells[OPERATOR_LAYERS] = tld_number_cell(row->layers);
     cells[OPERATOR_MEDIAN] = tld_optional_cell(has_median, row->time.median);
-    cells[OPERATOR_TOTAL] = tld_optional_cell(row->is_timed, row->total);
+    cells[OPERATOR_TOTAL] = counted_cell(profile, tld_optional_cell(row->is_timed, row->total));
     cells[OPERATOR_SHARE] = row->is_timed ? tld_real_cell(row->share) : TLD_NO_CELL;
     cells[OPERATOR_MACS] = tld_optional_cell(!row->lacks_macs, row->macs);
     cells[OPERATOR_P95] = tld_optional_cell(has_median, row->time.p95);

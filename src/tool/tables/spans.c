@@ -38,7 +38,8 @@ static void fill_inference(const void *source, size_t row, uint32_t wanted, tld_
     cells[INFERENCE_NETWORK] = network_cell(profile, inference->span.network);
     cells[INFERENCE_NUMBER] = tld_number_cell(inference->number);
     cells[INFERENCE_THREAD] = thread_cell(profile, inference->span.thread);
-    cells[INFERENCE_START] = tld_number_cell(inference->span.start);
+    cells[INFERENCE_START] =
+        tld_optional_cell(!profile->traits.lacks_starts, inference->span.start);
     cells[INFERENCE_DURATION] = tld_optional_cell(measured, inference->span.duration);
     cells[INFERENCE_OVERHEAD] = tld_optional_cell(measured, inference->overhead);
     cells[INFERENCE_FAILED] = rare_count_cell(source, inference->failed);
@@ -89,7 +90,7 @@ static void fill_span(const void *source, size_t row, uint32_t wanted, tld_cell 
     cells[SPAN_LAYER] = tld_text_cell(layer ? layer->name : NULL);
     cells[SPAN_BACKEND] = tld_text_cell(layer ? layer->backend : NULL);
     cells[SPAN_THREAD] = thread_cell(profile, span->thread);
-    cells[SPAN_START] = tld_number_cell(span->start);
+    cells[SPAN_START] = tld_optional_cell(!profile->traits.lacks_starts, span->start);
     cells[SPAN_DURATION] = tld_number_cell(span->duration);
     cells[SPAN_GUID] = tld_optional_cell(span->guid != TLD_NO_GUID, span->guid);
 }

@@ -21,7 +21,8 @@
     X(FAILED, "failed", NUMBER, 0, "how many inferences failed")                                   \
     X(ASYNCHRONOUS, "asynchronous", NUMBER, 0, "how many were asynchronous, and have no latency")  \
     X(P99, "p99_ns", DURATION, DETAIL, "the 99th percentile")                                      \
-    X(MACS, "macs", AMOUNT, LESSER, "the multiply-accumulates of one inference, if known")
+    X(MACS, "macs", AMOUNT, LESSER, "the multiply-accumulates of one inference, if known")         \
+    X(NAME, "name", TEXT, 0, "its name, if it has one")
 COLUMN_IDS(SUMMARY_COLUMNS);
 
 static bool is_network(const tld_profile *profile, tld_id id)
@@ -38,7 +39,7 @@ static tld_status list_networks(struct rows *rows)
 static void make_brief(const tld_network *network, tld_cell *cells)
 {
     const uint64_t inferences = network->latency.count + network->asynchronous;
-    cells[OVERHEAD].number = network->median_overhead;
+    cells[OVERHEAD] = statistic_cell(&network->latency, network->median_overhead);
     cells[UNATTRIBUTED] = tld_ordinal_cell(network->unattributed / TLD_MAX(inferences, 1));
     cells[TOTAL] = TLD_NO_CELL;
 }
@@ -46,19 +47,22 @@ static void make_brief(const tld_network *network, tld_cell *cells)
 static void fill_network(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
-    const tld_network *network = tld_profile_network(run_of(source)->profile, id_of(source, row));
+    const tld_profile *profile = run_of(source)->profile;
+    const tld_network *network = tld_profile_network(profile, id_of(source, row));
     const tld_stats *latency = &network->latency;
     cells[NETWORK] = tld_number_cell(network->number);
     cells[LAYERS] = tld_number_cell(network->layer_count - network->region_count);
-    cells[INFERENCES] = tld_number_cell(latency->count);
+    cells[INFERENCES] =
+        counted_cell(profile, tld_optional_cell(latency->count > 0 || !profile->traits.is_summary,
+                                                latency->count));
     cells[UNFINISHED] = rare_count_cell(source, network->unfinished);
     cells[FASTEST] = statistic_cell(latency, latency->min);
     cells[MEDIAN] = statistic_cell(latency, latency->median);
     cells[P95] = statistic_cell(latency, latency->p95);
     cells[SLOWEST] = statistic_cell(latency, latency->max);
-    cells[OVERHEAD] = statistic_cell(latency, network->overhead);
+    cells[OVERHEAD] = counted_cell(profile, statistic_cell(latency, network->overhead));
     cells[UNATTRIBUTED] = tld_number_cell(network->unattributed);
-    cells[TOTAL] = statistic_cell(latency, latency->total);
+    cells[TOTAL] = counted_cell(profile, statistic_cell(latency, latency->total));
     cells[LOAD] = tld_optional_cell(network->load_time > 0, network->load_time);
     cells[OPTIMIZE] = tld_optional_cell(network->optimize_time > 0, network->optimize_time);
     cells[UNFINISHED_SPANS] = tld_number_cell(network->unfinished_spans);
@@ -67,6 +71,7 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[ASYNCHRONOUS] = rare_count_cell(source, network->asynchronous);
     cells[P99] = statistic_cell(latency, network->p99);
     cells[MACS] = tld_optional_cell(network->macs > 0, network->macs);
+    cells[NAME] = tld_text_cell(network->name);
     if (((const struct rows *)source)->brief)
         make_brief(network, cells);
 }

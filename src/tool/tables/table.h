@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 #include "load/loader.h"
+#include "profile/store.h"
 #include "table/cell.h"
 
 /* What a command has found, for tables and documents to be made of. It sets those that it has. */
@@ -135,10 +136,16 @@ static inline bool wants_names(const void *source, uint32_t wanted)
     return ((const struct rows *)source)->named & wanted;
 }
 
-/* A statistic of nothing is missing, not zero. */
+/* A statistic of nothing is missing, not zero. So is one that a summary lacks. */
 static inline tld_cell statistic_cell(const tld_stats *stats, uint64_t value)
 {
-    return tld_optional_cell(stats->count > 0, value);
+    return tld_optional_cell(stats->count > 0 && value != TLD_NOT_GIVEN, value);
+}
+
+/* For a count or a total, which a summary has only if it says how many samples it is of. */
+static inline tld_cell counted_cell(const tld_profile *profile, tld_cell cell)
+{
+    return profile->traits.lacks_counts ? TLD_NO_CELL : cell;
 }
 
 /* A count that is nearly always 0, which people are then not shown. */

@@ -25,7 +25,7 @@ static int slowest_first(const void *left, const void *right, void *inferences)
  */
 static size_t choose_slowest(const tld_profile *profile, const tld_network *network, tld_id *ids)
 {
-    if (network->latency.count < FEWEST_INFERENCES)
+    if (network->latency.count < FEWEST_INFERENCES || network->inference_count == 0)
         return 0;
     size_t count = 0;
     for (size_t i = 0; i < network->inference_count; i++) {

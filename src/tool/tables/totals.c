@@ -20,11 +20,11 @@ static tld_status list_totals(struct rows *rows, const tld_totals *totals)
     return TLD_OK;
 }
 
-static void fill_total(const tld_total *total, tld_cell *cells)
+static void fill_total(const tld_profile *profile, const tld_total *total, tld_cell *cells)
 {
     cells[TOTAL_NAME] = tld_text_cell(total->name);
-    cells[TOTAL_COUNT] = tld_number_cell(total->count);
-    cells[TOTAL_TIME] = tld_optional_cell(total->count > 0, total->total);
+    cells[TOTAL_COUNT] = counted_cell(profile, tld_number_cell(total->count));
+    cells[TOTAL_TIME] = counted_cell(profile, tld_optional_cell(total->count > 0, total->total));
     cells[TOTAL_SHARE] = total->count > 0 ? tld_real_cell(total->share) : TLD_NO_CELL;
 }
 
@@ -37,7 +37,7 @@ static void fill_backend(const void *source, size_t row, uint32_t wanted, tld_ce
 {
     (void)wanted;
     const tld_total *backend = tld_profile_backend(run_of(source)->profile, id_of(source, row));
-    fill_total(backend, cells);
+    fill_total(run_of(source)->profile, backend, cells);
     cells[BACKEND_INSERTED] = tld_number_cell(backend->inserted);
 }
 
@@ -57,7 +57,8 @@ static tld_status list_kernels(struct rows *rows)
 static void fill_kernel(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
-    fill_total(tld_profile_kernel(run_of(source)->profile, id_of(source, row)), cells);
+    fill_total(run_of(source)->profile,
+               tld_profile_kernel(run_of(source)->profile, id_of(source, row)), cells);
 }
 
 const struct table kernels_table = {

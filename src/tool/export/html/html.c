@@ -102,13 +102,14 @@ static tld_status put_section(const struct html_section *section)
     put_heading(section, "h2");
     TLD_TRY(html_operators(section));
     TLD_TRY(html_layers(section));
-    if (section->network->latency.count > 1) {
+    if (section->network->latency.count > 1 && !section->profile->traits.is_summary) {
         tld_put(out, "<div class=pair>\n");
         TLD_TRY(html_latency(section));
         TLD_TRY(html_distribution(section));
         tld_put(out, "</div>\n");
     }
-    TLD_TRY(html_timelines(section));
+    if (!section->profile->traits.is_summary)
+        TLD_TRY(html_timelines(section));
     TLD_TRY(html_tail(section));
     TLD_TRY(html_kernels(section));
     TLD_TRY(html_stages(section));
@@ -138,7 +139,7 @@ static tld_status put_counters(const struct html_section *section)
     size_t telling = 0;
     for (size_t i = 0; i < section->profile->series.count; i++) {
         const tld_series *series = &section->profile->series.at[i];
-        if (!counter_says_something(series))
+        if (!counter_says_something(series) || series->point_count == 0)
             continue;
         if (telling == 0)
             tld_put(out, "<section><h2>Counters</h2>\n<div class=pair>\n");

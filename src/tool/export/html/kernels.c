@@ -49,7 +49,8 @@ static void scale_to_one_inference(struct html_table *uses)
     uint64_t whole = 0;
     for (struct html_row *use = uses->rows.at; use < uses->rows.at + uses->rows.count; use++) {
         const uint64_t passes = TLD_MAX(use->layer->time.count, 1);
-        const uint64_t runs = (use->cells[USE_RUNS].number + passes / 2) / passes;
+        const tld_cell count = use->cells[USE_RUNS];
+        const uint64_t runs = count.present ? (count.number + passes / 2) / passes : 1;
         uint64_t *time = &use->cells[USE_TIME].number;
         if (__builtin_mul_overflow(*time, runs, time))
             *time = UINT64_MAX;

@@ -13,7 +13,8 @@ static void put_tile(tld_writer *out, const char *name, uint64_t value, tld_numb
 
 static void put_time_tile(tld_writer *out, const char *name, uint64_t time)
 {
-    put_tile(out, name, time, tld_duration_text(time));
+    if (time != TLD_NOT_GIVEN)
+        put_tile(out, name, time, tld_duration_text(time));
 }
 
 static void put_count_tile(tld_writer *out, const char *name, uint64_t count)
@@ -22,15 +23,18 @@ static void put_count_tile(tld_writer *out, const char *name, uint64_t count)
         tld_putf(out, "<div><dt>%s</dt><dd>%" PRIu64 "</dd></div>\n", name, count);
 }
 
-static void put_latency(tld_writer *out, const tld_network *network)
+static void put_latency(tld_writer *out, const tld_profile *profile, const tld_network *network)
 {
     const tld_stats *latency = &network->latency;
     if (latency->count == 0) {
         tld_put(out, "<div><dt>Latency</dt><dd>unknown</dd></div>\n");
         return;
     }
-    put_time_tile(out, latency->count > 1 ? "Median latency" : "Latency", latency->median);
-    if (latency->count > 1) {
+    const bool has_several = latency->count > 1 || profile->traits.lacks_counts;
+    put_time_tile(out, has_several ? "Median latency" : "Latency", latency->median);
+    if (has_several && profile->traits.is_summary)
+        put_time_tile(out, "Mean latency", latency->mean);
+    if (has_several) {
         put_time_tile(out, "p95", latency->p95);
         put_time_tile(out, "p99", network->p99);
         put_time_tile(out, "Fastest", latency->min);
@@ -39,16 +43,16 @@ static void put_latency(tld_writer *out, const tld_network *network)
     put_time_tile(out, "Overhead", network->median_overhead);
 }
 
-static void put_tiles(tld_writer *out, const tld_network *network)
+static void put_tiles(tld_writer *out, const tld_profile *profile, const tld_network *network)
 {
     const uint64_t inferences = network->latency.count + network->asynchronous;
     tld_put(out, "<dl class=tiles>\n");
-    put_latency(out, network);
+    put_latency(out, profile, network);
     if (network->unattributed > 0)
         put_time_tile(out, "Unattributed", network->unattributed / TLD_MAX(inferences, 1));
     if (network->macs > 0)
         put_tile(out, "MACs", network->macs, tld_amount_text(network->macs));
-    put_count_tile(out, "Inferences", network->latency.count);
+    put_count_tile(out, "Inferences", profile->traits.lacks_counts ? 0 : network->latency.count);
     put_count_tile(out, "Asynchronous inferences", network->asynchronous);
     put_count_tile(out, "Failed inferences", network->failed);
     put_count_tile(out, "Unfinished inferences", network->unfinished);
@@ -75,6 +79,10 @@ static void say_contents(const struct html_section *section)
     const size_t layers = network->layer_count - network->region_count;
     const char *backend = only_backend(section);
     tld_writer *out = section->out;
+    if (network->name) {
+        html_text(out, network->name, HTML_LINE_BYTES);
+        tld_put(out, ". ");
+    }
     if (layers > 0) {
         tld_putf(out, "%zu layer%s%s", layers, tld_plural(layers), backend ? " on " : "");
         html_text(out, backend ? backend : "", HTML_WORD_BYTES);
@@ -95,7 +103,9 @@ static void say_what_counts(const struct html_section *section)
     if (skipped > 0)
         tld_putf(section->out, "Skipped as warm-up: %zu inference%s. ", skipped,
                  tld_plural(skipped));
-    if (network->latency.count > 0)
+    if (section->profile->traits.is_summary)
+        tld_put(section->out, "The input has statistics, and no samples.");
+    else if (network->latency.count > 0)
         tld_put(section->out, "Overhead is the time of one inference in which no layer runs.");
     else if (network->inference_count > 0)
         tld_put(section->out, "No inference was measured.");
@@ -105,7 +115,7 @@ static void say_what_counts(const struct html_section *section)
 
 void html_summary(const struct html_section *section)
 {
-    put_tiles(section->out, section->network);
+    put_tiles(section->out, section->profile, section->network);
     tld_put(section->out, "<p class=aside>");
     say_contents(section);
     say_what_counts(section);

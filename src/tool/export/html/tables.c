@@ -21,8 +21,11 @@ static tld_status put_table(struct html_table *table, const struct table *source
     return rows_close(&rows) == TLD_OK ? status : TLD_E_MEMORY;
 }
 
-static const char *basis_of(const tld_network *network)
+static const char *basis_of(const struct html_section *section)
 {
+    const tld_network *network = section->network;
+    if (section->profile->traits.is_summary)
+        return "by mean time in one inference";
     if (network->number == 0)
         return "by total time";
     if (network->by_kernel_time)
@@ -45,7 +48,7 @@ tld_status html_operators(const struct html_section *section)
                                columns,
                                TLD_COUNT(columns),
                                .title = "Operators",
-                               .remark = basis_of(section->network),
+                               .remark = basis_of(section),
                                .noun = "operator",
                                .unnamed = "(unknown)",
                                .limit = HTML_MAX_ROWS,
@@ -61,6 +64,7 @@ tld_status html_layers(const struct html_section *section)
     const bool is_network = network->number > 0;
     /* A region runs any number of times, so it needs totals; and it nests, so it cannot fold. */
     const bool has_regions = network->region_count > 0;
+    const bool is_summary = section->profile->traits.is_summary;
     const bool has_operators = knows_some_operators(section->profile, network);
     const struct html_column columns[] = {
         {"#", TLD_COLUMN_NUMBER, HTML_PLAIN, "index"},
@@ -70,7 +74,8 @@ tld_status html_layers(const struct html_section *section)
         {" · ", TLD_COLUMN_TEXT, HTML_FACT, "data_type"},
         {" · ", TLD_COLUMN_TEXT, HTML_FACT, "method"},
         {"Share", TLD_COLUMN_PERCENT, HTML_PLAIN, "share"},
-        {"Median", TLD_COLUMN_DURATION, HTML_MAIN, "median_ns"},
+        {is_summary ? "Mean" : "Median", TLD_COLUMN_DURATION, HTML_MAIN,
+         is_summary ? "mean_ns" : "median_ns"},
         {"Operator", TLD_COLUMN_TEXT, HTML_PLAIN, has_operators ? "operator" : NULL},
         {"Backend", TLD_COLUMN_TEXT, HTML_CONTEXT, "backend"},
         {"MACs", TLD_COLUMN_AMOUNT, HTML_PLAIN, "macs"},
@@ -88,7 +93,7 @@ tld_status html_layers(const struct html_section *section)
                                columns,
                                TLD_COUNT(columns),
                                .title = is_network ? "Layers" : "Regions",
-                               .remark = basis_of(network),
+                               .remark = basis_of(section),
                                .noun = is_network ? "layer" : "region",
                                .unnamed = "",
                                .limit = HTML_MAX_LAYERS / section->network_count,

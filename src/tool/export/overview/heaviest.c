@@ -95,15 +95,16 @@ static void add_layer(struct overview *overview, struct sheet *sheet, const stru
 {
     const tld_network *network = section->network;
     const tld_stats *time = tld_ranking_stats(network, layer);
-    sheet_add(sheet, (tld_cell[]){
-                         tld_text_cell(layer->label),
-                         tld_text_cell(section->knows_operators ? layer->op_type : NULL),
-                         tld_text_cell(section->has_several_backends ? layer->backend : NULL),
-                         tld_number_cell(time->median),
-                         tld_optional_cell(time->count > 1, time->p95),
-                         tld_ordinal_cell(tld_macs_per_second(network, layer)),
-                         share_cell(overview, layer->median_share),
-                     });
+    sheet_add(sheet,
+              (tld_cell[]){
+                  tld_text_cell(layer->label),
+                  tld_text_cell(section->knows_operators ? layer->op_type : NULL),
+                  tld_text_cell(section->has_several_backends ? layer->backend : NULL),
+                  tld_number_cell(overview->profile->traits.is_summary ? time->mean : time->median),
+                  tld_optional_cell(time->count > 1 && time->p95 != TLD_NOT_GIVEN, time->p95),
+                  tld_ordinal_cell(tld_macs_per_second(network, layer)),
+                  share_cell(overview, layer->median_share),
+              });
 }
 
 static void add_to_fold(struct fold *fold, const tld_profile *profile, const tld_layer *layer)
@@ -139,9 +140,12 @@ static tld_status print_layers(struct overview *overview, const struct section *
     const bool is_tight = section->has_several_backends || network->by_kernel_time ||
                           overview->style->width < USUAL_WIDTH;
     const tld_column columns[] = {
-        {"layer", TLD_COLUMN_TEXT},      {"operator", TLD_COLUMN_TEXT, is_tight ? LESSER : 0},
-        {"backend", TLD_COLUMN_TEXT},    {median_heading(network), TLD_COLUMN_DURATION},
-        {"p95_ns", TLD_COLUMN_DURATION}, {"MAC/s", TLD_COLUMN_AMOUNT, is_tight ? LESSER : 0},
+        {"layer", TLD_COLUMN_TEXT},
+        {"operator", TLD_COLUMN_TEXT, is_tight ? LESSER : 0},
+        {"backend", TLD_COLUMN_TEXT},
+        {profile->traits.is_summary ? "mean_ns" : median_heading(network), TLD_COLUMN_DURATION},
+        {"p95_ns", TLD_COLUMN_DURATION},
+        {"MAC/s", TLD_COLUMN_AMOUNT, is_tight ? LESSER : 0},
         {"share", TLD_COLUMN_TEXT},
     };
     struct sheet sheet = {*TLD_SCHEMA("layers", "Layers", columns)};

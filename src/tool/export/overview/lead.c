@@ -62,13 +62,31 @@ bool has_several_backends(const tld_profile *profile, const tld_network *network
     return find_backends(profile, network, backends) > 1;
 }
 
-static void say_latency(struct sentence *sentence, const tld_network *network, const char *subject)
+static void say_summary(struct sentence *sentence, const tld_profile *profile,
+                        const tld_stats *latency, const char *subject)
+{
+    sentence_add(sentence, "%s: mean %s", subject, tld_duration_text(latency->mean).text);
+    if (latency->median != TLD_NOT_GIVEN) {
+        sentence_add(sentence, "median %s", tld_duration_text(latency->median).text);
+        sentence_add(sentence, "min %s", tld_duration_text(latency->min).text);
+        sentence_add(sentence, "max %s", tld_duration_text(latency->max).text);
+    }
+    if (!profile->traits.lacks_counts)
+        sentence_add(sentence, "over %" PRIu64 " inference%s", latency->count,
+                     tld_plural(latency->count));
+}
+
+static void say_latency(struct sentence *sentence, const tld_profile *profile,
+                        const tld_network *network, const char *subject)
 {
     const tld_stats *latency = &network->latency;
     if (latency->count == 0) {
         sentence_add(sentence, "%s: unknown", subject);
-        sentence_add(sentence, network->inference_count == 0 ? "as no inference ran"
-                                                             : "as no inference was measured");
+        sentence_add(sentence, network->inference_count == 0 && !profile->traits.is_summary
+                                   ? "as no inference ran"
+                                   : "as no inference was measured");
+    } else if (profile->traits.is_summary) {
+        say_summary(sentence, profile, latency, subject);
     } else if (latency->count == 1) {
         sentence_add(sentence, "%s: %s", subject, tld_duration_text(latency->median).text);
         sentence_add(sentence, "from just 1 inference");
@@ -105,9 +123,11 @@ static void say_contents(struct sentence *sentence, const tld_profile *profile,
                          const tld_network *network)
 {
     say_layers(sentence, profile, network);
+    if (network->name)
+        sentence_add(sentence, "in %s", network->name);
     if (network->macs > 0)
         sentence_add(sentence, "%s MACs", tld_amount_text(network->macs).text);
-    if (network->latency.count > 0)
+    if (network->latency.count > 0 && network->median_overhead != TLD_NOT_GIVEN)
         sentence_add(sentence, "overhead %s", tld_duration_text(network->median_overhead).text);
     if (network->load_time > 0)
         sentence_add(sentence, "load %s", tld_duration_text(network->load_time).text);
@@ -127,7 +147,7 @@ bool write_report_lead(tld_writer *out, const struct results *results)
             continue;
         if (count_networks(profile) > 1)
             (void)snprintf(subject, sizeof subject, "Network %" PRIu32, network->number);
-        say_latency(&sentence, network, subject);
+        say_latency(&sentence, profile, network, subject);
         say_contents(&sentence, profile, network);
     }
     const bool has_networks = count_networks(profile) > 0;

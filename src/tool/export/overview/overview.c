@@ -102,6 +102,11 @@ static void say_what_else(struct overview *overview)
     const bool has_operators = any_knows_operators(profile);
     const bool is_capture = overview->results->run->stream.has_metadata;
     struct sentence sentence = {&overview->out, overview->style};
+    if (profile->traits.is_summary && profile->layers.count > 0) {
+        tld_put(&overview->out, is_markdown(overview) ? "\n" : "");
+        sentence_add(&sentence, "More: -t layers, layer-kernels");
+        sentence_end(&sentence);
+    }
     if (profile->inferences.count == 0 || profile->layers.count == 0 ||
         profile->settled_spans == 0 || used_lines(overview) + 1 == screen_height(overview))
         return;
