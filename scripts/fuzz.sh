@@ -1,9 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets root and build.
 # Building and running the libFuzzer targets, for ./dev.
 
-fuzz_targets=(compute_library parser profile input json reassembly)
+fuzz_targets=(chrome compute_library parser profile input json reassembly)
 # The runs of the short, seeded pass: some seconds for each target.
 declare -A fuzz_runs=([compute_library]=10000 [parser]=3000 [profile]=3000 [input]=4000 [json]=4000 [reassembly]=20000)
+fuzz_runs+=([chrome]=4000)
 
 build_fuzzers() {
     configure_in "$1" --enable-werror CC=clang \
@@ -41,6 +42,10 @@ seed_json() {
 
 seed_compute_library() {
     cp "$root"/captures/compute-library/* "$1"
+}
+
+seed_chrome() {
+    cp "$root"/captures/cases/*.chrome.json "$1"
 }
 
 # Any bytes are a list of segments.

@@ -2,6 +2,7 @@ cli_tests = \
 	tests/cli/test_armnn.py \
 	tests/cli/test_breakdown.py \
 	tests/cli/test_check.py \
+	tests/cli/test_chrome.py \
 	tests/cli/test_ci.py \
 	tests/cli/test_completion.py \
 	tests/cli/test_compressed.py \

@@ -11,6 +11,11 @@ tests_fuzz_compute_library_SOURCES = tests/fuzz/compute_library.c $(fuzz_sources
 tests_fuzz_compute_library_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_compute_library_LDADD = $(engines)
 
+EXTRA_PROGRAMS += tests/fuzz/chrome
+tests_fuzz_chrome_SOURCES = tests/fuzz/chrome.c $(fuzz_sources)
+tests_fuzz_chrome_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_chrome_LDADD = $(engines)
+
 tests_fuzz_input_SOURCES = tests/fuzz/input.c $(fuzz_sources)
 tests_fuzz_input_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_input_LDADD = $(engines)

@@ -69,6 +69,7 @@ typedef enum tld_topic {
     X(MISSING_KERNELS, "missing-kernels", TLD_WARNING, RUN)                                        \
     X(NO_SAMPLES, "no-samples", TLD_WARNING, RUN)                                                  \
     X(MISSING_FIGURES, "missing-figures", TLD_NOTE, ADVICE)                                        \
+    X(SKIPPED_EVENT, "skipped-event", TLD_WARNING, INPUT)                                          \
     X(ALL_CPUREF, "all-cpuref", TLD_NOTE, ADVICE)
 
 typedef enum tld_rule {

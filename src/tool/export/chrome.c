@@ -5,7 +5,11 @@
 #include "base/escape.h"
 #include "common/chrome_events.h"
 #include "export/chrome_process.h"
+#include "export/chrome_slices.h"
 #include "export/exports.h"
+#include "import/chrome/names.h"
+
+static const char to_structure[] = "\n],\"" CHROME_STRUCTURE "\":[";
 
 /* `capture` is 0 unless the trace is a merged one. */
 static void put_notes(tld_writer *out, const struct problem_log *notes, unsigned capture,
@@ -30,6 +34,8 @@ static tld_status write_run(tld_writer *out, const struct run *run)
     const char *name = run->stream.metadata.process;
     tld_chrome_header(out, process.pid, name ? name : run->capture->name);
     TLD_TRY(put_chrome_process(out, run->profile, &process));
+    tld_put(out, to_structure);
+    declare_layers(out, run->profile, process.pid, &(size_t){0});
     if (worst_severity(&run->capture->problems) == TLD_NOTE) {
         tld_chrome_footer(out);
         return out->status;
@@ -106,5 +112,10 @@ tld_status write_chrome(tld_writer *out, const struct results *results)
         TLD_TRY(name_process(out, merge, process.member));
         TLD_TRY(put_chrome_process(out, process.member->timing.run->profile, &process));
     }
+    size_t written = 0;
+    tld_put(out, to_structure);
+    for (size_t i = 0; i < merge->members.count; i++)
+        declare_layers(out, merge->members.at[i].timing.run->profile, merge->members.at[i].pid,
+                       &written);
     return put_other_data(out, results);
 }

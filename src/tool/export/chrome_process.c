@@ -13,6 +13,7 @@
 struct lane {
     tld_chrome_track track;
     TLD_ARRAY(const tld_span *) open; /* the slices that have begun, outermost first */
+    const tld_inference *inference;   /* the last to begin, or NULL */
 };
 
 struct trace {
@@ -124,10 +125,24 @@ static void put_async(struct trace *trace, tld_chrome_track track, struct slice 
     describe_slice(trace->out, &trace->texts, slice);
 }
 
+/* Whether a reader can tell the span's inference, or that it has none, from the track alone. */
+static bool shows_inference(const tld_profile *profile, const struct lane *lane,
+                            const tld_span *span)
+{
+    if (span->inference == TLD_NONE)
+        return profile->networks.at[span->network].inference_count == 0;
+    return lane->inference == &profile->inferences.at[span->inference] &&
+           span->start < end_of(&lane->inference->span);
+}
+
 static tld_status put_slice(struct trace *trace, struct slice slice)
 {
     const tld_span *span = slice.span;
     struct lane *lane = lane_of(trace, span);
+    if (slice.inference)
+        lane->inference = slice.inference;
+    else
+        slice.names_inference = !shows_inference(trace->profile, lane, span);
     while (innermost(lane) && is_over(trace->profile, innermost(lane), span))
         end_innermost(trace, lane);
 

@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "common/chrome_events.h"
+#include "import/chrome/names.h"
 
 static void put_name(tld_writer *out, const char *name, const char *category,
                      const tld_network *network)
@@ -22,6 +23,57 @@ static void put_layer(tld_writer *out, const tld_profile *profile, const tld_lay
     if (layer->backend) {
         tld_put(out, ",\"backend\":");
         tld_put_json_text(out, layer->backend);
+    }
+}
+
+static void put_text(tld_writer *out, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    tld_putf(out, ",\"%s\":", key);
+    tld_put_json_text(out, text);
+}
+
+static void put_count(tld_writer *out, const char *key, uint64_t count)
+{
+    if (count == 0)
+        return;
+    tld_putf(out, ",\"%s\":", key);
+    tld_put_number(out, count);
+}
+
+static void open_metadata(tld_writer *out, uint32_t pid, const char *name,
+                          const tld_network *network, size_t *written)
+{
+    tld_putf(out, "%s\n{\"ph\":\"M\",\"pid\":%u", (*written)++ ? "," : "", (unsigned)pid);
+    put_name(out, name, "__metadata", network);
+}
+
+void declare_layers(tld_writer *out, const tld_profile *profile, uint32_t pid, size_t *written)
+{
+    const tld_layer *layers = profile->layers.at;
+    for (size_t i = 0; i < profile->layers.count; i++) {
+        const tld_layer *layer = &layers[i];
+        open_metadata(out, pid, CHROME_DECLARATION, &profile->networks.at[layer->network], written);
+        put_count(out, "index", layer->index);
+        put_text(out, "kind", layer->is_region ? "region" : "layer");
+        put_text(out, "layer", layer->name);
+        put_count(out, "parent", layer->parent == TLD_NONE ? 0 : layers[layer->parent].index);
+        put_text(out, "backend", layer->backend);
+        put_text(out, "operator", layer->op_type);
+        put_text(out, "input_shape", layer->input_shape);
+        put_text(out, "output_shape", layer->output_shape);
+        put_text(out, "data_type", layer->data_type);
+        put_text(out, "method", layer->method);
+        put_count(out, "macs", layer->macs);
+        tld_chrome_close(out);
+    }
+    for (size_t i = 0; i < profile->connections.count; i++) {
+        const tld_layer *to = &layers[profile->connections.at[i].to];
+        open_metadata(out, pid, CHROME_CONNECTION, &profile->networks.at[to->network], written);
+        put_count(out, "from", layers[profile->connections.at[i].from].index);
+        put_count(out, "to", to->index);
+        tld_chrome_close(out);
     }
 }
 
@@ -87,6 +139,11 @@ void describe_slice(tld_writer *out, const struct slice_texts *texts, struct sli
         tld_put(out, ",\"guid\":\"");
         tld_put_number(out, slice.span->guid);
         tld_put_char(out, '"');
+    }
+    if (slice.names_inference) {
+        const tld_id id = slice.span->inference;
+        tld_put(out, ",\"inference\":");
+        tld_put_number(out, id == TLD_NONE ? 0 : profile->inferences.at[id].number);
     }
     if (slice.inference) {
         tld_put(out, ",\"number\":");

@@ -8,6 +8,7 @@
 struct slice {
     const tld_span *span;
     const tld_inference *inference; /* NULL unless the span is an inference's own */
+    bool names_inference;           /* as its place on the track does not show which it is in */
 };
 
 /* Each layer's name and arguments as JSON, rendered once: that saves a fifth of the time. */
@@ -23,5 +24,8 @@ void slice_texts_free(struct slice_texts *texts);
 
 /* Writes the slice's name and arguments into the event that was just opened, and closes it. */
 void describe_slice(tld_writer *out, const struct slice_texts *texts, struct slice slice);
+
+/* Says what each layer is, even one that never ran, so that the trace can be read back. */
+void declare_layers(tld_writer *out, const tld_profile *profile, uint32_t pid, size_t *written);
 
 #endif

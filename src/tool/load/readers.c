@@ -1,6 +1,7 @@
 #include "load/readers.h"
 
 #include "import/armnn_json/log.h"
+#include "import/chrome/chrome.h"
 #include "import/compute_library/benchmark.h"
 #include "input/compressed.h"
 #include "input/foreign.h"
@@ -23,6 +24,7 @@ static const struct input_reader readers[] = {
      .no_stream = "no TCP connection that was searched in it carries an Arm NN stream; start "
                   "capturing before the relay from the board connects"},
     {"a file that is not read", foreign_binary_probe, foreign_binary_refuse},
+    {"a Chrome trace", chrome_probe, .import = chrome_import},
     {"a Compute Library result", compute_library_probe, .import = compute_library_import,
      .takes_text = true},
     {"a JSON profile", armnn_json_probe, .import = armnn_json_import, .takes_text = true},

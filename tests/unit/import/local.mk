@@ -1,5 +1,6 @@
 tests_unit_unit_SOURCES += \
 	%D%/test_compute_library.c \
+	%D%/test_decimal.c \
 	%D%/test_details.c \
 	%D%/test_lines.c \
 	%D%/test_log_times.c \
