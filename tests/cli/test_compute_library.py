@@ -63,6 +63,10 @@ class Text(ToolTest):
             [("a/conv", 8_000_000, None, None, None), ("b", 1_000_000, 500_000, 750_000, 2_000_000)],
         )
 
+    def test_inferences_are_counted(self):
+        self.run_tool("check", "--min-inferences", 3, TEXT)
+        self.run_tool("check", "--min-inferences", 4, TEXT, status=1)
+
     def test_counts_need_the_header(self):
         rows = self.rows("layers", "report", "-", stdin=pretty(*toy(), header=""))
         self.assertEqual(pick(rows[:1], "count", "total_ns", "share"), [(None, None, 80)])
@@ -126,7 +130,7 @@ class Text(ToolTest):
         self.assertEqual(pick(rows[:2], "layer", "verdict"), [("a/conv", "slower"), ("b", "same")])
 
     def test_no_document_shows_a_figure_that_is_not_given(self):
-        for command, form in (("report", "html"), ("report", "markdown")):
+        for command, form in (("report", "html"), ("report", "markdown"), ("export", "dot")):
             text = self.text(command, "-f", form, "-", stdin=pretty(*toy()))
             self.assertIn("8.00 ms", text)
             self.assertNotRegex(text, "18446744|p95 ")
@@ -164,6 +168,8 @@ class Json(ToolTest):
         self.assertIsNone(self.rows("summary", "report", "-", stdin=data)[0]["median_ns"])
         self.assertEqual(self.rows("layers", "report", "-", stdin=data)[0]["median_ns"], 2_000_000)
         self.run_tool("check", "--budget", "@inference:max<1s", "-", stdin=data, status=1)
+        events = json.loads(self.text("export", "-f", "chrome", "-", stdin=data))["traceEvents"]
+        self.assertNotIn(("B", "inference"), pick([e for e in events if "cat" in e], "ph", "cat"))
 
     def test_scales_that_cannot_be_parted_are_refused(self):
         data = document({WALL: ([389, 0.389, 363, 0.363], "us")}, 0)

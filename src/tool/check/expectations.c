@@ -38,6 +38,9 @@ void expectations_free(struct expectations *expectations)
 
 uint64_t finished_inferences(const tld_profile *profile, const tld_network *network)
 {
+    if (profile->traits.is_summary)
+        return network->layer_count > 0 ? profile->layers.at[network->layers[0]].time.count
+                                        : network->latency.count;
     uint64_t count = 0;
     for (size_t i = 0; i < network->inference_count; i++)
         count += tld_profile_inference(profile, network->inferences[i])->finished;
@@ -53,13 +56,14 @@ static tld_status require_inferences(uint64_t least, const tld_profile *profile,
         const uint64_t count = finished_inferences(profile, network);
         has_network |= network->number > 0;
         if (network->number > 0 && count < least)
-            TLD_TRY(tld_report(sink, TLD_RULE_TOO_FEW_INFERENCES, TLD_NO_OFFSET,
-                               "network %u finished %" PRIu64 " inference%s, and --min-inferences "
-                               "asks for %" PRIu64 "; %s",
-                               network->number, count, tld_plural(count), least,
-                               network->failed
-                                   ? "some failed"
-                                   : "the run stopped early, or part of the capture is missing"));
+            TLD_TRY(tld_report(
+                sink, TLD_RULE_TOO_FEW_INFERENCES, TLD_NO_OFFSET,
+                "network %u finished %" PRIu64 " inference%s, and --min-inferences "
+                "asks for %" PRIu64 "; %s",
+                network->number, count, tld_plural(count), least,
+                profile->traits.lacks_counts ? "the input does not say how many more there were"
+                : network->failed            ? "some failed"
+                                  : "the run stopped early, or part of the capture is missing"));
     }
     if (has_network)
         return TLD_OK;

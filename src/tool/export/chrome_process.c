@@ -151,7 +151,8 @@ static tld_status put_slice(struct trace *trace, struct slice slice)
         return trace->out->status;
     }
     const bool is_instant =
-        slice.inference && (!slice.inference->finished || slice.inference->asynchronous);
+        slice.inference &&
+        (!slice.inference->finished || slice.inference->asynchronous || slice.inference->untimed);
     if (!is_instant && !TLD_APPEND(lane->open, span))
         return TLD_E_MEMORY;
     tld_chrome_begin(trace->out, lane->track, shown(trace, span->start), is_instant);

@@ -152,6 +152,8 @@ void describe_slice(tld_writer *out, const struct slice_texts *texts, struct sli
             tld_put(out, ",\"finished\":false");
         if (slice.inference->failed)
             tld_put(out, ",\"failed\":true");
+        if (slice.inference->untimed)
+            tld_put(out, ",\"untimed\":true");
         if (slice.inference->asynchronous)
             tld_put(out, ",\"asynchronous\":true");
     } else if (profile->kernel_runs.count > 0) {

@@ -39,6 +39,14 @@ static unsigned shade_of(double share, double largest_share)
     return largest_share > 0 ? 1 + (unsigned)(share / largest_share * (SHADES - 1) + 0.5) : 1;
 }
 
+/* The median or, if a summary lacks that, the mean. */
+static void put_usual(tld_writer *out, const tld_stats *time, const char *noun)
+{
+    const bool has_median = time->median != TLD_NOT_GIVEN;
+    tld_putf(out, "%s %s%s", has_median ? "median" : "mean", noun,
+             tld_duration_text(has_median ? time->median : time->mean).text);
+}
+
 static void put_cost(tld_writer *out, const tld_network *network, const tld_layer *layer)
 {
     const tld_stats *time =
@@ -48,7 +56,8 @@ static void put_cost(tld_writer *out, const tld_network *network, const tld_laye
         return;
     }
     tld_put_real(out, layer->share, 1);
-    tld_putf(out, "%%, median %s", tld_duration_text(time->median).text);
+    tld_put(out, "%, ");
+    put_usual(out, time, "");
 }
 
 static void put_layer(tld_writer *out, const tld_profile *profile, tld_id id, double largest_share)
@@ -79,8 +88,10 @@ static void put_title(tld_writer *out, const tld_network *network)
         tld_putf(out, "network %lu", (unsigned long)network->number);
     else
         tld_put(out, "regions");
-    if (network->latency.count > 0)
-        tld_putf(out, "\\nmedian inference %s", tld_duration_text(network->latency.median).text);
+    if (network->latency.count > 0) {
+        tld_put(out, "\\n");
+        put_usual(out, &network->latency, "inference ");
+    }
     if (network->unattributed > 0)
         tld_putf(out, "\\n%s unattributed in all", tld_duration_text(network->unattributed).text);
     if (network->by_kernel_time)
