@@ -20,6 +20,8 @@ tests_armnn_plain_LDADD = -larmnn
 # The chain again, with a region around each inference.
 tests_armnn_traced_SOURCES = tests/armnn/chain.cpp
 tests_armnn_traced_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
+# The library may have been built with a sanitizer.
+tests_armnn_traced_LDFLAGS = $(CFLAGS)
 tests_armnn_traced_LDADD = -larmnn libtldecode-trace.la
 tests_armnn_unruly_SOURCES = tests/armnn/unruly.cpp
 tests_armnn_unruly_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
