@@ -58,6 +58,8 @@ AC_DEFUN([TLD_OPTIONAL], [
 TLD_OPTIONAL([zlib], [ZLIB], [zlib], [read gzip files])
 TLD_OPTIONAL([zstd], [ZSTD], [libzstd >= 1.4.0], [read zstd files])
 TLD_OPTIONAL([lzma], [LZMA], [liblzma], [read xz files])
+TLD_OPTIONAL([libarchive], [LIBARCHIVE], [libarchive], [read zipped Streamline captures])
+TLD_OPTIONAL([expat], [EXPAT], [expat], [read the counters of Streamline captures])
 TLD_OPTIONAL([json-c], [JSON_C], [json-c], [read JSON])
 TLD_OPTIONAL([sqlite3], [SQLITE], [sqlite3], [write SQLite databases])
 

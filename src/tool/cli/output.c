@@ -12,6 +12,8 @@
 #include "cli/diagnostics.h"
 #include "cli/pager.h"
 #include "common/descriptor.h"
+#include "input/folder.h"
+#include "load/readers.h"
 
 /* A process has one output, and signal handlers must reach it. */
 static struct {
@@ -47,8 +49,17 @@ bool output_is_at(const char *path)
     return found == 0 && S_ISREG(target.st_mode) && is_file_at(&target, path);
 }
 
+void refuse_to_replace_files_of(const char *input)
+{
+    char path[PATH_MAX];
+    for (const char *const *name = capture_folder_files(input); name && *name; name++)
+        if (path_in(path, input, *name) && output_is_at(path))
+            die("%s is part of the input; choose another file for the output", path);
+}
+
 void refuse_to_replace(const char *input)
 {
+    refuse_to_replace_files_of(input);
     if (output_is_at(input))
         die("%s is the input; choose another file for the output",
             output.path ? output.path : input);
@@ -120,7 +131,8 @@ static bool is_live(const struct options *options)
         return false;
     const char *path = options->operands[0];
     const int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input);
-    return options->given & TAKES(FOLLOW) || found != 0 || !S_ISREG(input.st_mode);
+    return options->given & TAKES(FOLLOW) || found != 0 ||
+           !(S_ISREG(input.st_mode) || S_ISDIR(input.st_mode));
 }
 
 tld_writer *output_open(const struct options *options)

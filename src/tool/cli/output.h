@@ -14,6 +14,8 @@ bool output_is_at(const char *path);
 
 /* Ends the program if so. output_open() does this for each input that the command line names. */
 void refuse_to_replace(const char *input);
+/* The part of that which concerns a capture that is a folder. */
+void refuse_to_replace_files_of(const char *input);
 
 /* Whether --output has taken the data away from stdout. */
 bool output_is_diverted(void);

@@ -71,7 +71,7 @@ void print_problem(void *user, const struct capture *capture, const struct logge
     }
     char which[64] = "";
     char where[64] = "";
-    if (stream && (stream->peers || stream->number > 1))
+    if (stream && (stream->peers || stream->number > 1 || capture->connections.count > 1))
         (void)snprintf(which, sizeof which, "stream %u%s: ", stream->number,
                        stream->from_recorder ? " (recorder)" : "");
     if (problem->offset != TLD_NO_OFFSET)
@@ -164,6 +164,7 @@ bool explain_trail(const struct capture *capture)
 
 bool is_earlier_output(const char *path)
 {
+    refuse_to_replace_files_of(path);
     if (!output_is_at(path))
         return false;
     struct capture trial;

@@ -6,6 +6,7 @@ libengines_a_SOURCES += \
 	%D%/compressed.c %D%/compressed.h \
 	%D%/file.c %D%/file.h \
 	%D%/foreign.c %D%/foreign.h \
+	%D%/folder.c %D%/folder.h \
 	%D%/frame.c %D%/frame.h \
 	%D%/pcap.c %D%/pcap.h \
 	%D%/receiver.h \

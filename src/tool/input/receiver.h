@@ -20,7 +20,7 @@ struct traffic_filter {
 struct receiver {
     /*
      * A connection that carries the protocol; `peers` is like "10.0.0.2:4711 > 10.0.0.1:8080", the
-     * application first. A plain file is one connection, with NULL peers.
+     * application first. They are NULL for anything but TCP, such as a plain file.
      */
     tld_status (*open)(void *user, const char *peers, void **connection);
     tld_status (*data)(void *connection, enum direction direction, const uint8_t *bytes,
@@ -33,6 +33,12 @@ struct receiver {
     void *user;
     tld_problem_sink problems; /* those of the container, which have no offset in any stream */
     struct traffic_filter filter;
+    const char *folder; /* the capture's, if it is one; the source is then its data file */
+    /*
+     * One packet of counters that the container kept apart from the stream, after the last `data`.
+     * NULL if counters are not wanted.
+     */
+    tld_status (*add_counters)(void *connection, const uint8_t *packet, size_t size);
 };
 
 #endif

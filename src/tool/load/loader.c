@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "input/file.h"
+#include "input/folder.h"
 #include "load/replay.h"
 #include "load/runs.h"
 #include "profile/store.h"
@@ -84,6 +84,7 @@ static tld_status read_source(struct capture *capture, struct source *source,
         (*imported)->is_for_details = request->needs & NEED_DETAILS;
     struct receiver receiver = runs_receiver(capture);
     receiver.filter = request->filter;
+    receiver.folder = capture->folder;
     receiver.problems = (tld_problem_sink){take_problem, &capture->problems};
 
     const tld_status status = read_input(source, &receiver, *imported, &capture->reader);
@@ -111,7 +112,9 @@ tld_status capture_load(struct capture *capture, const char *path, const struct 
     if (request->replay && request->replay->recorded)
         return load_source(capture, replay_play(request->replay));
     struct file file;
-    if (!file_open(&file, path))
+    const char *const *files = capture_folder_files(path);
+    capture->folder = files ? path : NULL;
+    if (!(files ? file_open_in(&file, path, files[0]) : file_open(&file, path)))
         return REFUSE(capture, "%s",
                       errno == EISDIR ? "is a folder; name a capture file in it" : strerror(errno));
     file.follow_until = request->follow_until;
@@ -136,10 +139,11 @@ static int is_visible(const struct dirent *entry)
     return entry->d_name[0] != '.';
 }
 
-static bool is_folder(const char *path)
+/* A folder that is not itself a capture. */
+static bool is_plain_folder(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode) && !capture_folder_files(path);
 }
 
 static tld_status visit_entry(const char *folder, const char *name, path_fn *visit, void *user)
@@ -147,14 +151,14 @@ static tld_status visit_entry(const char *folder, const char *name, path_fn *vis
     char *path;
     if (asprintf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name) < 0)
         return TLD_E_MEMORY;
-    const tld_status status = is_folder(path) ? TLD_OK : visit(user, path);
+    const tld_status status = is_plain_folder(path) ? TLD_OK : visit(user, path);
     free(path);
     return status;
 }
 
 tld_status for_each_capture(const char *path, path_fn *visit, void *user, struct error *error)
 {
-    if (!is_folder(path))
+    if (!is_plain_folder(path))
         return visit(user, path);
     struct dirent **entries;
     const int count = scandir(path, &entries, is_visible, versionsort);

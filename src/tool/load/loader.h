@@ -27,6 +27,7 @@ struct run {
     struct audit *audit;
     struct trail *trail; /* finished, if the request has a GUID */
     bool ended;
+    tld_stream_info added; /* the bytes and packets of counters that are not the stream's own */
 };
 
 /* Each function may be NULL. */
@@ -56,6 +57,7 @@ struct request {
 
 struct capture {
     const char *name;
+    const char *folder; /* its path, if it is one */
     const struct request *request;
     const struct input_reader *reader; /* NULL unless the content was recognised */
     TLD_ARRAY(struct run *) runs;      /* those that were asked for: at least one, unless refused */
@@ -68,7 +70,8 @@ struct capture {
 };
 
 /*
- * Reads a file, or standard input for "-". Damage is no failure: it is among the problems.
+ * Reads a file, a folder that is one capture, or standard input for "-". Damage is no failure: it
+ * is among the problems.
  * `capture` must stay where it is, and capture_free() is due in any case.
  * Errors: E_REFUSED, with the cause among the problems; TLD_E_MEMORY; what a callback returned.
  */
@@ -78,8 +81,8 @@ void capture_free(struct capture *capture);
 typedef tld_status path_fn(void *user, const char *path);
 
 /*
- * Calls `visit` with `path` or, if that is a folder, with each file in it that is not hidden, in
- * natural order. Errors: E_REFUSED; TLD_E_MEMORY; what `visit` returned.
+ * Calls `visit` with `path` or, if that is a folder of runs, with each capture in it that is not
+ * hidden, in natural order. Errors: E_REFUSED; TLD_E_MEMORY; what `visit` returned.
  */
 tld_status for_each_capture(const char *path, path_fn *visit, void *user, struct error *error);
 

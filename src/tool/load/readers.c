@@ -1,11 +1,15 @@
 #include "load/readers.h"
 
+#include <string.h>
+
 #include "import/armnn_json/log.h"
 #include "import/chrome/chrome.h"
 #include "import/compute_library/benchmark.h"
 #include "input/compressed.h"
 #include "input/foreign.h"
+#include "input/folder.h"
 #include "input/pcap.h"
+#include "input/streamline/streamline.h"
 #include "input/text.h"
 
 static tld_status read_bare_stream(struct source *source, const struct receiver *receiver)
@@ -20,6 +24,10 @@ static tld_status read_bare_stream(struct source *source, const struct receiver 
 
 /* They are tried in this order. A damaged stream can start with anything, so it comes last. */
 static const struct input_reader readers[] = {
+    {"a Streamline capture", streamline_probe, streamline_read, .files = streamline_files,
+     .no_stream = "no Arm NN application sent anything to gatord; set m_EnableProfiling and "
+                  "m_TimelineEnabled, but not m_FileOnly, in its m_ProfilingOptions, and start it "
+                  "once gatord is capturing, as with 'gatord -o NAME.apc --app COMMAND'"},
     {"a pcap", pcap_probe, pcap_read_connections,
      .no_stream = "no TCP connection that was searched in it carries an Arm NN stream; start "
                   "capturing before the relay from the board connects"},
@@ -74,4 +82,23 @@ tld_status read_input(struct source *source, const struct receiver *receiver, tl
         status = read_unpacked(unpacking.layers[unpacking.depth], receiver, profile, reader);
     const tld_status ending = unpack_finish(&unpacking, &receiver->problems);
     return status == TLD_OK || ending == TLD_E_MEMORY ? ending : status;
+}
+
+static bool is_folder_of(const struct input_reader *reader, const char *path)
+{
+    struct file file;
+    if (!reader->files || !file_open_in(&file, path, reader->files[0]))
+        return false;
+    /* A recorder that is killed at once leaves an empty file. */
+    const bool is_its = file.size == 0 || reader->probe(&file.source);
+    source_close(&file.source);
+    return is_its;
+}
+
+const char *const *capture_folder_files(const char *path)
+{
+    for (size_t i = 0; i < TLD_COUNT(readers) && strcmp(path, "-") != 0; i++)
+        if (is_folder_of(&readers[i], path))
+            return readers[i].files;
+    return NULL;
 }

@@ -21,6 +21,8 @@ struct input_reader {
                          const tld_problem_sink *problems);
     bool takes_text; /* all of it, in `source->peeked` as UTF-8. These rows come after the others */
     const char *no_stream; /* what to say if an input holds none */
+    /* If it can be a folder: the names in that, up to a NULL. The first is the file to probe. */
+    const char *const *files;
 };
 
 /*
@@ -29,5 +31,8 @@ struct input_reader {
  */
 tld_status read_input(struct source *source, const struct receiver *receiver, tld_profile *profile,
                       const struct input_reader **reader);
+
+/* The `files` of the reader for which `path` is a folder that is one capture; or NULL. */
+const char *const *capture_folder_files(const char *path);
 
 #endif

@@ -38,12 +38,21 @@ static tld_status log_profile_problems(struct run *run)
     return report_if_empty(run->profile, &run->stream, &sink);
 }
 
+/* Describes the stream as the application sent it. */
+static void set_info(struct run *run, const tld_stream_info *info)
+{
+    run->stream.info = *info;
+    run->stream.info.bytes -= TLD_MIN(run->added.bytes, info->bytes);
+    run->stream.info.packets -= TLD_MIN(run->added.packets, info->packets);
+}
+
 /* Also the callback for the end of a stream. */
 static tld_status complete(void *user, const tld_stream_info *info)
 {
     struct run *run = user;
-    (void)info;
     const struct request *request = run->capture->request;
+    if (info)
+        set_info(run, info);
     run->ended = true;
     if (run->trail)
         TLD_TRY(trail_finish(run->trail, run->model));
@@ -155,17 +164,31 @@ static tld_status open_connection(void *user, const char *peers, void **opened)
                      (struct stream){.peers = peers, .from_recorder = true});
 }
 
-/* A TCP connection that is unreadable or past a limit does not end the others. */
+/* A connection that is unreadable or past a limit does not end the others. */
 static tld_status contained(const struct run *run, tld_status status)
 {
     const bool local = status == TLD_E_FORMAT || status == TLD_E_LIMIT;
-    return run->stream.peers && local ? TLD_OK : status;
+    const bool is_one_of_many = run->stream.peers || (status == TLD_E_LIMIT && run->capture->connections.count > 1);
+    return is_one_of_many && local ? TLD_OK : status;
 }
 
 static tld_status take_data(void *user, enum direction direction, const uint8_t *bytes, size_t size)
 {
     const struct run *run = ((struct connection *)user)->runs[direction];
     return run ? contained(run, tld_parser_feed(run->stream.parser, bytes, size)) : TLD_OK;
+}
+
+static tld_status take_counters(void *user, const uint8_t *packet, size_t size)
+{
+    struct run *run = ((struct connection *)user)->runs[FROM_APPLICATION];
+    if (!is_wanted(run))
+        return TLD_OK;
+    const tld_status status = tld_parser_feed(run->stream.parser, packet, size);
+    if (status == TLD_OK) {
+        run->added.bytes += size;
+        run->added.packets++;
+    }
+    return contained(run, status);
 }
 
 static tld_status take_loss(void *user, enum direction direction, uint64_t size, const char *cause)
@@ -179,7 +202,7 @@ static void free_parsers(struct connection *connection)
     for (size_t i = 0; i < TLD_COUNT(connection->runs); i++) {
         struct stream *stream = connection->runs[i] ? &connection->runs[i]->stream : NULL;
         if (stream && stream->parser) {
-            stream->info = *tld_parser_stream(stream->parser);
+            set_info(connection->runs[i], tld_parser_stream(stream->parser));
             tld_parser_free(stream->parser);
             stream->parser = NULL;
         }
@@ -198,9 +221,17 @@ static tld_status close_connection(void *user)
     return TLD_OK;
 }
 
+/* A caller with callbacks beside a profile reads the packets for what they mean, counters too. */
+static bool wants_counters(const struct request *request)
+{
+    return request->needs & (TLD_RECORD_COUNTER | TLD_RECORD_SAMPLE) ||
+           (request->needs & NEED_PROFILE && request->attach);
+}
+
 struct receiver runs_receiver(struct capture *capture)
 {
-    return (struct receiver){open_connection, take_data, take_loss, close_connection, capture};
+    return (struct receiver){open_connection, take_data, take_loss, close_connection, capture,
+ .add_counters = wants_counters(capture->request) ? take_counters : NULL};
 }
 
 void runs_close_connections(struct capture *capture)

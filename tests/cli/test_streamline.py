@@ -1,0 +1,224 @@
+"""Streamline captures: the folder, its data file and its zip."""
+
+import csv
+import gzip
+import io
+import json
+import shutil
+import struct
+import zipfile
+
+from support import BUILT_WITHOUT, CAPTURES, ToolTest, for_each_capture, needs, pick, read_bytes
+
+FOLDER = CAPTURES / "streamline"
+ONE_APP = FOLDER / "gator-9.7/annotated.apc"
+TWO_APPS = FOLDER / "gator-9.7/two-apps.apc"
+DATA = "0000000000"
+TIMES = ("layer", "count", "total_ns", "min_ns", "median_ns", "max_ns")
+
+
+def beside(capture, suffix):
+    return capture.with_name(capture.name.split(".")[0] + suffix)
+
+
+def stream_count(capture):
+    return len(list(capture.parent.glob(beside(capture, ".stream*.layers.json").name)))
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, content in members:
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def members_of(folder, top="run.apc/"):
+    return [(top + path.name, path.read_bytes()) for path in sorted(folder.iterdir())]
+
+
+def frame_offsets(data):
+    offset = 0
+    while offset < len(data):
+        yield offset
+        offset += 4 + struct.unpack_from("<I", data, offset)[0]
+
+
+def packet_frames(data):
+    return [at for at in frame_offsets(data) if data[at + 4 : at + 6] == b"\x0a\x7e"]
+
+
+class StreamlineTest(ToolTest):
+    def copy_of(self, capture):
+        return shutil.copytree(capture, self.scratch() / capture.name)
+
+    def check_streams(self, capture, operand, stdin=b""):
+        count = stream_count(capture)
+        if count == 0:
+            self.assert_mentions(self.refusal("report", operand), "m_TimelineEnabled", "gatord -o")
+            return
+        self.assertEqual(len(self.rows("streams", "show", operand, stdin=stdin)), count)
+        for number in range(1, count + 1):
+            chosen = ("--stream", number, operand)
+            raw = self.run_tool("export", "-f", "raw", *chosen, stdin=stdin).stdout
+            self.assert_same_bytes(raw, read_bytes(beside(capture, f".stream{number}.bin")))
+            expected = json.loads(read_bytes(beside(capture, f".stream{number}.layers.json")))
+            layers = self.rows("layers", "report", *chosen, stdin=stdin)
+            self.assertCountEqual(pick(layers, *TIMES), pick(expected, *TIMES))
+
+    def check_counters(self, capture, operand, stdin=b""):
+        text = read_bytes(beside(capture, ".counters.tsv")).decode()
+        expected = [
+            (int(row["monotonic_raw_ns"]), row["counter"], int(row["value"]))
+            for row in csv.DictReader(text.splitlines(), delimiter="\t")
+        ]
+        for number in range(1, stream_count(capture) + 1):
+            rows = self.rows("samples", "show", "--stream", number, operand, stdin=stdin)
+            actual = [
+                (time, "ArmNN_ArmNN_Runtime_" + name.replace(" ", "_"), value)
+                for time, name, value in pick(rows, "timestamp", "name", "value")
+            ]
+            self.assert_same(actual, expected)
+
+
+class Streams(StreamlineTest):
+    @for_each_capture("streamline/*/*.apc")
+    def folder(self, capture):
+        self.check_streams(capture, capture)
+
+    def test_the_data_file_alone(self):
+        self.check_streams(TWO_APPS, TWO_APPS / DATA)
+
+    @needs("zlib")
+    def test_the_data_file_compressed_on_a_pipe(self):
+        self.check_streams(TWO_APPS, "-", gzip.compress((TWO_APPS / DATA).read_bytes()))
+
+    def test_several_applications_need_a_choice(self):
+        self.assert_mentions(self.refusal("report", TWO_APPS), "holds 2 streams", "--stream")
+
+    def test_a_cut_last_frame_is_damage(self):
+        data = (ONE_APP / DATA).read_bytes()
+        last = packet_frames(data)[-1]
+        for kept in (2, 5, 20):
+            result = self.run_tool("show", "-t", "streams", "-", stdin=data[: last + kept], status=1)
+            self.assert_mentions(result.stderr, "cut short", f"offset {last}")
+
+    def test_a_wrong_length_costs_only_its_packet(self):
+        data = bytearray((ONE_APP / DATA).read_bytes())
+        at = packet_frames(data)[10]
+        packet = bytes(data[at + 6 : at + 4 + struct.unpack_from("<I", data, at)[0]])
+        struct.pack_into("<I", data, at, 0x00FFFFFF)
+        result = self.run_tool("export", "-f", "raw", "-", stdin=data, status=1)
+        self.assert_mentions(result.stderr, f"no sound frame at offset {at}")
+        whole = read_bytes(beside(ONE_APP, ".stream1.bin"))
+        self.assert_same_bytes(result.stdout, whole.replace(packet, b""))
+
+
+class Folders(StreamlineTest):
+    def runs(self):
+        runs = self.scratch()
+        for name in ("1.apc", "2.apc"):
+            shutil.copytree(ONE_APP, runs / name)
+        return runs
+
+    def test_it_is_one_capture_for_every_command(self):
+        for arguments in (("check",), ("dump",), ("export", "-f", "chrome"), ("diff", ONE_APP)):
+            self.assertNotIn(".xml", self.run_tool(*arguments, ONE_APP).stderr)
+
+    def test_it_is_one_run_in_a_folder_of_runs(self):
+        runs = self.runs()
+        files = [row["file"] for row in self.rows("runs", "trend", runs)]
+        self.assertEqual(files, [str(runs / "1.apc"), str(runs / "2.apc")])
+
+    def test_runs_that_are_numbered_like_its_data_stay_runs(self):
+        runs = self.scratch()
+        for name in (DATA, "0000000001"):
+            (runs / name).write_bytes(read_bytes(beside(ONE_APP, ".stream1.bin")))
+        self.assertEqual(len(self.rows("runs", "trend", runs)), 2)
+
+    def test_no_output_replaces_one_of_its_files(self):
+        runs = self.runs()
+        for name in (DATA, "captured.xml", "events.xml"):
+            target = runs / "2.apc" / name
+            for arguments in (("report", runs / "2.apc"), ("trend", runs), ("check", runs)):
+                self.assert_mentions(self.refusal(*arguments, "-o", target), "part of the input")
+                self.assertEqual(target.read_bytes(), (ONE_APP / name).read_bytes())
+
+
+@needs("libarchive")
+class Zips(StreamlineTest):
+    @for_each_capture("streamline/*/*.apc.zip")
+    def zip(self, capture):
+        self.check_streams(capture, capture)
+
+    @needs("expat")
+    def test_members_in_any_order_on_a_pipe(self):
+        members = members_of(TWO_APPS, "réseau.apc/")
+        for data in (zipped(members), zipped(members[::-1], zipfile.ZIP_STORED)):
+            self.check_counters(TWO_APPS, "-", data)
+
+    def test_a_cut_zip_is_damage(self):
+        data = zipped(members_of(TWO_APPS))
+        result = self.run_tool("show", "-t", "streams", "-", stdin=data[:-4000], status=1)
+        self.assert_mentions(result.stderr, "the zip cannot be read", "cut short")
+
+    def test_other_zips_are_refused(self):
+        for data, words in (
+            (zipped([("notes.txt", "hello")]), "no Streamline data"),
+            (zipped(members_of(ONE_APP) + members_of(ONE_APP, "b.apc/")), "more than one"),
+            (zipped(members_of(ONE_APP), zipfile.ZIP_LZMA), "another method"),
+        ):
+            self.assert_mentions(self.refusal("report", "-", stdin=data), words)
+
+
+@needs("expat")
+class Counters(StreamlineTest):
+    def counters(self, capture):
+        result = self.run_tool("show", "-t", "counters", "-f", "json", "--stream", 1, capture)
+        return json.loads(result.stdout)["counters"], result.stderr
+
+    @for_each_capture("streamline/*/two-apps.apc")
+    def values(self, capture):
+        self.check_counters(capture, capture)
+
+    def test_they_have_names_and_units_and_are_said_to_be_shared(self):
+        rows, said = self.counters(TWO_APPS)
+        self.assertIn(("Inferences run", "inferences"), pick(rows, "name", "units"))
+        self.assert_mentions(said, "2 applications share the counters")
+
+    def test_they_add_nothing_to_the_size_of_a_stream(self):
+        row = self.json("show", "-t", "streams,samples", "--stream", 1, TWO_APPS)["streams"][0]
+        self.assertEqual(row["bytes"], len(read_bytes(beside(TWO_APPS, ".stream1.bin"))))
+
+    def test_without_captured_xml_they_are_said_to_be_left_out(self):
+        rows, said = self.counters(TWO_APPS / DATA)
+        self.assertEqual(rows, [])
+        self.assert_mentions(said, "left out", "captured.xml")
+
+    def test_without_events_xml_they_keep_gatords_names(self):
+        capture = self.copy_of(TWO_APPS)
+        (capture / "events.xml").unlink()
+        rows, said = self.counters(capture)
+        self.assertIn(("ArmNN_ArmNN_Runtime_Inferences_run", None), pick(rows, "name", "units"))
+        self.assert_mentions(said, "events.xml is missing")
+
+    def test_any_name_can_be_shown(self):
+        events = self.copy_of(TWO_APPS) / "events.xml"
+        events.write_bytes(events.read_bytes().replace(b"Inferences run", "Inférences".encode()))
+        self.assertIn(("Inférences",), pick(self.counters(events.parent)[0], "name"))
+
+    def test_no_entity_is_read(self):
+        capture = self.copy_of(TWO_APPS)
+        (capture / "events.xml").write_text(
+            '<!DOCTYPE events [<!ENTITY other SYSTEM "captured.xml">]><events>&other;</events>'
+        )
+        self.assert_mentions(self.counters(capture)[1], "events.xml cannot be read", "DOCTYPE")
+
+
+class Optional(StreamlineTest):
+    def test_a_missing_library_is_named(self):
+        for library, capture in (("expat", TWO_APPS), ("libarchive", f"{TWO_APPS}.zip")):
+            lacks = library in BUILT_WITHOUT
+            status = 2 if lacks and library == "libarchive" else 0
+            result = self.run_tool("show", "-t", "samples", "--stream", 1, capture, status=status)
+            self.assertEqual(f"built without {library}" in result.stderr, lacks)
