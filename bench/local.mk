@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/bench.py bench/chrome.py bench/live.py bench/profiles.py
+EXTRA_DIST += bench/bench.py bench/chrome.py bench/live.py bench/profiles.py bench/streamline.py
 EXTRA_DIST += bench/lttng.sh bench/targets.py bench/tracing.py bench/verdicts.py
 
 EXTRA_PROGRAMS += bench/regions bench/tracepoints

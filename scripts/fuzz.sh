@@ -1,9 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets root and build.
 # Building and running the libFuzzer targets, for ./dev.
 
-fuzz_targets=(chrome compute_library parser profile input json reassembly)
+fuzz_targets=(chrome compute_library parser profile input json reassembly streamline)
 # The runs of the short, seeded pass: some seconds for each target.
-declare -A fuzz_runs=([compute_library]=10000 [parser]=3000 [profile]=3000 [input]=4000 [json]=4000 [reassembly]=20000)
+declare -A fuzz_runs=([compute_library]=10000 [parser]=3000 [profile]=3000 [input]=4000 [json]=4000 [reassembly]=20000
+    [streamline]=4000)
 fuzz_runs+=([chrome]=4000)
 
 build_fuzzers() {
@@ -46,6 +47,17 @@ seed_compute_library() {
 
 seed_chrome() {
     cp "$root"/captures/cases/*.chrome.json "$1"
+}
+
+seed_streamline() {
+    local capture=$root/captures/streamline/gator-9.7/two-apps.apc data
+    for data in "$root"/captures/streamline/*/*.apc/0000000000; do
+        head -c 12000 "$data" >"$1/$(basename "$(dirname "$data")")"
+    done
+    cp "$capture.zip" "$1"
+    # Its first frames hold the summary, and its last ones counters.
+    { cat "$capture/captured.xml" && printf '\f' && cat "$capture/events.xml" && printf '\f' &&
+        head -c 1546 "$capture/0000000000" && tail -c 10093 "$capture/0000000000"; } >"$1/parts"
 }
 
 # Any bytes are a list of segments.

@@ -38,6 +38,7 @@ cli_tests = \
 	tests/cli/test_report.py \
 	tests/cli/test_show.py \
 	tests/cli/test_sqlite.py \
+	tests/cli/test_streamline.py \
 	tests/cli/test_terminal.py \
 	tests/cli/test_top.py \
 	tests/cli/test_trace.py \

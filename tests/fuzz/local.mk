@@ -35,3 +35,8 @@ tests_fuzz_profile_LDADD = $(engines)
 tests_fuzz_reassembly_SOURCES = tests/fuzz/reassembly.c $(fuzz_sources)
 tests_fuzz_reassembly_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_reassembly_LDADD = $(engines)
+
+EXTRA_PROGRAMS += tests/fuzz/streamline
+tests_fuzz_streamline_SOURCES = tests/fuzz/streamline.c $(fuzz_sources)
+tests_fuzz_streamline_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_streamline_LDADD = $(engines)

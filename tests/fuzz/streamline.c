@@ -126,8 +126,13 @@ static void read_parts(tld_chunk rest, const struct receiver *receiver)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct tally tally = {0};
-    const struct receiver receiver = {
-        on_open, on_data, on_lost, on_close, &tally, {on_problem, &tally}, .add_counters = on_bytes};
+    const struct receiver receiver = {on_open,
+                                      on_data,
+                                      on_lost,
+                                      on_close,
+                                      &tally,
+                                      {on_problem, &tally},
+                                      .add_counters = on_bytes};
     struct memory memory = memory_of((tld_chunk){data, size});
     if (streamline_probe(&memory.source)) {
         const tld_status status = streamline_read(&memory.source, &receiver);

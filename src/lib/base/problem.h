@@ -52,8 +52,8 @@ typedef enum tld_topic {
     X(GPU_HOST_TIME, "gpu-host-time", TLD_WARNING, ADVICE)                                         \
     X(SLOW_FIRST_INFERENCE, "slow-first-inference", TLD_NOTE, ADVICE)                              \
     X(LIMIT, "limit", TLD_ERROR, INPUT)                                                            \
-    X(MISSING_COUNTERS, "missing-counters", TLD_WARNING, INPUT) \
-    X(SHARED_COUNTERS, "shared-counters", TLD_WARNING, INPUT) \
+    X(MISSING_COUNTERS, "missing-counters", TLD_WARNING, INPUT)                                    \
+    X(SHARED_COUNTERS, "shared-counters", TLD_WARNING, INPUT)                                      \
     X(UNKNOWN_PACKET, "unknown-packet", TLD_WARNING, INPUT)                                        \
     X(ODD_DECLARATION, "odd-declaration", TLD_WARNING, INPUT)                                      \
     X(INFERRED_LAYOUT, "inferred-layout", TLD_WARNING, INPUT)                                      \

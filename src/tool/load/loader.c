@@ -143,7 +143,8 @@ static int is_visible(const struct dirent *entry)
 static bool is_plain_folder(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode) && !capture_folder_files(path);
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
+           !capture_folder_files(path);
 }
 
 static tld_status visit_entry(const char *folder, const char *name, path_fn *visit, void *user)

@@ -57,13 +57,13 @@ struct request {
 
 struct capture {
     const char *name;
-    const char *folder; /* its path, if it is one */
     const struct request *request;
     const struct input_reader *reader; /* NULL unless the content was recognised */
     TLD_ARRAY(struct run *) runs;      /* those that were asked for: at least one, unless refused */
     TLD_ARRAY(struct run *) streams;   /* every application's, asked for or not */
     bool needs_choice;                 /* it was refused for want of the right `request->stream` */
     struct problem_log problems;
+    const char *folder; /* its path, if it is one */
 
     TLD_ARRAY(struct connection *) connections;
     tld_arena storage;

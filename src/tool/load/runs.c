@@ -168,7 +168,8 @@ static tld_status open_connection(void *user, const char *peers, void **opened)
 static tld_status contained(const struct run *run, tld_status status)
 {
     const bool local = status == TLD_E_FORMAT || status == TLD_E_LIMIT;
-    const bool is_one_of_many = run->stream.peers || (status == TLD_E_LIMIT && run->capture->connections.count > 1);
+    const bool is_one_of_many =
+        run->stream.peers || (status == TLD_E_LIMIT && run->capture->connections.count > 1);
     return is_one_of_many && local ? TLD_OK : status;
 }
 
@@ -230,8 +231,10 @@ static bool wants_counters(const struct request *request)
 
 struct receiver runs_receiver(struct capture *capture)
 {
-    return (struct receiver){open_connection, take_data, take_loss, close_connection, capture,
- .add_counters = wants_counters(capture->request) ? take_counters : NULL};
+    return (struct receiver){
+        open_connection, take_data,
+        take_loss,       close_connection,
+        capture,         .add_counters = wants_counters(capture->request) ? take_counters : NULL};
 }
 
 void runs_close_connections(struct capture *capture)

@@ -152,7 +152,8 @@ START_TEST(applications_past_the_limit_are_reported_once)
     bytes content = assemble(SUMMARY, false);
     for (unsigned i = 0; i < MOST_CHANNELS + 2; i++) {
         char fields[64];
-        (void)snprintf(fields, sizeof fields, "{ 10.1 %u.1 %u.1 " HELLO " }", 0x80 | i % 128, 0x40 + i / 128);
+        (void)snprintf(fields, sizeof fields, "{ 10.1 %u.1 %u.1 " HELLO " }", 0x80 | i % 128,
+                       0x40 + i / 128);
         add_fields(&content, fields, 1);
     }
     read_into(&log, content, SIZE_MAX);

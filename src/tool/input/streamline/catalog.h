@@ -18,7 +18,7 @@ struct catalog_entry {
     bool is_captured; /* captured.xml gives it a key */
     bool is_described;
     const char *category;
-    uint16_t last_core;  /* this and the uids are for the caller to fill in */
+    uint16_t last_core; /* this and the uids are for the caller to fill in */
     tld_counter counter;
 };
 
@@ -31,7 +31,7 @@ struct catalog_file {
 struct catalog {
     TLD_ARRAY(struct catalog_entry) entries;
     TLD_ARRAY(size_t) key_order; /* the indices of those in captured.xml, in its order */
-    tld_map by_key; /* an index, plus one */
+    tld_map by_key;              /* an index, plus one */
     struct catalog_file captured;
     struct catalog_file events;
     tld_arena text;

@@ -65,7 +65,8 @@ tld_status counters_take(struct counters *counters, struct frames *frames)
                       frames->frame.offset);
 }
 
-static struct catalog_entry *entry_of(const struct counters *counters, const struct reading *reading)
+static struct catalog_entry *entry_of(const struct counters *counters,
+                                      const struct reading *reading)
 {
     const uint32_t number = tld_map_get(&counters->catalog.by_key, reading->key);
     return number ? &counters->catalog.entries.at[number - 1] : NULL;

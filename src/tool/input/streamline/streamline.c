@@ -16,7 +16,11 @@ enum member {
 };
 
 const char *const streamline_files[] = {
-    [DATA] = "0000000000", [CAPTURED] = "captured.xml", [EVENTS] = "events.xml", "counters.xml", NULL,
+    [DATA] = "0000000000",
+    [CAPTURED] = "captured.xml",
+    [EVENTS] = "events.xml",
+    "counters.xml",
+    NULL,
 };
 
 struct apc {
