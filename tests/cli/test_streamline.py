@@ -123,7 +123,7 @@ class Folders(StreamlineTest):
 
     def test_it_is_one_capture_for_every_command(self):
         for arguments in (("check",), ("dump",), ("export", "-f", "chrome"), ("diff", ONE_APP)):
-            self.assertNotIn(".xml", self.run_tool(*arguments, ONE_APP).stderr)
+            self.assertNotIn(f"{ONE_APP}/", self.run_tool(*arguments, ONE_APP).stderr)
 
     def test_it_is_one_run_in_a_folder_of_runs(self):
         runs = self.runs()
@@ -185,6 +185,12 @@ class Counters(StreamlineTest):
         rows, said = self.counters(TWO_APPS)
         self.assertIn(("Inferences run", "inferences"), pick(rows, "name", "units"))
         self.assert_mentions(said, "2 applications share the counters")
+
+    def test_a_trace_has_them(self):
+        trace = json.loads(self.text("export", "-f", "chrome", "--stream", 1, TWO_APPS))
+        names = [event["name"] for event in trace["traceEvents"] if event["ph"] == "C"]
+        answers = read_bytes(beside(TWO_APPS, ".counters.tsv"))
+        self.assertEqual(names.count("Inferences run"), answers.count(b"Inferences_run"))
 
     def test_they_add_nothing_to_the_size_of_a_stream(self):
         row = self.json("show", "-t", "streams,samples", "--stream", 1, TWO_APPS)["streams"][0]

@@ -222,11 +222,9 @@ static tld_status close_connection(void *user)
     return TLD_OK;
 }
 
-/* A caller with callbacks beside a profile reads the packets for what they mean, counters too. */
 static bool wants_counters(const struct request *request)
 {
-    return request->needs & (TLD_RECORD_COUNTER | TLD_RECORD_SAMPLE) ||
-           (request->needs & NEED_PROFILE && request->attach);
+    return request->needs & (NEED_PROFILE | TLD_RECORD_COUNTER | TLD_RECORD_SAMPLE);
 }
 
 struct receiver runs_receiver(struct capture *capture)
