@@ -1,11 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets root and build.
 # Building and running the libFuzzer targets, for ./dev.
 
-fuzz_targets=(chrome compute_library parser profile input json reassembly streamline)
+fuzz_targets=(parser profile input reassembly json chrome compute_library streamline)
 # The runs of the short, seeded pass: some seconds for each target.
-declare -A fuzz_runs=([compute_library]=10000 [parser]=3000 [profile]=3000 [input]=4000 [json]=4000 [reassembly]=20000
-    [streamline]=4000)
-fuzz_runs+=([chrome]=4000)
+declare -A fuzz_runs=([parser]=3000 [profile]=3000 [input]=4000 [reassembly]=20000 [json]=4000
+    [chrome]=4000 [compute_library]=10000 [streamline]=4000)
 
 build_fuzzers() {
     configure_in "$1" --enable-werror CC=clang \
