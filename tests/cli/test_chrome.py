@@ -83,6 +83,40 @@ class Chrome(ToolTest):
             self.assertIn(words, self.said(data))
             self.assertEqual([row for row in self.times(data) if row[1]], NESTED_TIMES)
 
+    def test_an_end_may_have_a_name_of_its_own(self):
+        begins = [event("B", "outer", 0), event("B", "inner", 1)]
+        ends = [event("E", "inner done", 3), event("E", "outer done", 9)]
+        self.assertEqual(
+            self.times(trace(*begins, *ends)), [("outer", 1, 9000), ("inner", 1, 2000)]
+        )
+
+    def test_an_end_whose_beginning_is_lost_ends_no_other(self):
+        data = trace(event("B", "outer", 0), event("E", "inner", 3), event("E", "outer", 9))
+        self.assertEqual(self.times(data), [("outer", 1, 9000)])
+        self.assertIn("no B", self.said(data))
+
+    def test_a_log_that_starts_with_json_is_no_trace(self):
+        profile = GPU.read_bytes()
+        for first, last in (
+            (b'{"level":"info"}', trace(*NESTED)),
+            (b'{"options":{"traceEvents":[]}}', b""),
+            (b'[{"level":"info"}]', b'{"ph":"7"}'),
+        ):
+            self.assertEqual(self.times(b"\n".join((first, profile, last))), self.times(profile))
+
+    def test_only_an_export_in_the_folder_is_replaced(self):
+        folder = self.scratch()
+        (folder / "tiny.bin").write_bytes(TINY.read_bytes())
+        output = folder / "all.json"
+        self.run_tool("export", "-o", output, folder)
+        first = output.read_bytes()
+        self.run_tool("export", "-o", output, folder)
+        self.refusal("export", "-o", output, output)
+        self.assertEqual(output.read_bytes(), first)
+        output.write_bytes(trace(*NESTED))
+        self.refusal("export", "-o", output, folder)
+        self.assertEqual(output.read_bytes(), trace(*NESTED))
+
     def test_depth_limit(self):
         deep = [event("X", "a", n, dur=5000 - 2 * n) for n in range(1001)]
         self.assertIn("1000 levels", self.said(trace(*deep), status=1))

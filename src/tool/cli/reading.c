@@ -9,6 +9,8 @@
 #include "cli/output.h"
 #include "common/clock.h"
 #include "follow/trail.h"
+#include "import/chrome/chrome.h"
+#include "input/file.h"
 
 enum {
     MOST_LISTED_STREAMS = 20
@@ -162,11 +164,23 @@ bool explain_trail(const struct capture *capture)
     return found;
 }
 
+static bool is_chrome_export(const char *path)
+{
+    struct file file;
+    if (!file_open(&file, path))
+        return false;
+    const bool is_export = chrome_is_export(&file.source);
+    source_close(&file.source);
+    return is_export;
+}
+
 bool is_earlier_output(const char *path)
 {
     refuse_to_replace_files_of(path);
     if (!output_is_at(path))
         return false;
+    if (is_chrome_export(path))
+        return true;
     struct capture trial;
     (void)read_capture(&trial, path, &(struct request){0});
     if (trial.reader || trial.problems.items.count > trial.problems.counts[TLD_RULE_UNREADABLE])

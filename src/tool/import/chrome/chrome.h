@@ -13,4 +13,7 @@ bool chrome_probe(struct source *source);
 tld_status chrome_import(struct source *source, tld_profile *profile,
                          const tld_problem_sink *problems);
 
+/* Whether it is a trace that `tldecode export` wrote. It peeks. */
+bool chrome_is_export(struct source *source);
+
 #endif

@@ -85,6 +85,7 @@ static tld_status find_label(struct trace *trace, json_object *event, struct lab
         entry->id = (tld_id)trace->labels.count - 1;
     }
     *id = entry->id;
+    trace->labels.at[*id].is_begun |= !is_end;
     return is_end ? TLD_OK : onert_take_shape(trace, args, &trace->labels.at[*id]);
 }
 

@@ -12,6 +12,7 @@ enum {
 struct pairing {
     struct trace *trace;
     TLD_ARRAY(struct record *) open; /* in the lane in hand, outermost first */
+    bool is_balanced;                /* that lane has as many ends as beginnings */
 };
 
 static bool is_edge(const struct record *record)
@@ -33,10 +34,20 @@ static const char *name_of(const struct trace *trace, const struct record *recor
     return trace->labels.at[record->label].name;
 }
 
+/*
+ * The name that `end` looks for, or "". Some writers give an end a name of its own, such as "done".
+ * That can be told from an end whose beginning is lost only if the lane lacks no edge.
+ */
+static const char *name_sought(const struct pairing *pairing, const struct record *end)
+{
+    const struct label *label = &pairing->trace->labels.at[end->label];
+    return pairing->is_balanced && !end->is_async && !label->is_begun ? "" : label->name;
+}
+
 /* An end closes the innermost slice of its name or, if it has no name, the innermost of all. */
 static void try_to_close(struct pairing *pairing, struct record *end)
 {
-    const char *name = name_of(pairing->trace, end);
+    const char *name = name_sought(pairing, end);
     struct record **open = pairing->open.at;
     const size_t count = pairing->open.count;
     for (size_t at = count; at-- > 0 && count - at <= FURTHEST_MATCH;) {
@@ -61,7 +72,7 @@ static tld_status pair_instant(struct pairing *pairing, struct record *first,
                                const struct record *end, bool is_shuffled)
 {
     for (struct record *edge = first; is_shuffled && edge < end; edge++)
-        if (edge->shape == SHAPE_END && *name_of(pairing->trace, edge))
+        if (edge->shape == SHAPE_END && *name_sought(pairing, edge))
             try_to_close(pairing, edge);
     for (struct record *edge = first; edge < end; edge++) {
         if (edge->shape == SHAPE_END)
@@ -75,12 +86,21 @@ static tld_status pair_instant(struct pairing *pairing, struct record *first,
     return TLD_OK;
 }
 
+static size_t count_ends(const struct record *edges, size_t count)
+{
+    size_t ends = 0;
+    for (size_t i = 0; i < count; i++)
+        ends += edges[i].shape == SHAPE_END;
+    return ends;
+}
+
 static tld_status pair_lanes(struct pairing *pairing, struct record *edges, size_t count)
 {
     for (size_t at = 0, end; at < count;) {
         bool is_shuffled = false;
         for (end = at + 1; end < count && edges[end].lane == edges[at].lane; end++)
             is_shuffled |= edges[end].order < edges[end - 1].order;
+        pairing->is_balanced = 2 * count_ends(edges + at, end - at) == end - at;
         pairing->open.count = 0;
         for (size_t next = at; at < end; at = next) {
             while (next < end && edges[next].start == edges[at].start)

@@ -58,6 +58,7 @@ struct label {
     const char *backend;
     tld_layer_details details;
     bool shape_varies;
+    bool is_begun;    /* by some event, and not only ended */
     bool is_exported; /* by tldecode, which gives the next four */
     bool is_declared; /* by a metadata event */
     uint32_t network_number;
