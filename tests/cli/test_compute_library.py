@@ -129,6 +129,21 @@ class Text(ToolTest):
         rows = self.rows("layers", "diff", *sides, status=1)
         self.assertEqual(pick(rows[:2], "layer", "verdict"), [("a/conv", "slower"), ("b", "same")])
 
+    def test_trend_calls_no_mean_a_median(self):
+        runs = [self.file_of(pretty(*toy(slow))) for slow in (1, 2)]
+        rows = [row for row in self.rows("layers", "trend", *runs) if row["run"] == 2]
+        self.assertEqual(pick(rows[:2], "layer", "median_ns", "ratio"), [("a/conv", None, 1.75), ("b", 750_000, 1)])
+        self.assertIn("Layers: means", self.text("trend", *runs))
+
+    def test_tests_are_paired_by_name(self):
+        quick, slow = pretty(*toy()), pretty(*toy(2)).replace(b"/toy", b"/big")
+        rows = self.rows("summary", "diff", self.file_of(quick + slow), self.file_of(slow + quick), status=1)
+        self.assertEqual(pick(rows, "ratio"), [(1,), (1,)])
+
+    def test_without_kernels_there_is_no_overhead(self):
+        rows = self.rows("summary", "report", "-", stdin=pretty(line(WALL, 4)))
+        self.assertEqual(pick(rows, "median_ns", "overhead_ns"), [(3_000_000, None)])
+
     def test_no_document_shows_a_figure_that_is_not_given(self):
         for command, form in (("report", "html"), ("report", "markdown"), ("export", "dot")):
             text = self.text(command, "-f", form, "-", stdin=pretty(*toy()))
@@ -158,6 +173,9 @@ class Json(ToolTest):
                 path = FOLDER / f"{name}.json"
                 self.assertEqual([r["duration_ns"] / 1000 for r in self.rows("inferences", "report", path)], latencies)
                 self.assertEqual([r["total_ns"] / 1000 for r in self.rows("layers", "report", path)], totals)
+
+    def test_without_kernels_there_is_no_overhead(self):
+        self.assertIsNone(self.rows("inferences", "report", FOLDER / "mixed.json")[0]["overhead_ns"])
 
     def test_only_timestamps_give_starts(self):
         self.assertEqual(self.rows("spans", "report", FOLDER / "ts.json")[0]["start_ns"], 1798214124551382000)
@@ -194,6 +212,12 @@ class Json(ToolTest):
     def test_the_limit(self):
         data = b'{"tests": {"T": {"measurements": [' + b"[]," * 200_001
         self.assertIn("limit", self.refusal("report", "-", stdin=data))
+
+    def test_against_text_both_sides_go_by_their_means(self):
+        key = "SchedulerTimer/a/CpuKernel #0"
+        samples = self.file_of(document({key: ([1, 1, 1, 5], "ms")}, 5))
+        rows = self.rows("layers", "diff", "--skip", 0, samples, self.file_of(pretty(line(key, 2))), status=1)
+        self.assertEqual(pick(rows, "base_ns", "new_ns", "base_floor_ns"), [(2_000_000, 2_000_000, None)])
 
     def test_diff_finds_the_slower_layer(self):
         def result(slow):

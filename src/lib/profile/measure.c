@@ -217,6 +217,10 @@ static tld_status measure_times(tld_profile *profile, uint64_t *values, uint64_t
     for (size_t i = 0; i < profile->networks.count; i++) {
         share_out(profile, &profile->networks.at[i], under);
         share_medians(profile, &profile->networks.at[i]);
+        /* A benchmark that timed no kernel cannot tell the work from the overhead. */
+        if (profile->traits.orders_kernels && profile->networks.at[i].layer_count == 0)
+            profile->networks.at[i].overhead = profile->networks.at[i].median_overhead =
+                TLD_NOT_GIVEN;
     }
     return measure_backends(profile);
 }

@@ -108,6 +108,7 @@ static bool compare_captures(struct diff *diff, struct run_list *list,
     read_runs(list, options->operands[SIDE_NEW], options);
     if (list->status == STATUS_TROUBLE)
         return false;
+    run_times_make_alike(list->runs.at, list->runs.count);
     diff->sides[SIDE_BASE] = (struct side){list->runs.at, base_runs};
     diff->sides[SIDE_NEW] = (struct side){list->runs.at + base_runs, list->runs.count - base_runs};
     diff->damaged = list->notes.has_error;

@@ -45,6 +45,7 @@ static int run(const struct options *options)
     must(problem_log_sum_up(&list.notes));
     const int status = list.status;
     if (status != STATUS_TROUBLE) {
+        run_times_make_alike(list.runs.at, list.runs.count);
         trend.runs = list.runs.at;
         trend.run_count = list.runs.count;
         must(trend_follow(&trend));

@@ -1,4 +1,4 @@
-/* Pairs networks: identical ones first, then those that share the most layer names. */
+/* Pairs networks: identical ones first, then namesakes, then by the layer names they share. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +16,7 @@ struct candidate {
     uint64_t shape;  /* equal for identical networks */
     uint64_t *names; /* of its layers, both whole and as stems, sorted */
     size_t count;
+    const char *name; /* or NULL */
 };
 
 struct search {
@@ -49,6 +50,9 @@ static struct candidate describe(struct search *search, int side, tld_id id)
     struct candidate candidate = {
         id, 0,
         tld_arena_alloc(&search->match->storage, network->layer_count, 2 * sizeof(uint64_t))};
+    candidate.name = network->name;
+    if (network->name)
+        candidate.shape = tld_name_key(search->match->profiles[SIDE_BASE]->seed, network->name);
     for (size_t i = 0; candidate.names && i < network->layer_count; i++) {
         const tld_layer *layer = &profile->layers.at[network->layers[i]];
         const struct traits *traits = &search->traits[side][network->layers[i]];
@@ -99,7 +103,8 @@ static void pair_identical(struct search *search)
     drop_paired(search);
 }
 
-/* The fraction of their layer names that two networks share. Like sizes break ties. */
+/* The fraction of their layer names that two networks share, and 1 more for namesakes. Like sizes
+ * break ties. */
 static double similarity(const struct candidate *a, const struct candidate *b)
 {
     size_t shared = 0;
@@ -111,7 +116,8 @@ static double similarity(const struct candidate *a, const struct candidate *b)
     }
     const double sizes =
         (double)TLD_MIN(a->count, b->count) / (double)(TLD_MAX(a->count, b->count) + 1);
-    return 2 * (double)shared / (double)(a->count + b->count + 1) + sizes / 1000;
+    const bool are_namesakes = a->name && b->name && strcmp(a->name, b->name) == 0;
+    return are_namesakes + 2 * (double)shared / (double)(a->count + b->count + 1) + sizes / 1000;
 }
 
 /* Pairs the most similar first. Even unlike networks pair, and their layers show as changes. */

@@ -245,22 +245,28 @@ static tld_status measure_network(struct samples *samples, tld_id id)
     return TLD_OK;
 }
 
-/*
- * A summary counts as one sample: each layer's mean, and its network's median. Nothing shows how
- * they scatter between runs, so only repeats can make a change sure.
- */
-static tld_status take_summaries(const struct run_times *run)
+/* Nothing shows how means scatter between runs, so only repeats can make a change sure. */
+static void take_means(struct run_times *run)
 {
+    run->by_means = true;
     for (tld_id id = 0; id < run->profile->layers.count; id++) {
-        const double mean = (double)run->profile->layers.at[id].time.mean;
-        run->layers[id] = (struct timing){.samples = 1,
-                                          .calls = 1,
-                                          .floor = mean,
-                                          .median = mean,
-                                          .mean = mean,
-                                          .usual = mean,
-                                          .high = mean};
+        const tld_layer *layer = &run->profile->layers.at[id];
+        const double mean = (double)layer->time.mean;
+        if (layer->time.count > 0 && !layer->is_region)
+            run->layers[id] = (struct timing){.samples = 1,
+                                              .calls = 1,
+                                              .floor = mean,
+                                              .median = mean,
+                                              .mean = mean,
+                                              .usual = mean,
+                                              .high = mean};
     }
+}
+
+/* A summary's network counts as one sample, its median. One sample alone has only a mean. */
+static tld_status take_summaries(struct run_times *run)
+{
+    take_means(run);
     for (tld_id id = 0; id < run->profile->networks.count; id++) {
         const tld_stats *latency = &run->profile->networks.at[id].latency;
         const uint64_t usual = latency->median == TLD_NOT_GIVEN ? latency->mean : latency->median;
@@ -271,9 +277,8 @@ static tld_status take_summaries(const struct run_times *run)
     return TLD_OK;
 }
 
-static tld_status measure(struct samples *samples)
+static tld_status measure(struct samples *samples, struct run_times *run)
 {
-    const struct run_times *run = samples->run;
     if (!run->layers || !run->networks || !samples->columns || !samples->gaps ||
         !samples->last_ends)
         return TLD_E_MEMORY;
@@ -312,10 +317,19 @@ tld_status run_times_measure(struct run_times *run, tld_profile *profile, uint64
         calloc(profile->networks.count + 1, sizeof *samples.gaps),
         calloc(profile->inferences.count + 1, sizeof *samples.last_ends),
     };
-    const tld_status status = measure(&samples);
+    const tld_status status = measure(&samples, run);
     free_samples(&samples);
     tld_drop_times(profile); /* many runs are held at once, and their times are most of each */
     return status;
+}
+
+void run_times_make_alike(struct run_times *runs, size_t count)
+{
+    bool has_summary = false;
+    for (size_t i = 0; i < count; i++)
+        has_summary |= runs[i].profile->traits.is_summary;
+    for (size_t i = 0; has_summary && i < count; i++)
+        take_means(&runs[i]);
 }
 
 void run_times_free(struct run_times *run)

@@ -36,6 +36,7 @@ struct run_times {
     const char *file;     /* for the caller to set */
     struct timing *layers;
     struct network_timing *networks;
+    bool by_means; /* each layer is one sample, and all its figures are its mean */
 };
 
 /*
@@ -44,5 +45,11 @@ struct run_times {
  */
 tld_status run_times_measure(struct run_times *run, tld_profile *profile, uint64_t skip);
 void run_times_free(struct run_times *run);
+
+/*
+ * Due before runs are compared. A summary has only a mean for every layer, and a mean is above a
+ * floor or a median, so if one run is a summary then all go by their means.
+ */
+void run_times_make_alike(struct run_times *runs, size_t count);
 
 #endif

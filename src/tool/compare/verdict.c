@@ -284,20 +284,14 @@ static bool judged_any_timing(const struct diff *diff)
     return false;
 }
 
-static bool has_summary(const struct diff *diff)
-{
-    const tld_profile *const *profiles = diff->comparison.match.profiles;
-    return profiles[SIDE_BASE]->traits.is_summary || profiles[SIDE_NEW]->traits.is_summary;
-}
-
 static void find_doubts(struct diff *diff)
 {
     struct name_list names;
     char text[sizeof names.text + TLD_MESSAGE_SIZE];
-    if (has_summary(diff))
+    if (diff->sides[SIDE_BASE].runs->by_means)
         add_doubt(diff, false, 0,
-                  "a side has no samples, so its layers' times are means, and each of its files "
-                  "counts as one sample; compare folders of about four runs, or JSON results");
+                  "a file has no samples, so all layers' times are means, and each file counts as "
+                  "one sample; JSON results have the samples");
     if (name_layers(diff, is_suspect, &names)) {
         (void)snprintf(text, sizeof text, "inconclusive, but may be slower: %s; %s", names.text,
                        has_enough_runs(diff)

@@ -50,13 +50,14 @@ const struct table diff_summary_table = {
     X(PAIR_BASE_INDEX, "base_index", NUMBER, LESSER, "its number in the base")                     \
     X(PAIR_NEW_INDEX, "new_index", NUMBER, 0, "its number on the new side")                        \
     X(PAIR_NAME, "layer", TEXT, 0, "its name")                                                     \
-    X(PAIR_BASE, "base_ns", DURATION, 0, "its median time in the base")                            \
-    X(PAIR_NEW, "new_ns", DURATION, 0, "its median time on the new side")                          \
+    X(PAIR_BASE, "base_ns", DURATION, 0,                                                           \
+      "its median time in the base; a mean if a file has no samples")                              \
+    X(PAIR_NEW, "new_ns", DURATION, 0, "the same on the new side")                                 \
     X(PAIR_RATIO, "ratio", REAL, 0, "new over base")                                               \
     X(PAIR_ADJUSTED, "adjusted_ratio", REAL, 0, "that of their floors, less the drift")            \
     X(PAIR_VERDICT, "verdict", TEXT, 0, "as for a network, or backend or count if that changed")   \
     X(PAIR_REASON, "reason", TEXT, LESSER,                                                         \
-      "floor, median or tail; or if unsure, noise, few or small")                                  \
+      "floor, median, mean or tail; or if unsure, noise, few or small")                            \
     X(PAIR_BASE_FLOOR, "base_floor_ns", DURATION, DETAIL,                                          \
       "its least 5th percentile in a run of the base")                                             \
     X(PAIR_NEW_FLOOR, "new_floor_ns", DURATION, DETAIL, "the same on the new side")                \
@@ -77,16 +78,6 @@ static tld_cell index_cell(const struct diff *diff, const struct judgement *pair
     return tld_ordinal_cell(layer ? layer->index : 0);
 }
 
-static bool is_summary(const struct diff *diff, int side)
-{
-    return diff->comparison.match.profiles[side]->traits.is_summary;
-}
-
-static tld_cell floor_cell(const struct diff *diff, const struct judgement *pair, int side)
-{
-    return is_summary(diff, side) ? TLD_NO_CELL : time_cell(pair->floors[side]);
-}
-
 static void fill_pair(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
 {
     (void)wanted;
@@ -102,11 +93,14 @@ static void fill_pair(const void *source, size_t row, uint32_t wanted, tld_cell 
     cells[PAIR_ADJUSTED] = tld_real_cell(pair->adjusted_ratio);
     cells[PAIR_VERDICT] = tld_text_cell(verdict_name(pair->verdict));
     cells[PAIR_REASON] = tld_text_cell(reason_name(pair->reason));
-    cells[PAIR_BASE_FLOOR] = floor_cell(diff, pair, SIDE_BASE);
-    cells[PAIR_NEW_FLOOR] = floor_cell(diff, pair, SIDE_NEW);
-    cells[PAIR_TAIL] = is_summary(diff, SIDE_BASE) || is_summary(diff, SIDE_NEW)
-                           ? TLD_NO_CELL
-                           : tld_real_cell(pair->tail_ratio);
+    cells[PAIR_BASE_FLOOR] = time_cell(pair->floors[SIDE_BASE]);
+    cells[PAIR_NEW_FLOOR] = time_cell(pair->floors[SIDE_NEW]);
+    cells[PAIR_TAIL] = tld_real_cell(pair->tail_ratio);
+    if (!diff->sides[SIDE_BASE].runs->by_means)
+        return;
+    cells[PAIR_BASE_FLOOR] = cells[PAIR_NEW_FLOOR] = cells[PAIR_TAIL] = TLD_NO_CELL;
+    if (pair->reason == REASON_FLOOR || pair->reason == REASON_MEDIAN)
+        cells[PAIR_REASON] = tld_text_cell("mean");
 }
 
 const struct table diff_layers_table = {

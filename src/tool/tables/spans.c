@@ -41,7 +41,9 @@ static void fill_inference(const void *source, size_t row, uint32_t wanted, tld_
     cells[INFERENCE_START] =
         tld_optional_cell(!profile->traits.lacks_starts, inference->span.start);
     cells[INFERENCE_DURATION] = tld_optional_cell(measured, inference->span.duration);
-    cells[INFERENCE_OVERHEAD] = tld_optional_cell(measured, inference->overhead);
+    const bool has_overhead =
+        profile->networks.at[inference->span.network].overhead != TLD_NOT_GIVEN;
+    cells[INFERENCE_OVERHEAD] = tld_optional_cell(measured && has_overhead, inference->overhead);
     cells[INFERENCE_FAILED] = rare_count_cell(source, inference->failed);
     cells[INFERENCE_ASYNCHRONOUS] = rare_count_cell(source, inference->asynchronous);
 }

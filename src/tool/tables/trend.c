@@ -87,7 +87,8 @@ const struct table trend_runs_table = {
     X(POINT_INDEX, "index", NUMBER, 0, "its number in that run")                                   \
     X(POINT_NAME, "layer", TEXT, 0, "its name in that run")                                        \
     X(POINT_MEDIAN, "median_ns", DURATION, 0, "its median time")                                   \
-    X(POINT_RATIO, "ratio", REAL, 0, "that over the first run's")                                  \
+    X(POINT_RATIO, "ratio", REAL, 0,                                                               \
+      "that over the first run's; of means if a file has no samples")                              \
     X(POINT_VERDICT, "verdict", TEXT, 0, "as for a run, or backend or count if that changed")
 COLUMN_IDS(POINT_COLUMNS);
 
@@ -107,6 +108,8 @@ static void fill_point(const void *source, size_t row, uint32_t wanted, tld_cell
     cells[POINT_INDEX] = tld_optional_cell(point->id != TLD_NONE, layer->index);
     cells[POINT_NAME] = tld_text_cell(layer->name);
     cells[POINT_MEDIAN] = median_cell(point);
+    if (trend_of(source)->runs->by_means && cells[POINT_MEDIAN].present)
+        cells[POINT_MEDIAN] = statistic_cell(&layer->time, layer->time.median);
     cells[POINT_RATIO] = tld_real_cell(point->ratio);
     cells[POINT_VERDICT] = tld_text_cell(verdict_name(point->verdict));
 }

@@ -182,9 +182,11 @@ static tld_status lay_out(struct sheet *sheet, const struct selection *style)
 
 static tld_status print(tld_writer *out, const struct sheet *sheet, const struct selection *style)
 {
-    const struct table table = {
-        {"layers", sheet->columns, sheet->column_count,
-         "Layers: medians, and the last run against the first; verdicts allow for drift"}};
+    const char *title =
+        sheet->trend->runs->by_means
+            ? "Layers: means, under the median inference, and the last run against the first"
+            : "Layers: medians, and the last run against the first; verdicts allow for drift";
+    const struct table table = {{"layers", sheet->columns, sheet->column_count, title}};
     struct selection own = *style;
     own.tables[1].table = NULL;
     own.tables[0] = (struct selected_table){
