@@ -235,3 +235,9 @@ class Dot(ToolTest):
         shades = [lightness[row["layer"]] for row in rows]
         self.assertEqual(shades, sorted(shades, reverse=True))
         self.assertGreater(len(set(shades)), 2)
+
+
+class RawFolder(ToolTest):
+    def test_nothing_is_written_before_a_stream_is_chosen(self):
+        folder = CAPTURES / "streamline/gator-9.7/two-apps.apc"
+        self.assert_mentions(self.refusal("export", "-f", "raw", folder), "--stream")

@@ -482,3 +482,11 @@ class WithArmNN(TopTest):
         session = self.session(ISOLATED, TOOL, "top", *BRISK, *plain)
         self.assertEqual(session.finish(), 0)
         self.assertRegex(self.assert_given_back(session), r"\n +1 +12 (?s:.*) conv2 ")
+
+
+class Streamline(TerminalTest):
+    def test_a_folder_is_read_as_its_data_file(self):
+        folder = CAPTURES / "streamline/gator-9.7/annotated.apc"
+        choice = ("top", "--window", "0.2", "-t", "layers", "-f", "csv")
+        self.assertEqual(self.text(*choice, folder), self.text(*choice, folder / "0000000000"))
+        self.assertGreater(len(self.text(*choice, folder).splitlines()), 1)

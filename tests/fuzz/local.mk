@@ -1,7 +1,6 @@
 # Only Clang can link these, so only `./dev fuzz` builds them.
-EXTRA_PROGRAMS = tests/fuzz/input tests/fuzz/parser tests/fuzz/profile tests/fuzz/reassembly
-EXTRA_PROGRAMS += tests/fuzz/json
-EXTRA_PROGRAMS += tests/fuzz/compute_library
+EXTRA_PROGRAMS = tests/fuzz/input tests/fuzz/parser tests/fuzz/profile tests/fuzz/reassembly \
+	tests/fuzz/json tests/fuzz/chrome tests/fuzz/compute_library tests/fuzz/streamline
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/fuzz/regressions
 
@@ -11,7 +10,6 @@ tests_fuzz_compute_library_SOURCES = tests/fuzz/compute_library.c $(fuzz_sources
 tests_fuzz_compute_library_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_compute_library_LDADD = $(engines)
 
-EXTRA_PROGRAMS += tests/fuzz/chrome
 tests_fuzz_chrome_SOURCES = tests/fuzz/chrome.c $(fuzz_sources)
 tests_fuzz_chrome_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_chrome_LDADD = $(engines)
@@ -36,7 +34,6 @@ tests_fuzz_reassembly_SOURCES = tests/fuzz/reassembly.c $(fuzz_sources)
 tests_fuzz_reassembly_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_reassembly_LDADD = $(engines)
 
-EXTRA_PROGRAMS += tests/fuzz/streamline
 tests_fuzz_streamline_SOURCES = tests/fuzz/streamline.c $(fuzz_sources)
 tests_fuzz_streamline_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_streamline_LDADD = $(engines)

@@ -54,7 +54,7 @@ static bool needs_choice(const struct options *options, struct request request)
     struct stat status;
     const char *path = options->operands[0];
     if (options->given & (TAKES(STREAM) | TAKES(OUTPUT)) || strcmp(path, "-") == 0 ||
-        stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
         return false;
     struct capture trial;
     request.on_problem = NULL;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "input/folder.h"
 #include "profile/stats.h"
 #include "record/backlog.h"
 
@@ -88,12 +89,21 @@ static void close_input(struct source *source)
 }
 
 /* It does not block, so that a named pipe can be opened before it has a writer. */
+static int open_data(const char *path)
+{
+    char inside[PATH_MAX];
+    const char *const *files = capture_folder_files(path);
+    if (files && !path_in(inside, path, files[0]))
+        return -1;
+    return open(files ? inside : path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
 tld_status follower_open(struct follower *follower, const char *path, struct error *error)
 {
     const bool is_stdin = strcmp(path, "-") == 0;
     follower->source = (struct source){pull, close_input};
     follower->name = is_stdin ? "standard input" : path;
-    follower->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    follower->fd = is_stdin ? STDIN_FILENO : open_data(path);
     struct stat status;
     struct statfs system;
     if (follower->fd < 0 || fstat(follower->fd, &status) != 0)
