@@ -130,6 +130,23 @@ class Folders(StreamlineTest):
         files = [row["file"] for row in self.rows("runs", "trend", runs)]
         self.assertEqual(files, [str(runs / "1.apc"), str(runs / "2.apc")])
 
+    def damaged(self, data):
+        capture = self.scratch() / "run.apc"
+        capture.mkdir()
+        for name, content in members_of(ONE_APP, ""):
+            (capture / name).write_bytes(data if name == DATA else content)
+        return capture
+
+    def test_it_is_one_capture_if_cut_before_its_summary(self):
+        capture = self.damaged((ONE_APP / DATA).read_bytes()[:100])
+        self.assert_mentions(self.refusal("report", capture), "Streamline data is cut short")
+
+    def test_a_wrong_first_length_costs_no_packet(self):
+        capture = self.damaged(b"\xff" * 4 + (ONE_APP / DATA).read_bytes()[4:])
+        result = self.run_tool("export", "-f", "raw", capture, status=1)
+        self.assert_mentions(result.stderr, "no sound frame at offset 0")
+        self.assert_same_bytes(result.stdout, read_bytes(beside(ONE_APP, ".stream1.bin")))
+
     def test_runs_that_are_numbered_like_its_data_stay_runs(self):
         runs = self.scratch()
         for name in (DATA, "0000000001"):

@@ -1,6 +1,7 @@
 #include "load/readers.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "import/armnn_json/log.h"
 #include "import/chrome/chrome.h"
@@ -25,7 +26,7 @@ static tld_status read_bare_stream(struct source *source, const struct receiver 
 /* They are tried in this order. A damaged stream can start with anything, so it comes last. */
 static const struct input_reader readers[] = {
     {"a Streamline capture", streamline_probe, streamline_read, .files = streamline_files,
-     .no_stream = "no Arm NN application sent anything to gatord; set m_EnableProfiling and "
+     .no_stream = "it holds no Arm NN application's stream; set m_EnableProfiling and "
                   "m_TimelineEnabled, but not m_FileOnly, in its m_ProfilingOptions, and start it "
                   "once gatord is capturing, as with 'gatord -o NAME.apc --app COMMAND'"},
     {"a pcap", pcap_probe, pcap_read_connections,
@@ -40,11 +41,34 @@ static const struct input_reader readers[] = {
     {"a bare stream", NULL, read_bare_stream},
 };
 
-static tld_status recognise(struct source *source, const tld_problem_sink *problems,
+static bool has_any_of(const char *folder, const char *const *names)
+{
+    char path[PATH_MAX];
+    for (; *names; names++)
+        if (path_in(path, folder, *names) && access(path, F_OK) == 0)
+            return true;
+    return false;
+}
+
+static bool is_folder_of(const struct input_reader *reader, const char *path)
+{
+    struct file file;
+    if (!reader->files || !file_open_in(&file, path, reader->files[0]))
+        return false;
+    /* A recorder that is killed leaves a file that is empty, or too short for the probe. */
+    const bool is_its =
+        file.size == 0 || has_any_of(path, reader->files + 1) || reader->probe(&file.source);
+    source_close(&file.source);
+    return is_its;
+}
+
+static tld_status recognise(struct source *source, const struct receiver *receiver,
                             const struct input_reader **reader)
 {
+    const tld_problem_sink *problems = &receiver->problems;
     for (*reader = readers; !(*reader)->takes_text; ++*reader)
-        if ((*reader)->probe(source))
+        if ((receiver->folder && is_folder_of(*reader, receiver->folder)) ||
+            (*reader)->probe(source))
             return TLD_OK;
     const tld_status status = text_peek(source);
     if (status == TLD_E_LIMIT)
@@ -65,7 +89,7 @@ static tld_status read_unpacked(struct source *source, const struct receiver *re
 {
     if (source_peek(source, 1) == 0)
         return TLD_OK;
-    TLD_TRY(recognise(source, &receiver->problems, found));
+    TLD_TRY(recognise(source, receiver, found));
     const struct input_reader *reader = *found;
     if (reader->read)
         return reader->read(source, receiver);
@@ -82,17 +106,6 @@ tld_status read_input(struct source *source, const struct receiver *receiver, tl
         status = read_unpacked(unpacking.layers[unpacking.depth], receiver, profile, reader);
     const tld_status ending = unpack_finish(&unpacking, &receiver->problems);
     return status == TLD_OK || ending == TLD_E_MEMORY ? ending : status;
-}
-
-static bool is_folder_of(const struct input_reader *reader, const char *path)
-{
-    struct file file;
-    if (!reader->files || !file_open_in(&file, path, reader->files[0]))
-        return false;
-    /* A recorder that is killed at once leaves an empty file. */
-    const bool is_its = file.size == 0 || reader->probe(&file.source);
-    source_close(&file.source);
-    return is_its;
 }
 
 const char *const *capture_folder_files(const char *path)

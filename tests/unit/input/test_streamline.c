@@ -163,10 +163,15 @@ START_TEST(applications_past_the_limit_are_reported_once)
 }
 END_TEST
 
+/* Metadata; or, if it was joined late, an ack, a counter directory, a selection or messages. */
+static const char *const bare_starts[] = {
+    METADATA, "0x00010000 0", "0x00020000 4 0", "0x00040000 4 10000", PACKET(1),
+};
+
 /* A bare stream on a pipe must not be waited for. */
 START_TEST(a_bare_stream_is_told_by_its_first_word)
 {
-    struct memory memory = {{pull, close_memory}, assemble(METADATA, false), .step = 1};
+    struct memory memory = {{pull, close_memory}, assemble(bare_starts[_i], false), .step = 1};
     ck_assert(!streamline_probe(&memory.source));
     ck_assert_uint_eq(memory.read, 4);
     source_close(&memory.source);
@@ -178,5 +183,5 @@ SUITE(streamline)
     ADD_CASES(tests, frames_become_streams_in_any_split, captures);
     tcase_add_test(tests, packets_wait_only_so_long_for_their_metadata);
     tcase_add_test(tests, applications_past_the_limit_are_reported_once);
-    tcase_add_test(tests, a_bare_stream_is_told_by_its_first_word);
+    ADD_CASES(tests, a_bare_stream_is_told_by_its_first_word, bare_starts);
 }

@@ -107,8 +107,18 @@ static size_t head_size(const uint8_t *length)
     return LENGTH_SIZE + TLD_MIN(u32_at(length, false), HEAD_SIZE);
 }
 
+/* A packet's first word has 16 low bits of zero, and gatord's first frame is far below 64 KiB. */
+static bool starts_like_packet(struct source *source)
+{
+    return source_peek(source, LENGTH_SIZE) >= LENGTH_SIZE &&
+           (u32_at(source->peeked.at, false) & 0xFFFF) == 0;
+}
+
 bool frames_probe(struct source *source)
 {
+    /* Taken as a length, that word would hold up a live stream that was joined late. */
+    if (starts_like_packet(source))
+        return false;
     for (size_t at = 0; at < SUMMARY_WITHIN;) {
         if (source_peek(source, at + LENGTH_SIZE) < at + LENGTH_SIZE ||
             u32_at(source->peeked.at + at, false) > SUMMARY_WITHIN)
