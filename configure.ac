@@ -85,7 +85,7 @@ AS_IF([test "$with_armnn" != no], [
     AC_COMPUTE_INT([armnn_major], [ARMNN_MAJOR_VERSION], [#include <armnn/Version.hpp>],
       [armnn_major=0])
     AS_IF([test "$armnn_major" -ge 22], [
-      LIBS="conftest_c.$OBJEXT -larmnn $LIBS"
+      LIBS="$CFLAGS conftest_c.$OBJEXT -larmnn $LIBS"
       AC_LANG_PUSH([C++])
       AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <armnn/ArmNN.hpp>]], [[armnn::IRuntime::Create({});]])],
         [tld_cv_preload=libarmnn.so.$armnn_major], [tld_cv_preload=no])

@@ -23,6 +23,7 @@ from support import (
     ROOT,
     TOOL,
     ToolTest,
+    needs,
     pick,
     wait_until,
 )
@@ -294,6 +295,7 @@ class Children(RunTest):
 
 
 @unittest.skipUnless(PLAIN, "configure found no Arm NN with CpuRef, or no C++ compiler")
+@needs("armnn")
 class ArmNN(RunTest):
     """A program that never mentions profiling.
 

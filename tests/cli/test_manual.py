@@ -122,7 +122,8 @@ class Manual(unittest.TestCase):
         self.assertCountEqual([name for _, name in described], common)
 
     def test_it_mentions_no_option_that_does_not_exist(self):
-        mentioned = find(r"(?:\bFl (?:\w , )?| -)-([a-z][\w-]*)", MANUAL)
+        ours = MANUAL.replace(section("COMPUTE LIBRARY"), "")  # which has its benchmarks' options
+        mentioned = find(r"(?:\bFl (?:\w , )?| -)-([a-z][\w-]*)", ours)
         self.assertEqual(set(mentioned), set(defined_options()))
 
     def test_it_describes_the_formats_of_each_command(self):

@@ -476,7 +476,7 @@ class WithArmNN(TopTest):
         session.wait_for(lambda screen: "gone\n" in screen.scroll)
         self.assert_runs_to_its_end(session)
 
-    @unittest.skipUnless(PLAIN, "the library for --inject was not built")
+    @needs("armnn")
     def test_a_program_that_never_mentions_profiling(self):
         plain = ("--inject", "--", PLAIN, "--inferences", "12", "--pause", "5000")
         session = self.session(ISOLATED, TOOL, "top", *BRISK, *plain)

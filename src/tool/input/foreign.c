@@ -37,8 +37,8 @@ static const struct {
     {{AT(4, "TFL3")}, "is a TensorFlow Lite model (.tflite), which has no times; " RECORD_IT},
     {{AT(4, "ARMN")}, "is a serialized Arm NN model (.armnn), which has no times; " RECORD_IT},
     {{AT(0, "\177ELF")},
-     "is a program or a library; to profile a program, use 'tldecode record --inject -o run.bin "
-     "-- ./app'"},
+     "is a program or a library; to run a command under record or top, put -- before it, as in "
+     "'tldecode record --inject -o run.bin -- ./app'"},
     {{AT(0, "\x04\x22\x4D\x18")}, "is compressed with lz4; use 'lz4 -dc FILE | tldecode report -'"},
     {{AT(0, "\x02\x21\x4C\x18")}, "is compressed with lz4; use 'lz4 -dc FILE | tldecode report -'"},
     {{AT(0, "BZh"), AT(4, "1AY&SY")},
