@@ -165,7 +165,7 @@ END_TEST
 
 /* Metadata; or, if it was joined late, an ack, a counter directory, a selection or messages. */
 static const char *const bare_starts[] = {
-    METADATA, "0x00010000 0", "0x00020000 4 0", "0x00040000 4 10000", PACKET(1),
+    METADATA, "0x00010000 0", "0x00020000 4 0", "0x00040000 4 10000", (PACKET(1)),
 };
 
 /* A bare stream on a pipe must not be waited for. */
