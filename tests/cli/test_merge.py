@@ -135,6 +135,7 @@ class Aligned(MergeTest):
         merged = self.merge(trace([START]), bytes(stream))
         self.assertEqual([e["ts"] * 1000 for e in merged.named("runs")], [START, START + MS])
 
+    @needs("json-c")
     def test_a_json_profile_in_a_programs_regions(self):
         profile = CAPTURES / "json/convnet.json"
         runs = pick(self.rows("inferences", "report", profile), "start_ns", "duration_ns")
@@ -254,6 +255,7 @@ class Inputs(MergeTest):
         self.assertIn(("cut-packet", 2), pick(merged.notes, "rule", "capture"))
         self.assertIn("missing", self.refusal("export", TINY, self.scratch() / "missing"))
 
+    @needs("json-c")
     def test_details_go_to_the_capture_that_they_describe(self):
         capture = CAPTURES / "armnn-23.08/aarch64/convnet.bin"
         details = "--details", capture.with_suffix(".json")

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from support import CAPTURES, CONVNET, ToolTest, add_test, pick
+from support import CAPTURES, CONVNET, ToolTest, add_test, pick, needs
 
 ARM, X86 = CAPTURES / "armnn-23.08/aarch64", CAPTURES / "armnn-23.08/x86-64"
 CASES = CAPTURES / "cases"
@@ -10,6 +10,8 @@ FUSED, UNFUSED = ARM / "convnet.bin", ARM / "convnet-cpuref.bin"
 STRUCTURE_ONLY = ("--fail-on", "structure")
 
 
+@needs("json-c")
+@needs("lzma")
 class Pairing(ToolTest):
     def changes(self, base, new, status=1):
         """(kind, layer) of each change but those of backend."""
