@@ -226,6 +226,12 @@ class ToolTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stderr)
         return result
 
+    def assert_sound(self, capture):
+        """A run made just now has no problem, but for stalls between its workloads."""
+        command = [TOOL, "check", "--strict", "--ignore", "untimed-work", capture]
+        result = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+
     @contextlib.contextmanager
     def running(self, *arguments, **options):
         """The tool as a live process with three pipes, killed if it outlasts the block."""

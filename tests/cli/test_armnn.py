@@ -82,7 +82,7 @@ class ArmNN(ToolTest):
         )
 
     def assert_holds(self, capture, layers, inferences):
-        self.run_tool("check", "--strict", capture)
+        self.assert_sound(capture)
         report = self.json("report", capture)
         [summary] = report["summary"]
         self.assertEqual((summary["inferences"], summary["unfinished"]), (inferences, 0))

@@ -91,7 +91,7 @@ def busy_loops(count):
 
 class Described(ToolTest):
     def assert_is_mixed(self, capture):
-        self.run_tool("check", "--strict", capture)
+        self.assert_sound(capture)
         report = self.json("report", capture)
         columns = ("operator", "input_shape", "output_shape", "macs")
         found = {row["layer"]: tuple(row[name] for name in columns) for row in report["layers"]}
@@ -164,7 +164,7 @@ class Injected(Described):
 
     def assert_holds(self, inferences, capture=None):
         """Returns the names of the layers that ran in every inference."""
-        self.run_tool("check", "--strict", capture or self.capture)
+        self.assert_sound(capture or self.capture)
         report = self.json("report", capture or self.capture)
         [summary] = report["summary"]
         self.assertEqual((summary["inferences"], summary["unfinished"]), (inferences, 0))

@@ -164,6 +164,10 @@ class Advice(NotesTest):
     def test_a_busy_machine_is_no_untimed_work(self):
         self.assertIsNone(self.untimed(*[9_500_000] * 7, *[10_000] * 3))
 
+    def test_a_short_run_cannot_rule_out_a_busy_machine(self):
+        self.assertIn("busy machine", self.untimed(*[9_500_000] * 3)["message"])
+        self.assertNotIn("busy machine", self.untimed(*[9_500_000] * 10)["message"])
+
 
 class UnknownBudgets(ToolTest):
     def causes(self, capture, budget, status=1):

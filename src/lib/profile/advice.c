@@ -9,6 +9,9 @@
 /* In nanoseconds: more than any board spends between two workloads. */
 #define LONGEST_GAP 50000
 
+/* A busy machine can stall every one of fewer inferences than this. */
+#define FEW_INFERENCES 10
+
 struct adviser {
     const tld_profile *profile;
     const tld_network *network;
@@ -72,9 +75,13 @@ static tld_status advise_on_untimed_work(const struct adviser *adviser)
     if (affected == 0 || (adviser->profile->traits.orders_kernels && network->layer_count == 0) ||
         affected * 10 < network->latency.count * 9 || lacks_impossible_times(adviser->profile))
         return TLD_OK;
-    char cause[TLD_MESSAGE_SIZE / 2] =
-        "a backend that times no workloads (TosaRef, GpuFsa, an NPU) "
-        "does this, and so does setting up in a first inference";
+    char cause[TLD_MESSAGE_SIZE / 2];
+    (void)snprintf(cause, sizeof cause,
+                   "a backend that times no workloads (TosaRef, GpuFsa, an NPU) does this%s",
+                   network->latency.count < FEW_INFERENCES
+                       ? ", and in so short a run so can a first inference's setting up, or a "
+                         "busy machine"
+                       : "");
     const tld_stage *stage = stage_of_overhead(adviser);
     if (adviser->profile->traits.orders_kernels)
         (void)snprintf(cause, sizeof cause,
