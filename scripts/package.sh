@@ -32,9 +32,10 @@ install_from() {
 try_prefix() {
     local prefix=$1 capture=$root/captures/armnn-20.08/convnet.bin file
     [[ $("$prefix/bin/tldecode" report "$capture") == *conv1* ]] || die "the tool does not run"
-    for file in man/man1/tldecode.1 man/man3/libtldecode.3 bash-completion/completions/tldecode; do
-        [[ -s $prefix/share/$file ]] || die "$file was not installed"
+    for file in "$scratch"/pristine/man/*.[1-9]; do
+        [[ -s $prefix/share/man/man${file##*.}/${file##*/} ]] || die "${file##*/} was not installed"
     done
+    [[ -s $prefix/share/bash-completion/completions/tldecode ]] || die "completion was not installed"
 
     # No Arm NN connects, so the recorder fails either way, but it must not be for want of a file.
     [[ $("$prefix/bin/tldecode" record --inject --socket "$scratch" -o "$scratch/none.bin" -- true 2>&1) != \

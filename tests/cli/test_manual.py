@@ -7,19 +7,27 @@ import unittest
 import helptext
 from support import CONVNET, ROOT, ToolTest
 
-MANUAL = (ROOT / "man/tldecode.1").read_text()
+PAGES = {path.name: path.read_text() for path in (ROOT / "man").glob("*.[1-9]")}
+MAIN = PAGES["tldecode.1"]
 
 
 def find(pattern, text):
     return re.findall(pattern, text, re.MULTILINE)
 
 
-def section(title):
-    return MANUAL.split(f".Sh {title}\n")[1].split("\n.Sh ")[0]
+def section(page, title):
+    """Its text, or "" if the page has no such section."""
+    return page.partition(f".Sh {title}\n")[2].split("\n.Sh ")[0]
 
 
-def subsections(title):
-    return dict(part.split("\n", 1) for part in f"\n{section(title)}".split("\n.Ss ")[1:])
+def command_pages():
+    return {command: PAGES[f"tldecode-{command}.1"] for command in helptext.commands()}
+
+
+def shared_options():
+    """The options under each heading of tldecode(1)."""
+    parts = f"\n{section(MAIN, 'OPTIONS')}".split("\n.Ss ")[1:]
+    return {part.split("\n")[0]: described_options(part) for part in parts}
 
 
 def described_options(text):
@@ -27,19 +35,17 @@ def described_options(text):
     return find(r"^\.It Fl (?:(\w)\b(?: , )?)?(?:-([\w-]+))?", text)
 
 
-def described_formats(text):
+def described_formats(page):
     """Those in a list of formats, or in the sentence that starts "The formats are"."""
-    items = "".join(find(r"(?s)one of these formats:\n(.*?)^\.El", text))
+    text = section(page, "FORMATS")
     sentence = "".join(find(r"(?s)The formats are(.*?[.:;])$", text))
-    if ".Sx FORMATS" in sentence:
-        items += section("FORMATS")
-    return find(r"^\.It Cm (\w+)", items) + find(r"^\.Cm (\w+)", sentence)
+    shared = described_formats(MAIN) if ".Xr tldecode 1" in sentence else []
+    return shared + find(r"^\.It Cm (\w+)", text) + find(r"^\.Cm (\w+)", sentence)
 
 
-def described_tables(text):
+def described_tables(page):
     """The names that each item gives before the first full stop on a line of literals."""
-    text = find(r"(?s)\btables? (?:are|is)\b(.*)", text)[0]
-    items = find(r"(?s)^\.(?:It )?Cm ([\w-]+)(?: :)?\n((?:(?!^\.(?:It|El|Cm)\b).)*? \.)$", text)
+    items = find(r"(?s)^\.It Cm ([\w-]+)\n((?:(?!^\.(?:It|El|Cm)\b).)*? \.)$", section(page, "TABLES"))
     return {name: find(r"\b[a-z]\w*", " ".join(find(r"^\.Li (.*)", body))) for name, body in items}
 
 
@@ -63,6 +69,11 @@ class Help(ToolTest):
         defined = find(r"^const struct command (\w+)_command = ", sources)
         self.assertIn("show", defined)
         self.assertCountEqual(helptext.commands(), defined)
+
+    def test_it_names_the_manual_page(self):
+        self.assertIn("'man tldecode'", helptext.text())
+        for command in helptext.commands():
+            self.assertIn(f"'man tldecode-{command}'", helptext.text(command))
 
     def test_it_explains_every_column(self):
         for command in helptext.commands():
@@ -101,16 +112,32 @@ class Help(ToolTest):
 
 
 class Manual(unittest.TestCase):
-    def test_it_describes_every_command(self):
-        self.assertCountEqual(subsections("COMMANDS"), helptext.commands())
-        self.assertCountEqual(set(find(r"Cm (\w+)", section("SYNOPSIS"))), helptext.commands())
+    def test_each_command_has_a_page_that_the_first_leads_to(self):
+        self.assertCountEqual(find(r"^tldecode-(\w+)\.1$", "\n".join(PAGES)), helptext.commands())
+        listed = find(r"^\.It Xr tldecode-(\w+) 1$", section(MAIN, "COMMANDS"))
+        self.assertCountEqual(listed, helptext.commands())
+        for command, page in command_pages().items():
+            self.assertEqual(set(find(r"^\.(?:Op )?Cm (\w+)", section(page, "SYNOPSIS"))), {command})
 
-    def test_it_describes_the_options_of_each_command(self):
-        shared = described_options(section("OPTIONS"))
-        for command, text in subsections("COMMANDS").items():
+    def test_every_page_is_installed_under_its_own_name(self):
+        self.assertCountEqual(find(r"man/(\S+)", (ROOT / "man/local.mk").read_text()), PAGES)
+        for name, page in PAGES.items():
+            self.assertEqual(find(r"^\.Dt (\S+) (\d)$", page), [tuple(name.upper().split("."))])
+
+    def test_every_reference_leads_somewhere(self):
+        for name, page in PAGES.items():
+            with self.subTest(name):
+                for target in find(r"\bXr (\S*tldecode\S*) (\d)", page):
+                    self.assertIn(".".join(target), PAGES.keys())
+                for heading in find(r"^\.Sx (.*?)(?: [.,;:])?$", page):
+                    self.assertIn(heading, find(r"^\.S[hs] (.*)", page))
+
+    def test_a_page_describes_the_options_of_its_command(self):
+        shared = [option for options in shared_options().values() for option in options]
+        for command, page in command_pages().items():
             with self.subTest(command):
                 real = helptext.options(command)
-                own = described_options(text)
+                own = described_options(section(page, "OPTIONS"))
                 for letter, name in own:
                     self.assertIn(name or letter, [*real, *real.values()])
                 for name, letter in real.items():
@@ -118,32 +145,30 @@ class Manual(unittest.TestCase):
 
     def test_what_it_says_every_command_takes_they_all_do(self):
         common = set.intersection(*(set(helptext.options(c)) for c in helptext.commands()))
-        described = described_options(subsections("OPTIONS")["For every command"])
-        self.assertCountEqual([name for _, name in described], common)
+        self.assertCountEqual([name for _, name in shared_options()["For every command"]], common)
 
     def test_it_mentions_no_option_that_does_not_exist(self):
-        ours = MANUAL.replace(section("COMPUTE LIBRARY"), "")  # which has its benchmarks' options
-        mentioned = find(r"(?:\bFl (?:\w , )?| -)-([a-z][\w-]*)", ours)
+        text = "".join(page for name, page in PAGES.items() if name.endswith((".1", ".7")))
+        benchmarks = section(PAGES["tldecode-inputs.7"], "COMPUTE LIBRARY")  # with their own options
+        mentioned = find(r"(?:\bFl (?:\w , )?| -)-([a-z][\w-]*)", text.replace(benchmarks, ""))
         self.assertEqual(set(mentioned), set(defined_options()))
 
-    def test_it_describes_the_formats_of_each_command(self):
-        for command, text in subsections("COMMANDS").items():
+    def test_a_page_describes_the_formats_of_its_command(self):
+        for command, page in command_pages().items():
             with self.subTest(command):
-                self.assertCountEqual(described_formats(text), helptext.formats(command))
+                self.assertCountEqual(described_formats(page), helptext.formats(command))
 
-    def test_it_describes_the_tables_and_columns_of_each_command(self):
-        for command, text in subsections("COMMANDS").items():
-            real = helptext.tables(command)
-            if real:
-                with self.subTest(command):
-                    self.assertEqual(described_tables(text), real)
+    def test_a_page_describes_the_tables_and_columns_of_its_command(self):
+        for command, page in command_pages().items():
+            with self.subTest(command):
+                self.assertEqual(described_tables(page), helptext.tables(command))
 
     def test_it_lists_every_rule_with_its_severity(self):
         header = (ROOT / "src/lib/base/problem.h").read_text()
         rules = re.findall(r'X\(\w+, "([^"]+)", TLD_(\w+), \w+\)', header)
         self.assertIn(("cut-packet", "ERROR"), rules)
         self.assertCountEqual(
-            find(r"^\.It Cm (\S+) Pq (\w+)$", section("RULES")),
+            find(r"^\.It Cm (\S+) Pq (\w+)$", section(PAGES["tldecode-rules.7"], "RULES")),
             [(name, severity.lower()) for name, severity in rules],
         )
 
@@ -151,7 +176,7 @@ class Manual(unittest.TestCase):
 class LibraryManuals(unittest.TestCase):
     def described(self, *pages):
         """The functions and variables named, with KIND standing for each row of the next table."""
-        text = "".join((ROOT / "man" / page).read_text() for page in pages)
+        text = "".join(PAGES[page] for page in pages)
         names = set(find(r"\b(?:Fn|Va) (tld_[a-z0-9_]+)\b", text))
         for stem, table in find(r"(?s)^\.Fn (tld_\w+)KIND(.*?)^\.El", text):
             names |= {stem + kind for kind in find(r"^\.It (\w+) Ta", table)}

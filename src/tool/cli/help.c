@@ -93,6 +93,7 @@ void put_help(tld_writer *out, const struct command *const *commands, const stru
         return;
     if (command) {
         put_command_help(out, command);
+        tld_putf(out, "\nThe manual is 'man tldecode-%s'.\n", command->name);
         return;
     }
     tld_put(out, "Usage: tldecode [COMMAND] [OPTION...] CAPTURE\n"
@@ -102,6 +103,7 @@ void put_help(tld_writer *out, const struct command *const *commands, const stru
         tld_putf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     put_options(out, show_command.options);
     tld_put(out, "\n'tldecode COMMAND --help' lists a command's options, formats and tables.\n"
+                 "The manual is 'man tldecode', and 'man tldecode-COMMAND' for each command.\n"
                  "Exit status: 0 fine; 1 the input is damaged or failed a check; 2 wrong usage,\n"
                  "an input that is no capture, or output that could not be written.\n");
 }

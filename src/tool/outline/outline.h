@@ -1,6 +1,7 @@
 /*
- * An outline lists a run's networks, layers and connections, as text that users commit. tldecode(1)
- * defines the format, and every version of it that was ever written must go on being read.
+ * An outline lists a run's networks, layers and connections, as text that users commit.
+ * tldecode-outline(5) defines the format, and every version that was ever written must go on being
+ * read.
  */
 #ifndef TLD_OUTLINE_OUTLINE_H
 #define TLD_OUTLINE_OUTLINE_H

@@ -1,4 +1,4 @@
-/* Outlines, against the format that tldecode(1) defines. */
+/* Outlines, against the format that tldecode-outline(5) defines. */
 #include "fixture.h"
 #include "outline/outline.h"
 #include "suites.h"
