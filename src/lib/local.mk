@@ -12,7 +12,7 @@ include %D%/table/local.mk
 lib_LTLIBRARIES += libtldecode.la
 libtldecode_la_SOURCES =
 libtldecode_la_LIBADD = libcore.la
-libtldecode_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
+libtldecode_la_LDFLAGS = -version-info 1:0:1 -no-undefined \
 	-Wl,--version-script=$(top_srcdir)/%D%/libtldecode.sym
 EXTRA_libtldecode_la_DEPENDENCIES = %D%/libtldecode.sym
 EXTRA_DIST += %D%/libtldecode.sym

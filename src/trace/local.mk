@@ -31,7 +31,7 @@ libtldecode_trace_la_SOURCES += \
 libtldecode_trace_la_CFLAGS = $(library_cflags) $(PTHREAD_FLAGS)
 libtldecode_trace_la_LIBADD = libtldecode.la
 # With nodelete, dlclose() cannot unmap the code of the writing thread.
-libtldecode_trace_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete \
+libtldecode_trace_la_LDFLAGS = -version-info 0:1:0 -no-undefined -Wl,-z,nodelete \
 	-Wl,--version-script=$(top_srcdir)/src/trace/libtldecode-trace.sym
 EXTRA_libtldecode_trace_la_DEPENDENCIES = src/trace/libtldecode-trace.sym
 EXTRA_DIST += src/trace/libtldecode-trace.sym
