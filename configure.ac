@@ -23,6 +23,13 @@ LIBS="$LIBM $LIBS"
 # Only the recording side has threads, so the flag stays out of LIBS.
 AC_SUBST([PTHREAD_FLAGS], [-pthread])
 
+# Android's C library lacks these; see src/trace/libc.h.
+AC_CHECK_DECLS([pthread_setcancelstate, secure_getenv, program_invocation_short_name], [], [], [[
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+]])
+
 m4_pattern_forbid([^PKG_(PROG|CHECK|INSTALL)], [pkg-config's macros are missing: install pkg-config])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
