@@ -1,5 +1,4 @@
 /* Records regions as a timeline capture: each is a named entity with a start and an end. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tldecode/encoder.h>
@@ -11,6 +10,7 @@
 #include "common/clock.h"
 #include "common/clock_labels.h"
 #include "trace/clocks.h"
+#include "trace/libc.h"
 #include "trace/trace_file.h"
 
 /* The clocks drift apart at a rate that changes, so they are read again after this long. */
@@ -117,7 +117,7 @@ static tld_status encode_head(struct recording *recording)
                                    (uint32_t)getpid(),
                                    .info = "libtldecode-trace",
                                    .software = TLD_TRACER_SOFTWARE PACKAGE_VERSION,
-                                   .process = program_invocation_short_name};
+                                   .process = tld_program_name()};
     TLD_TRY(tld_encode_metadata(recording->encoder, &metadata));
     TLD_TRY(tld_encode_counter_directory(
         recording->encoder,

@@ -1,10 +1,10 @@
 /* Records regions as a Chrome trace. A manual duration need not nest, so it is an async slice. */
-#include <errno.h>
 #include <stdlib.h>
 #include <tldecode/trace.h>
 #include <unistd.h>
 
 #include "common/chrome_events.h"
+#include "trace/libc.h"
 #include "trace/trace_file.h"
 
 struct recording {
@@ -71,7 +71,7 @@ tld_status tld_chrome_recorder(tld_recorder *recorder, const char *path)
     }
     recording->pid = (uint32_t)getpid();
     tld_writer_init(&recording->out, write_file, recording);
-    tld_chrome_header(&recording->out, recording->pid, program_invocation_short_name);
+    tld_chrome_header(&recording->out, recording->pid, tld_program_name());
     *recorder = (tld_recorder){record_event, record_usage, flush, close_recording, recording};
     return TLD_OK;
 }

@@ -103,7 +103,7 @@ static tld_status start(const char *pattern, unsigned flags)
 
 static unsigned flags_from_environment(void)
 {
-    const char *usage = secure_getenv("TLD_TRACE_USAGE");
+    const char *usage = tld_trusted_getenv("TLD_TRACE_USAGE");
     if (tld_same_text(usage, "always"))
         return TLD_USAGE_ALWAYS;
     return tld_same_text(usage, "never") ? TLD_USAGE_NEVER : 0;
@@ -111,7 +111,7 @@ static unsigned flags_from_environment(void)
 
 static void start_from_environment(void)
 {
-    const char *pattern = *inherited_pattern ? inherited_pattern : secure_getenv("TLD_TRACE");
+    const char *pattern = *inherited_pattern ? inherited_pattern : tld_trusted_getenv("TLD_TRACE");
     const bool wanted = pattern && *pattern;
     const tld_status status =
         wanted ? start(pattern, *inherited_pattern ? inherited_flags : flags_from_environment())

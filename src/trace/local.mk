@@ -9,6 +9,7 @@ libtldecode_trace_la_SOURCES = \
 	%D%/instrument_clock.c \
 	%D%/instrument_perf.c \
 	%D%/instrument_rusage.c \
+	%D%/libc.h \
 	%D%/profiler.c \
 	%D%/profiler_results.c \
 	%D%/profiler_store.h \

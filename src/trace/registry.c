@@ -8,7 +8,7 @@ struct tld_registry tld_registry = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INIT
 tld_lock_state tld_registry_lock(void)
 {
     tld_lock_state saved = {.error = errno};
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved.cancel_state);
+    saved.cancel_state = tld_disable_cancellation();
     pthread_mutex_lock(&tld_registry.lock);
     return saved;
 }
@@ -16,7 +16,7 @@ tld_lock_state tld_registry_lock(void)
 void tld_registry_unlock(tld_lock_state saved)
 {
     pthread_mutex_unlock(&tld_registry.lock);
-    pthread_setcancelstate(saved.cancel_state, &saved.cancel_state);
+    tld_restore_cancellation(saved.cancel_state);
     errno = saved.error;
 }
 

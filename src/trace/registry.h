@@ -16,6 +16,7 @@
 #include <stdatomic.h>
 #include <tldecode/trace.h>
 
+#include "trace/libc.h"
 #include "trace/replay.h"
 
 enum {

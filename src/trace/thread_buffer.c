@@ -13,8 +13,8 @@ enum {
     LARGEST_RECORD = sizeof(tld_record) + TLD_MAX_LABEL + 8
 };
 
-/* Most recently used first. With initial-exec, reading it is one load, even in a shared library. */
-static _Thread_local tld_thread_buffer *buffers __attribute__((tls_model("initial-exec")));
+/* Most recently used first. */
+static TLD_THREAD_LOCAL tld_thread_buffer *buffers;
 
 static pthread_key_t exit_key;
 static bool has_exit_key;
