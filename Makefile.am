@@ -17,7 +17,7 @@ dist_man_MANS =
 pkgconfig_DATA =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md captures dev docs scripts
+EXTRA_DIST = LICENSE NEWS README.md captures dev docs scripts
 
 include include/local.mk
 include src/lib/local.mk
