@@ -23,7 +23,7 @@ typedef struct tld_guid_map {
     size_t pages_made;
     size_t count;
     tld_map scattered;
-    bool has_refused; /* a page that it may have made since, so that one is not the last word */
+    bool has_refused; /* a page, so a GUID may be in `scattered` though its page was made later */
 } tld_guid_map;
 
 static inline uint32_t *tld_guid_map_slot(const tld_guid_map *map, uint64_t guid)

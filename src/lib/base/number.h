@@ -5,11 +5,12 @@
 #ifndef TLD_BASE_NUMBER_H
 #define TLD_BASE_NUMBER_H
 
-#include "base/compiler.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "base/compiler.h"
 
 enum {
     TLD_MOST_DIGITS = 20,

@@ -16,13 +16,13 @@ struct description {
     tld_node_id last_layer;
     TLD_ARRAY(tld_node_id) outputs;
     size_t inferences;
-    size_t end_outside;  /* how many of those end with a workload of an undeclared layer */
-    size_t run_further;  /* how many run one more undeclared workload than it has outputs */
-    bool ran_before;     /* in an earlier instalment */
-    bool runs_to_output; /* one that is finished ends with a workload of a known layer */
-    bool is_torn;        /* it ends with part of a layer or of a workload */
-    bool has_loose_end;  /* a constant feeds nothing */
-    bool runs_strangers; /* it runs undeclared workloads, and not as outputs */
+    size_t end_outside;   /* how many of those end with a workload of an undeclared layer */
+    size_t run_further;   /* how many run one more undeclared workload than it has outputs */
+    bool ran_before;      /* in an earlier instalment */
+    bool runs_to_output;  /* one that is finished ends with a workload of a known layer */
+    bool is_torn;         /* it ends with part of a layer or of a workload */
+    bool has_loose_end;   /* a constant feeds nothing */
+    bool runs_undeclared; /* it runs undeclared workloads, and not as outputs */
 };
 
 struct judge {
@@ -166,7 +166,7 @@ static void survey_execution(const struct judge *judge, const tld_node *executio
         return;
     }
     if (from_end >= description->outputs.count) {
-        description->runs_strangers |= from_end > 0;
+        description->runs_undeclared |= from_end > 0;
         description->run_further += from_end > 0 && from_end == description->outputs.count;
         return;
     }
@@ -201,7 +201,7 @@ static bool stops_part_way(const struct judge *judge, tld_node_id network)
                (!ends_well && is_older(judge, last, &judge->nodes[network]));
     if (description->runs_to_output)
         return false;
-    return (!ends_well && (description->is_torn || description->runs_strangers)) ||
+    return (!ends_well && (description->is_torn || description->runs_undeclared)) ||
            description->end_outside == description->inferences ||
            description->run_further == description->inferences;
 }

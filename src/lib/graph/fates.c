@@ -25,7 +25,7 @@ struct standing {
 struct chooser {
     tld_graph *graph;
     const tld_node *nodes;
-    tld_patience patience;
+    tld_retirement policy;
     struct standing *standings;
     bool has_network;     /* that has a layer */
     bool is_any_changing; /* network */
@@ -184,10 +184,8 @@ static bool is_complete(const struct chooser *chooser, tld_node_id id)
     const bool has_ended = chooser->nodes[id].flags & TLD_NODE_ENDED;
     const bool is_done =
         standing->is_superseded || (has_ended && standing->works_within) || !has_started;
-    const bool is_behind =
-        chooser->graph->nodes.count - standing->newest > chooser->patience.margin;
-    return is_done && !standing->is_held &&
-           (is_behind || (has_ended && chooser->patience.is_eager));
+    const bool is_behind = chooser->graph->nodes.count - standing->newest > chooser->policy.margin;
+    return is_done && !standing->is_held && (is_behind || (has_ended && chooser->policy.is_eager));
 }
 
 /* If an inference has lost the link to its network, that could be any. */
@@ -209,9 +207,9 @@ static void choose_inferences(const struct chooser *chooser, uint8_t *fates)
             continue;
         const bool retires =
             !is_blocked && is_complete(chooser, id) &&
-            (chooser->patience.is_eager || is_network_described(chooser, &chooser->nodes[id]));
+            (chooser->policy.is_eager || is_network_described(chooser, &chooser->nodes[id]));
         fates[id] = retires ? TLD_RETIRES : TLD_STAYS;
-        is_blocked = !retires && !chooser->patience.is_bounded;
+        is_blocked = !retires && !chooser->policy.is_bounded;
     }
 }
 
@@ -219,11 +217,11 @@ static void choose_inferences(const struct chooser *chooser, uint8_t *fates)
  * What has no time yet may be the stub of a description, or a region that groups others. A timed
  * region could gain children at any time, so it stays unless memory is bounded.
  */
-static tld_fate fate_of_loner(const struct chooser *chooser, const tld_node *node)
+static tld_fate fate_outside_inference(const struct chooser *chooser, const tld_node *node)
 {
     if (is_description(node))
         return TLD_SHARED;
-    if (tld_is_region(node) && chooser->patience.is_bounded)
+    if (tld_is_region(node) && chooser->policy.is_bounded)
         return tld_node_has(node, TLD_NODE_STARTED | TLD_NODE_ENDED) ? TLD_RETIRES : TLD_SHARED;
     const bool has_time = node->flags & (TLD_NODE_STARTED | TLD_NODE_ENDED);
     return has_time || node->kind == TLD_WORD_EXECUTION ? TLD_STAYS : TLD_SHARED;
@@ -234,7 +232,8 @@ static void choose_the_rest(const struct chooser *chooser, uint8_t *fates)
     fates[0] = TLD_SHARED;
     for (tld_node_id id = 1; id < chooser->graph->nodes.count; id++) {
         const tld_node_id owner = chooser->standings[id].owner;
-        fates[id] = owner ? fates[owner] : (uint8_t)fate_of_loner(chooser, &chooser->nodes[id]);
+        fates[id] =
+            owner ? fates[owner] : (uint8_t)fate_outside_inference(chooser, &chooser->nodes[id]);
     }
 }
 
@@ -267,9 +266,9 @@ static void give_up_on_oldest(const struct chooser *chooser, uint8_t *fates)
     size_t waiting = 0;
     for (tld_node_id id = count - 1; id > 0; id--)
         if (fates[id] != TLD_RETIRES && !is_lasting(chooser, id) &&
-            ++waiting > chooser->patience.most_waiting)
+            ++waiting > chooser->policy.most_waiting)
             fates[id] = TLD_RETIRES;
-    for (tld_node_id id = 1; waiting > chooser->patience.most_waiting && id < count; id++)
+    for (tld_node_id id = 1; waiting > chooser->policy.most_waiting && id < count; id++)
         if (chooser->standings[id].owner)
             fates[id] = fates[chooser->standings[id].owner];
 }
@@ -281,14 +280,14 @@ static tld_status choose(struct chooser *chooser, uint8_t *fates)
     survey_links(chooser);
     choose_inferences(chooser, fates);
     choose_the_rest(chooser, fates);
-    if (chooser->patience.is_bounded)
+    if (chooser->policy.is_bounded)
         give_up_on_oldest(chooser, fates);
     return TLD_OK;
 }
 
-tld_status tld_choose_fates(tld_graph *graph, tld_patience patience, uint8_t *fates)
+tld_status tld_choose_fates(tld_graph *graph, tld_retirement policy, uint8_t *fates)
 {
-    struct chooser chooser = {graph, graph->nodes.at, patience,
+    struct chooser chooser = {graph, graph->nodes.at, policy,
                               calloc(graph->nodes.count, sizeof *chooser.standings)};
     const tld_status status = chooser.standings ? choose(&chooser, fates) : TLD_E_MEMORY;
     free(chooser.standings);

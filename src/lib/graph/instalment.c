@@ -119,7 +119,7 @@ static void copy_back(void *to, const void *from, size_t size)
 }
 
 /* The graph keeps its memory: fresh pages would cost more than all the rest of an instalment. */
-static tld_status put_back(struct rest *rest, tld_graph *graph, tld_guid newest)
+static tld_status put_back(struct rest *rest, tld_graph *graph, tld_guid base)
 {
     COPY_BACK(graph->nodes, rest->nodes);
     COPY_BACK(graph->links, rest->links);
@@ -131,7 +131,7 @@ static tld_status put_back(struct rest *rest, tld_graph *graph, tld_guid newest)
     graph->structure.count = 0;
     graph->last_node = 0;
 
-    tld_guid_map_restart(&graph->node_by_guid, newest);
+    tld_guid_map_restart(&graph->node_by_guid, base);
     for (tld_node_id id = 1; id < graph->nodes.count; id++)
         if (!tld_guid_map_put(&graph->node_by_guid, tld_node_guid(graph, &graph->nodes.at[id]), id))
             return TLD_E_MEMORY;
@@ -166,21 +166,21 @@ static void give_up_on_loose_facts(tld_graph *graph, size_t most)
         tld_resolver_forget(&graph->resolver);
 }
 
-tld_status tld_pay_instalment(tld_filling *filling, tld_graph *graph, tld_patience patience)
+tld_status tld_retire_inferences(tld_filling *filling, tld_graph *graph, tld_retirement policy)
 {
     /* A postponed fact could be about any node. */
-    if (graph->resolver.postponed.count > 0 && !patience.is_bounded)
+    if (graph->resolver.postponed.count > 0 && !policy.is_bounded)
         return TLD_OK;
     TLD_TRY(tld_graph_catch_up(graph));
     uint8_t *fates = malloc(graph->nodes.count);
     struct rest rest = {fates, calloc(graph->nodes.count, sizeof *rest.new_ids)};
     tld_status status =
-        fates && rest.new_ids ? tld_choose_fates(graph, patience, fates) : TLD_E_MEMORY;
+        fates && rest.new_ids ? tld_choose_fates(graph, policy, fates) : TLD_E_MEMORY;
     if (status == TLD_OK && memchr(fates, TLD_RETIRES, graph->nodes.count))
-        status = retire(filling, graph, &rest, patience.margin);
+        status = retire(filling, graph, &rest, policy.margin);
     graph->old_links = graph->links.count;
-    if (patience.is_bounded)
-        give_up_on_loose_facts(graph, patience.most_waiting);
+    if (policy.is_bounded)
+        give_up_on_loose_facts(graph, policy.most_waiting);
     free(fates);
     free_rest(&rest);
     return status;

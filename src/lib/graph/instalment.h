@@ -16,18 +16,19 @@ typedef enum tld_fate {
     TLD_RETIRES
 } tld_fate;
 
-typedef struct tld_patience {
+/* How long an inference waits before it retires. */
+typedef struct tld_retirement {
     size_t margin; /* entities: how far behind its inference a late packet is still looked for */
     size_t most_waiting; /* entities, or loose facts of one kind, if memory is bounded */
     bool is_eager;       /* someone is waiting, so what looks complete goes at once */
     bool is_bounded;     /* what never completes goes in the end too */
-} tld_patience;
+} tld_retirement;
 
 /* Stores a tld_fate for each node of a graph that is not resolved. Error: TLD_E_MEMORY. */
-tld_status tld_choose_fates(tld_graph *graph, tld_patience patience, uint8_t *fates);
+tld_status tld_choose_fates(tld_graph *graph, tld_retirement policy, uint8_t *fates);
 
 /* How much the graph holds, in entities and loose facts. */
-static inline size_t tld_graph_load(const tld_graph *graph)
+static inline size_t tld_graph_size(const tld_graph *graph)
 {
     return graph->nodes.count + graph->links.count + graph->unclaimed.count + graph->early.count +
            graph->resolver.postponed.count + graph->resolver.unpaired.count;
@@ -37,6 +38,6 @@ static inline size_t tld_graph_load(const tld_graph *graph)
  * To be called between two packets. After an error the graph can only be freed.
  * Errors: TLD_E_MEMORY; what a watcher of the profile returned.
  */
-tld_status tld_pay_instalment(tld_filling *filling, tld_graph *graph, tld_patience patience);
+tld_status tld_retire_inferences(tld_filling *filling, tld_graph *graph, tld_retirement policy);
 
 #endif

@@ -25,7 +25,7 @@ struct reader {
     tld_status status; /* of filling it */
     tld_graph graph;
     tld_filling filling;
-    size_t carried; /* the graph's load after the last instalment */
+    size_t carried; /* the graph's size after the last instalment */
     tld_counter_list counters;
     bool old_counters;
     TLD_ARRAY(struct samples) samples;
@@ -161,17 +161,17 @@ static tld_status flush(void *user)
     return fill_profile(reader);
 }
 
-static tld_status pay_instalment(struct reader *reader, bool is_eager)
+static tld_status retire_inferences(struct reader *reader, bool is_eager)
 {
     const tld_profile *profile = reader->profile;
-    const tld_patience patience = {
+    const tld_retirement policy = {
         .margin = profile->instalment / 4,
         .most_waiting = TLD_MAX(profile->instalment * 2, FEWEST_WAITING),
         .is_eager = is_eager,
         .is_bounded = profile->keeps == TLD_KEEP_NOTHING,
     };
-    reader->status = tld_pay_instalment(&reader->filling, &reader->graph, patience);
-    reader->carried = tld_graph_load(&reader->graph);
+    reader->status = tld_retire_inferences(&reader->filling, &reader->graph, policy);
+    reader->carried = tld_graph_size(&reader->graph);
     reader->done = reader->status != TLD_OK;
     return reader->status;
 }
@@ -179,7 +179,7 @@ static tld_status pay_instalment(struct reader *reader, bool is_eager)
 static tld_status catch_up(void *user)
 {
     struct reader *reader = user;
-    return reader->done ? reader->status : pay_instalment(reader, true);
+    return reader->done ? reader->status : retire_inferences(reader, true);
 }
 
 /* A profile is filled once, from one stream, so a packet that comes later is the caller's error. */
@@ -191,7 +191,7 @@ static tld_status take_packet(void *user, const tld_packet *packet)
         return TLD_E_INVALID;
     /* What is carried over is looked at again each time, so more of it makes instalments rarer. */
     const size_t due = 2 * reader->carried + reader->profile->instalment;
-    return tld_graph_load(&reader->graph) < due ? TLD_OK : pay_instalment(reader, false);
+    return tld_graph_size(&reader->graph) < due ? TLD_OK : retire_inferences(reader, false);
 }
 
 static tld_status attach(struct reader *reader, tld_parser *parser)

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "profile/finish.h"
 #include "profile/store.h"
 
 static tld_status report_network(tld_profile *profile, const tld_network *network)

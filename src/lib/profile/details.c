@@ -1,5 +1,6 @@
 /* What is known of a layer besides its times: its kind, its tensors and its amount of work. */
 #include "base/text.h"
+#include "profile/finish.h"
 #include "profile/macs.h"
 #include "profile/store.h"
 
@@ -44,12 +45,6 @@ tld_status tld_set_workload(tld_profile *profile, tld_id layer, tld_workload wor
             return TLD_E_MEMORY;
     profile->workloads.at[layer] = workload;
     return TLD_OK;
-}
-
-bool tld_only_hands_over(const char *op_type)
-{
-    return tld_is_copy(op_type) || tld_same_text(op_type, "Input") ||
-           tld_same_text(op_type, "Output");
 }
 
 /* CpuAcc and GpuAcc describe each layer of theirs that does MACs. Others leave some out. */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "profile/finish.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 

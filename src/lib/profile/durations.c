@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 
+#include "profile/finish.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 

@@ -4,6 +4,8 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "profile/finish.h"
+#include "profile/operators.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 
@@ -28,17 +30,14 @@ struct cost {
     const tld_layer *heaviest;
 };
 
-bool tld_is_reference(const char *backend)
-{
-    return tld_same_text(backend, "CpuRef");
-}
-
 static const tld_layer *layer_at(const struct search *search, size_t index)
 {
     return &search->profile->layers.at[search->network->layers[index - 1]];
 }
 
-/* A profile with no connections still has the order of execution. Its ends copy inputs and outputs.
+/*
+ * A profile with no connections is taken as a chain in the order of execution, less its first and
+ * last layers, which copy the inputs and outputs.
  */
 static size_t count_links(const tld_network *network)
 {
@@ -57,7 +56,9 @@ static tld_connection link_at(const struct search *search, size_t i)
     return (tld_connection){layers[connection->from].index, layers[connection->to].index};
 }
 
-/* Returns how many there are. Inputs, outputs and constants only follow their neighbours' backend.
+/*
+ * Marks the layers on CpuRef, and returns how many they are. `only_inner` leaves out inputs,
+ * outputs and constants, which merely follow their neighbours' backend.
  */
 static size_t mark_fallen(const struct search *search, bool only_inner)
 {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/finish.h"
 #include "profile/store.h"
 
 /* What comes before ":SUBGRAPH:POSITION" in the parser's names. */

@@ -1,14 +1,11 @@
 /* Works out a profile's statistics from the durations of its spans. */
 #include <stdlib.h>
-#include <string.h>
 
+#include "profile/finish.h"
+#include "profile/operators.h"
+#include "profile/ranking.h"
 #include "profile/stats.h"
 #include "profile/store.h"
-
-bool tld_is_gpu(const char *backend)
-{
-    return backend && strncmp(backend, "Gpu", 3) == 0;
-}
 
 /* Copies the durations that count into `values`, and returns how many they are. */
 static size_t gather(const tld_profile *profile, const tld_duration_list *list, uint64_t *values)
@@ -105,17 +102,6 @@ static void sum_up_overhead(const tld_profile *profile, tld_network *network, ui
         }
     }
     network->median_overhead = tld_percentile(overheads, count, 50);
-}
-
-uint64_t tld_typical_weight(const tld_profile *profile, const tld_layer *layer)
-{
-    const tld_network *network = &profile->networks.at[layer->network];
-    const tld_stats *stats = tld_ranking_stats(network, layer);
-    if (profile->traits.is_summary)
-        return stats->mean;
-    if (layer->is_region)
-        return stats->total / TLD_MAX(network->latency.count, 1);
-    return stats->count * 2 >= network->latency.count ? stats->median : 0;
 }
 
 static void share_medians(tld_profile *profile, const tld_network *network)

@@ -1,10 +1,12 @@
-/* Arm NN's names for the kinds of layer, and the backends' words for them. */
+#include "profile/operators.h"
+
 #include <string.h>
 #include <strings.h>
 
+#include "base/compiler.h"
 #include "base/text.h"
-#include "profile/store.h"
 
+/* Arm NN's names for the kinds of layer, and the backends' words for them. */
 /* clang-format off */
 static const struct {
     const char *op_type;
@@ -84,4 +86,20 @@ bool tld_is_inserted(const tld_layer *layer)
 {
     return tld_is_copy(layer->op_type) ||
            (layer->op_type && tld_glob("Convert?*[0-9]To?*[0-9]", layer->op_type));
+}
+
+bool tld_only_hands_over(const char *op_type)
+{
+    return tld_is_copy(op_type) || tld_same_text(op_type, "Input") ||
+           tld_same_text(op_type, "Output");
+}
+
+bool tld_is_gpu(const char *backend)
+{
+    return backend && strncmp(backend, "Gpu", 3) == 0;
+}
+
+bool tld_is_reference(const char *backend)
+{
+    return tld_same_text(backend, "CpuRef");
 }

@@ -1,6 +1,7 @@
 /* Finds the time in each inference during which none of its workloads ran. */
 #include <stdlib.h>
 
+#include "profile/finish.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 

@@ -1,6 +1,7 @@
 /* Creating, finishing, reading and freeing a profile. */
 #include <stdlib.h>
 
+#include "profile/finish.h"
 #include "profile/store.h"
 
 tld_profile *tld_profile_new(void)

@@ -1,6 +1,7 @@
 /* Works out the statistics of the stages: the timed steps that are no layer's workload. */
 #include <stdlib.h>
 
+#include "profile/finish.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 

@@ -204,34 +204,6 @@ static inline bool tld_time_is_unknown(const tld_network *network, const tld_lay
            (network->asynchronous > 0 || network->unattributed > 0 || network->latency.count == 0);
 }
 
-/* Whether spans on this backend, which may be NULL, are the host's time to queue work. */
-bool tld_is_gpu(const char *backend);
-
-/* Whether a backend, which may be NULL, is the one that is written to be right and not fast. */
-bool tld_is_reference(const char *backend);
-
-/* Arm NN's name for the longest operator that `text` starts with, and its length there; or NULL. */
-const char *tld_operator_at(const char *text, size_t *length);
-
-/* Arm NN's name for what a backend calls an operator, such as "FloorFloat32"; NULL if unknown. */
-const char *tld_operator_named(const char *spelling);
-
-/* Whether an operator, which may be NULL, only hands a tensor over. */
-bool tld_is_copy(const char *op_type);
-
-/* Whether it is a copy, an input or an output: a JSON profile calls them all copies. */
-bool tld_only_hands_over(const char *op_type);
-
-/* Whether it is a copy or a conversion, and so none of the model's own layers. */
-bool tld_is_inserted(const tld_layer *layer);
-
-/* Whether kernel time ranks a layer. A copy, which may have no backend, waits for the GPU. */
-static inline bool tld_goes_by_kernels(const tld_network *network, const tld_layer *layer)
-{
-    return network->by_kernel_time &&
-           (!layer->backend || tld_is_gpu(layer->backend) || tld_only_hands_over(layer->op_type));
-}
-
 /* The place of the first kernel run in that span or a later one. */
 static inline size_t tld_first_kernel_run(const tld_profile *profile, tld_id span)
 {
@@ -245,51 +217,6 @@ static inline size_t tld_first_kernel_run(const tld_profile *profile, tld_id spa
     }
     return low;
 }
-
-/* The times that rank a layer among the others of its network. */
-static inline const tld_stats *tld_ranking_stats(const tld_network *network, const tld_layer *layer)
-{
-    return tld_goes_by_kernels(network, layer) ? &layer->kernel_time : &layer->time;
-}
-
-/* The durations that those times are made from, whether they count or not. */
-static inline const tld_duration_list *tld_ranking_durations(const tld_profile *profile, tld_id id)
-{
-    const tld_layer *layer = &profile->layers.at[id];
-    return tld_goes_by_kernels(&profile->networks.at[layer->network], layer)
-               ? &profile->kernel_durations.at[id]
-               : &profile->durations.at[id];
-}
-
-typedef uint64_t tld_weight_fn(const tld_profile *profile, const tld_layer *layer);
-
-/* The total of those times. */
-static inline uint64_t tld_layer_weight(const tld_profile *profile, const tld_layer *layer)
-{
-    return tld_ranking_stats(&profile->networks.at[layer->network], layer)->total;
-}
-
-/*
- * Its part of a typical inference: the median of those times, or 0 if most inferences go without
- * it. A region, which can run any number of times, has its total over the count of inferences.
- * In a summary it is the mean, which every layer has.
- */
-tld_weight_fn tld_typical_weight;
-
-/* Multiply-accumulates a second at its median; 0 if unknown, as with a GPU's host time alone. */
-static inline uint64_t tld_macs_per_second(const tld_network *network, const tld_layer *layer)
-{
-    const uint64_t median = tld_ranking_stats(network, layer)->median;
-    if (median == 0 || (tld_is_gpu(layer->backend) && !network->by_kernel_time))
-        return 0;
-    return (uint64_t)TLD_MIN((double)layer->macs * 1e9 / (double)median + 0.5, 0x1p63);
-}
-
-/*
- * Every layer's id, by network and then from the heaviest, with each region after its parent.
- * The caller frees the result, which is NULL without memory.
- */
-tld_id *tld_rank_layers(const tld_profile *profile, tld_weight_fn *weigh);
 
 /* These two copy the text. Error: TLD_E_MEMORY. */
 tld_status tld_set_operator(tld_profile *profile, tld_id layer, const char *op_type);
@@ -349,29 +276,5 @@ typedef tld_status tld_amend_fn(void *user, tld_profile *profile);
 
 /* As tld_profile_finish(), with a call of `amend` unless that is NULL. */
 tld_status tld_finish_amended(tld_profile *profile, uint64_t skip, tld_amend_fn *amend, void *user);
-
-/* The steps of tld_profile_finish(), in their order. Each can fail with TLD_E_MEMORY. */
-tld_status tld_arrange(tld_profile *profile, uint64_t skip); /* makes the lists and labels */
-tld_status tld_name_operators(tld_profile *profile);
-void tld_sum_up_macs(tld_profile *profile);
-tld_status tld_file_kernel_runs(tld_profile *profile);
-tld_status tld_measure(tld_profile *profile);
-tld_status tld_measure_stages(tld_profile *profile);
-tld_status tld_report_asynchronous(tld_profile *profile);
-tld_status tld_advise(tld_profile *profile);
-
-/* The part of tld_measure() that puts the summaries in their places. */
-tld_status tld_apply_summaries(tld_profile *profile);
-
-/* The part of tld_settle_spans() that gives the inferences from `first` on their overhead. */
-tld_status tld_measure_overhead(tld_profile *profile, tld_id first);
-
-/* The part of tld_advise() that is about layers on CpuRef beside a faster backend. */
-tld_status tld_advise_on_fallback(const tld_profile *profile, const tld_network *network,
-                                  const tld_problem_sink *sink);
-
-/* And the part that is about a latency that moves over the run. */
-tld_status tld_advise_on_drift(const tld_profile *profile, const tld_network *network,
-                               const tld_problem_sink *sink);
 
 #endif

@@ -1,4 +1,5 @@
 /* Statistics that a source gives in place of its samples. */
+#include "profile/finish.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 

@@ -7,6 +7,8 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "compare/fusion.h"
+#include "profile/operators.h"
+#include "profile/ranking.h"
 #include "profile/store.h"
 
 #define NOT_IN_SUMMARY "the input has no samples, and does not give that statistic"

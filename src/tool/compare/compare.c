@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "profile/operators.h"
+
 #define SIGNIFICANCE 0.01 /* the level of a latency's test */
 #define OTHER_COUNT 2.0   /* a region called this many times as often, or as seldom, has changed */
 

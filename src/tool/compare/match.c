@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "compare/match.h"
 #include "compare/parts.h"
+#include "profile/operators.h"
 
 /* More changed networks than this are paired in order, since the search is cubic. */
 enum {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/operators.h"
 
 /* CpuAcc and GpuAcc have a workload for each function, where CpuRef has one for the layer type. */
 /* clang-format off */

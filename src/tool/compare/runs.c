@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/operators.h"
 #include "profile/stats.h"
 
 #define FLOOR 0.05

@@ -1,6 +1,7 @@
 /* A profile's networks as a graph for Graphviz, with each layer coloured by its share of time. */
 #include "base/escape.h"
 #include "export/exports.h"
+#include "profile/ranking.h"
 #include "profile/store.h"
 
 enum {

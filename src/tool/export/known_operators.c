@@ -1,6 +1,8 @@
 #include "export/known_operators.h"
 
 #include "base/text.h"
+#include "profile/operators.h"
+#include "profile/ranking.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 

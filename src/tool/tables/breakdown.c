@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/ranking.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 

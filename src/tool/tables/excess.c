@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "profile/ranking.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 #include "tables/breakdown.h"

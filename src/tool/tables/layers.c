@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "profile/ranking.h"
 #include "profile/store.h"
 
 static tld_status list_layers(struct rows *rows)

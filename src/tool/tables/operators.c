@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/ranking.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 #include "tables/breakdown.h"

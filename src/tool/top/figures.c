@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/clock.h"
+#include "profile/operators.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 #include "top/histogram.h"

@@ -9,6 +9,7 @@
 #include "export/html/tables.h"
 #include "export/html/timeline.h"
 #include "export/markup.h"
+#include "profile/ranking.h"
 #include "tables/counters.h"
 
 /* local.mk makes these includes. The script only sorts the tables. */

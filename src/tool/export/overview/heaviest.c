@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "export/known_operators.h"
 #include "export/overview/lead.h"
+#include "profile/ranking.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 #include "tables/operators.h"

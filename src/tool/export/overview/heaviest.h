@@ -3,6 +3,7 @@
 #define TLD_EXPORT_OVERVIEW_HEAVIEST_H
 
 #include "export/overview/screen.h"
+#include "profile/ranking.h"
 
 /* Whether, in some network, the layers with an operator take most of the time. */
 bool any_knows_operators(const tld_profile *profile);

@@ -4,6 +4,7 @@
 #include "export/exports.h"
 #include "export/overview/heaviest.h"
 #include "export/overview/lead.h"
+#include "profile/ranking.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 #include "tables/counters.h"

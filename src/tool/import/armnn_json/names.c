@@ -6,6 +6,7 @@
 
 #include "base/compiler.h"
 #include "import/armnn_json/parse.h"
+#include "profile/operators.h"
 #include "profile/store.h"
 
 enum {

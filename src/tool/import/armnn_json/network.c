@@ -9,6 +9,7 @@
 #include "import/armnn_json/runs.h"
 #include "import/armnn_json/stages.h"
 #include "import/armnn_json/workloads.h"
+#include "profile/operators.h"
 #include "profile/stats.h"
 #include "profile/store.h"
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "import/armnn_json/runs.h"
+#include "profile/operators.h"
 #include "profile/store.h"
 
 /* More than a network has inputs and outputs; it bounds the work of aligning. */

@@ -12,6 +12,7 @@
 
 #include "base/text.h"
 #include "import/chrome/trace.h"
+#include "profile/operators.h"
 
 static const char first_tid[] = "runtime";
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/operators.h"
 
 /* A layer's connections. */
 struct degree {

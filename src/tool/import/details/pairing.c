@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "profile/macs.h"
+#include "profile/operators.h"
 
 /* Words the difference, and returns false. */
 TLD_PRINTF(2, 3) static bool differ(struct pairing *pairing, const char *format, ...)
