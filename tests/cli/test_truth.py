@@ -134,6 +134,20 @@ class Recordings(TruthTest):
         report = self.report(CAPTURES / "damaged/packets-lost.bin", status=1)
         self.assertIn("about 260 of 400", self.faults(report)["lost-packets"])
 
+    def test_another_runtimes_guids_are_no_lost_inferences(self):
+        report = self.report(CAPTURES / "cases/two-runtimes.bin")
+        self.assertEqual(set(self.faults(report)), {"shared-guids"})
+        self.assertEqual(self.counts(report), [(46, 0, 0, 0)])
+
+    def test_packets_lost_with_their_directory_are_not_another_runtime(self):
+        whole = packets((RELEASE / "x86-64/late.bin").read_bytes())
+        directory = struct.pack("<I", 0x04000000)
+        kept = [packet for packet in whole if not packet.startswith(directory)]
+        del kept[10::2]
+        faults = self.faults(self.report(b"".join(kept), status=1))
+        self.assertLessEqual({"inferred-layout", "lost-packets"}, set(faults))
+        self.assertNotIn("shared-guids", faults)
+
     def test_a_lost_declaration_is_no_exported_output(self):
         faults = self.faults(self.report(CAPTURES / "cases/one-packet-lost.bin"))
         self.assertEqual(set(faults), {"undeclared-workload", "unattributed-time"})

@@ -54,6 +54,7 @@ typedef enum tld_topic {
     X(LIMIT, "limit", TLD_ERROR, INPUT)                                                            \
     X(MISSING_COUNTERS, "missing-counters", TLD_WARNING, INPUT)                                    \
     X(SHARED_COUNTERS, "shared-counters", TLD_WARNING, INPUT)                                      \
+    X(SHARED_GUIDS, "shared-guids", TLD_WARNING, INPUT)                                            \
     X(UNKNOWN_PACKET, "unknown-packet", TLD_WARNING, INPUT)                                        \
     X(ODD_DECLARATION, "odd-declaration", TLD_WARNING, INPUT)                                      \
     X(INFERRED_LAYOUT, "inferred-layout", TLD_WARNING, INPUT)                                      \

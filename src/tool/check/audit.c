@@ -233,6 +233,15 @@ static tld_status take_relationship(void *user, const tld_relationship *relation
     return declare(audit, relationship->guid, TLD_MESSAGE_RELATIONSHIP);
 }
 
+static tld_status take_packet(void *user, const tld_packet *packet)
+{
+    struct audit *audit = user;
+    (void)packet;
+    audit->gaps.at_packet = audit->gaps.next;
+    audit->gaps.packet_offset = tld_parser_offset(audit->parser);
+    return TLD_OK;
+}
+
 static tld_status take_directory(void *user, const tld_directory *directory)
 {
     struct audit *audit = user;
@@ -359,6 +368,7 @@ tld_status audit_attach(struct audit *audit, tld_parser *parser)
     if (audit->profile)
         audit->profile->auditor = (tld_watcher){take_instalment, audit};
     TLD_TRY(tld_symbols_attach(&audit->symbols, parser));
+    TLD_TRY(tld_parser_on_packet(parser, take_packet, audit));
     TLD_TRY(tld_parser_on_label(parser, take_label, audit));
     TLD_TRY(tld_parser_on_entity(parser, take_entity, audit));
     TLD_TRY(tld_parser_on_event_class(parser, take_event_class, audit));

@@ -17,7 +17,9 @@ enum {
     /* Of an endless stream: further losses count only in the estimate of missing inferences. */
     MOST_SETTLED_LOSSES = 10000,
     /* The starts just before a gap say how much of it may be asynchronous work. */
-    STARTS_OF_CONTEXT = 64
+    STARTS_OF_CONTEXT = 64,
+    /* One gap inside a packet could be a changed byte. */
+    FEWEST_SHARED_GAPS = 2
 };
 
 /* The count did not really get that far, so later gaps must be measured from where it was. */
@@ -45,7 +47,10 @@ bool guid_gaps_see(struct guid_gaps *gaps, tld_guid guid, const tld_parser *pars
     gaps->resuming = false;
     if (guid - first < LONG_GAP)
         return true;
-    gaps->leap = (struct guid_range){first, guid, tld_parser_offset(parser)};
+    /* Messages that waited for their directory come from packets before the latest. */
+    const uint64_t offset = tld_parser_offset(parser);
+    const bool is_in_packet = first > gaps->at_packet && offset > gaps->packet_offset;
+    gaps->leap = (struct guid_range){first, guid, offset, is_in_packet};
     gaps->resumed_at_leap = resuming;
     return first == 0 || resuming || TLD_APPEND(gaps->jumps, gaps->leap);
 }
@@ -132,6 +137,21 @@ static tld_status start_search(struct search *search, const struct guid_gaps *ga
     return guid_usage_init(&search->usage, gaps->starts);
 }
 
+static void tally_gap(struct gap_tally *tally, const struct search *search, bool is_in_packet)
+{
+    tally->in_packets += is_in_packet;
+    tally->threads = TLD_MAX(tally->threads, search->usage.threads);
+}
+
+/*
+ * A lost packet leaves its gap between two others, unless it was another thread's. So if a lone
+ * thread has gaps inside packets, their GUIDs went to another stream.
+ */
+static bool is_count_shared(struct gap_tally tally)
+{
+    return tally.threads == 1 && tally.in_packets >= FEWEST_SHARED_GAPS;
+}
+
 /* Besides damage: a stream's last GUID has none after it to show that the count got there. */
 static bool may_be_changed_byte(const struct guid_gaps *gaps, const struct loss *loss)
 {
@@ -154,7 +174,10 @@ static tld_status find_losses(struct search *search, struct guid_gaps *gaps, tld
         const struct guid_range *jump = &gaps->jumps.at[i];
         const struct loss loss = {jump->first, jump->end, jump->offset,
                                   is_beside_damage(search, jump)};
-        if (holds_loss(search, jump) && !TLD_APPEND(gaps->losses, loss))
+        if (!holds_loss(search, jump))
+            continue;
+        tally_gap(&gaps->tally, search, jump->is_in_packet && !loss.beside_damage);
+        if (!TLD_APPEND(gaps->losses, loss))
             return TLD_E_MEMORY;
     }
     const uint64_t stride = guid_usage_stride(&search->usage, gaps->losses.at, gaps->losses.count);
@@ -224,14 +247,20 @@ uint64_t guid_gaps_missing(const struct guid_gaps *gaps, const struct guid_table
                            size_t threads)
 {
     struct search search;
+    struct gap_tally tally = gaps->tally;
     uint64_t missing = 0;
     if (start_search(&search, gaps, guids) == TLD_OK && gaps->starts.count > 0) {
         const tld_guid latest = gaps->starts.at[gaps->starts.count - 1].guid;
-        for (size_t i = 0; i < gaps->jumps.count && gaps->jumps.at[i].end <= latest; i++)
-            if (holds_loss(&search, &gaps->jumps.at[i]))
-                missing += missing_in(guids, &gaps->jumps.at[i]);
+        for (size_t i = 0; i < gaps->jumps.count && gaps->jumps.at[i].end <= latest; i++) {
+            if (!holds_loss(&search, &gaps->jumps.at[i]))
+                continue;
+            tally_gap(&tally, &search, gaps->jumps.at[i].is_in_packet);
+            missing += missing_in(guids, &gaps->jumps.at[i]);
+        }
     }
     guid_usage_free(&search.usage);
+    if (is_count_shared(tally))
+        return 0;
     missing -= TLD_MIN(missing, (uint64_t)threads * PACKET_OF_GUIDS);
     for (size_t i = 0; i < gaps->losses.count; i++)
         missing += gaps->losses.at[i].end - gaps->losses.at[i].first;
@@ -265,6 +294,17 @@ static tld_status report_losses(const struct guid_gaps *gaps, const tld_problem_
     return TLD_OK;
 }
 
+static tld_status report_shared_count(struct guid_gaps *gaps, const tld_problem_sink *sink)
+{
+    const uint64_t offset = gaps->losses.at[0].offset;
+    gaps->losses.count = 0;
+    return tld_report(sink, TLD_RULE_SHARED_GUIDS, offset,
+                      "the GUIDs have gaps, %" PRIu64
+                      " of them inside packets, as when another runtime in the same process takes "
+                      "GUIDs too; so it cannot be told whether whole inferences were lost",
+                      gaps->tally.in_packets);
+}
+
 static tld_status report_strays(const struct guid_gaps *gaps, const tld_problem_sink *sink)
 {
     for (size_t i = 0; i < gaps->strays.count; i++) {
@@ -285,7 +325,8 @@ tld_status guid_gaps_report(struct guid_gaps *gaps, const struct guid_table *gui
     if (gaps->jumps.count > 0)
         TLD_TRY(judge_jumps(gaps, guids, UINT64_MAX));
     gaps->jumps.count = 0;
-    return report_losses(gaps, sink);
+    return is_count_shared(gaps->tally) ? report_shared_count(gaps, sink)
+                                        : report_losses(gaps, sink);
 }
 
 void guid_gaps_free(struct guid_gaps *gaps)

@@ -1,7 +1,7 @@
 /*
  * Finds lost packets by the GUIDs that they held. An application counts its GUIDs up, so a long run
  * of missing ones is a loss, unless it was building a network, had its timeline off or ran an
- * asynchronous inference.
+ * asynchronous inference. Runtimes in one process share that count, and each has its own stream.
  */
 #ifndef TLD_CHECK_GUID_GAPS_H
 #define TLD_CHECK_GUID_GAPS_H
@@ -22,13 +22,22 @@ struct guid_range {
     tld_guid first;
     tld_guid end;
     uint64_t offset;
+    bool is_in_packet; /* of a jump: the GUIDs on both sides of it came in one packet */
+};
+
+/* What shows whether another runtime takes GUIDs from the same count. */
+struct gap_tally {
+    uint64_t in_packets; /* gaps that nothing explains */
+    size_t threads;      /* that have run inferences */
 };
 
 typedef TLD_ARRAY(struct guid_range) range_list;
 
 /* All zero is the start. */
 struct guid_gaps {
-    tld_guid next; /* one past the highest dynamic GUID so far, or 0 */
+    tld_guid next;          /* one past the highest dynamic GUID so far, or 0 */
+    tld_guid at_packet;     /* `next` when the latest packet began */
+    uint64_t packet_offset; /* of that packet */
     bool resuming; /* a directory has just come, so the timeline may have been off until now */
     struct guid_range leap; /* the latest long step forward */
     bool resumed_at_leap;
@@ -39,6 +48,7 @@ struct guid_gaps {
     TLD_ARRAY(uint64_t) unreadable; /* the offsets up to which the parser skipped bytes */
     TLD_ARRAY(struct loss) losses;  /* those of the jumps that have been judged */
     start_list starts;              /* the caller lists them, before any jump is judged */
+    struct gap_tally tally;         /* of the jumps that have been judged */
     uint64_t forgotten_starts;
     uint64_t missing_inferences; /* about how many the losses had room for */
 };

@@ -44,8 +44,8 @@ tld_status guid_usage_init(struct guid_usage *usage, start_list starts)
         threads = TLD_MAX(threads, starts.at[i].thread);
     if (starts.count > 0)
         qsort(starts.at, starts.count, sizeof *starts.at, compare_starts);
-    *usage =
-        (struct guid_usage){starts, .by_thread = calloc(threads + 1, sizeof *usage->by_thread)};
+    *usage = (struct guid_usage){starts, threads,
+                                 .by_thread = calloc(threads + 1, sizeof *usage->by_thread)};
     return usage->by_thread ? TLD_OK : TLD_E_MEMORY;
 }
 

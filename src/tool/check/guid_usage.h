@@ -19,6 +19,7 @@ tld_status list_starts(start_list *starts, const tld_profile *profile);
 /* One pass through the starts. */
 struct guid_usage {
     start_list starts;    /* by GUID; borrowed */
+    size_t threads;       /* that they ran on */
     size_t passed;        /* starts, by guid_usage_unsent() */
     uint32_t *by_thread;  /* the `unsent` of each one's latest inference */
     uint64_t most_unsent; /* their sum */

@@ -136,9 +136,22 @@ START_TEST(forgetting_old_guids_changes_no_finding)
     bytes_free(&bounded);
 }
 
+START_TEST(gaps_left_by_another_runtime_are_no_loss)
+{
+    bytes stream = read_capture("cases/two-runtimes", ".bin");
+    bool knew_of_loss;
+    bytes problems = audit_keeping(&stream, _i ? TLD_KEEP_NOTHING : TLD_KEEP_SPANS, &knew_of_loss);
+    ck_assert_ptr_nonnull(strstr(bytes_text(&problems), "shared-guids"));
+    ck_assert_ptr_null(strstr(bytes_text(&problems), "lost-packets"));
+    bytes_free(&stream);
+    bytes_free(&problems);
+}
+END_TEST
+
 SUITE(audit)
 {
     ADD_CASES(tests, reports_what_breaks_a_rule, streams);
     ADD_CASES(tests, passes_a_whole_capture, whole_captures);
     ADD_CASES(tests, forgetting_old_guids_changes_no_finding, endless);
+    tcase_add_loop_test(tests, gaps_left_by_another_runtime_are_no_loss, 0, 2);
 }
