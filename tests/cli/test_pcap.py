@@ -265,6 +265,11 @@ class Search(PcapTest):
         self.assert_mentions(self.refusal("dump", "--port", 65536, path), "--port")
         self.assert_mentions(self.refusal("dump", "--filter", "tcp and and", path), "filter")
 
+    def test_the_words_of_a_filter_are_not_taken_for_a_cause(self):
+        for port in ("alloc", "malloc"):
+            said = self.refusal("dump", "--filter", f"tcp port {port}", self.file_of(self.TWO))
+            self.assert_mentions(said, "the filter cannot be used", port)
+
 
 class Loss(PcapTest):
     DATA = CONVNET.read_bytes()
@@ -316,6 +321,13 @@ class Loss(PcapTest):
         segments[self.VICTIM : self.VICTIM + 2] = [long]
         capture = pcap_of(V4.handshake() + segments, snap=len(ETHERNET.frame(ip(segments[0]))))
         self.assert_loses(capture, self.END, self.END + self.SIZE, "snap length")
+
+    def test_snapped_segments_that_are_sent_again_are_not_lost(self):
+        chance = random.Random(1)
+        snapped, resent = V4.cut(self.DATA, 3000), V4.cut(self.DATA, self.SIZE)
+        for order in (snapped + resent, shuffled(snapped + resent, chance)):
+            capture = pcap_of(V4.handshake() + order, snap=len(ETHERNET.frame(ip(resent[0]))))
+            self.assert_holds(capture, self.DATA)
 
     def test_snap_length_that_cuts_every_segment(self):
         capture = pcap_of(V4.whole(self.DATA, 1400), snap=200)

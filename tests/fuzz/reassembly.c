@@ -63,8 +63,7 @@ static tld_status on_lost(struct oracle *oracle, uint64_t size)
     }
     REQUIRE(size <= LENGTH - oracle->next);
     for (; size > 0; size--, oracle->next++)
-        REQUIRE(oracle->snapped[oracle->next] ||
-                (oracle->giving_up && !oracle->captured[oracle->next]));
+        REQUIRE(oracle->giving_up && !oracle->captured[oracle->next]);
     return TLD_OK;
 }
 
@@ -168,7 +167,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t at = STEP_SIZE; at + STEP_SIZE <= size; at += STEP_SIZE) {
         take_step(&stream, &oracle, origin, data + at);
         /* Nothing that could go to the sink is kept back. */
-        REQUIRE(!oracle.early && !(oracle.started && was_sent(&oracle, oracle.next)));
+        REQUIRE(!oracle.early);
+        REQUIRE(!oracle.started || oracle.next == LENGTH || !oracle.captured[oracle.next]);
     }
     give_up(&oracle);
     REQUIRE(reassembly_finish(&stream) == TLD_OK);

@@ -117,4 +117,13 @@ static inline const char *tld_read_string(tld_cursor *in, size_t *length)
     return terminated ? (const char *)bytes : "";
 }
 
+/* How many of the first bytes are all the same, as in padding or a hole in a file. */
+static inline size_t tld_fill_size(const uint8_t *bytes, size_t size)
+{
+    size_t count = 0;
+    while (count < size && bytes[count] == bytes[0])
+        count++;
+    return count;
+}
+
 #endif

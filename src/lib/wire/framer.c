@@ -233,10 +233,15 @@ static tld_answer is_next_packet(tld_framer *framer, tld_window *window)
     return swapped;
 }
 
-/* Bits 8 to 15 of a first word are zero, which is its second or third byte by the byte order. */
-static size_t skip_hopeless(const tld_window *window)
+/*
+ * How many bytes certainly start no packet, given that the first does not. No packet starts with
+ * TLD_MAGIC_END equal bytes, since a first word of zero needs the magic number. And bits 8 to 15
+ * of a first word are zero, which is its second or third byte by the byte order.
+ */
+static size_t count_hopeless(const tld_window *window)
 {
-    size_t at = 1;
+    const size_t fill = tld_fill_size(window->data, window->size);
+    size_t at = fill > TLD_MAGIC_END ? fill - TLD_MAGIC_END + 1 : 1;
     while (at + TLD_HEADER_SIZE <= window->size && window->data[at + 1] && window->data[at + 2])
         at++;
     return at;
@@ -284,7 +289,7 @@ static tld_status search(tld_framer *framer, tld_window *window)
         return present == TLD_NO ? consume(framer, window, window->size) : MORE;
     const tld_answer found = is_next_packet(framer, window);
     if (found == TLD_NO)
-        return consume(framer, window, skip_hopeless(window));
+        return consume(framer, window, count_hopeless(window));
     return found == TLD_YES ? end_search(framer, true) : MORE;
 }
 

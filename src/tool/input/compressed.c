@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "input/codec.h"
+#include "wire/cursor.h"
 
 enum {
     BUFFER_SIZE = 64 << 10,
@@ -75,7 +76,7 @@ static void skip_padding(struct unpacker *unpacker)
     static const uint8_t zeros[COMPRESSION_MAGIC];
     const size_t size = unpacker->compression->padding;
     while (size > 0 && await(unpacker, size) && memcmp(unpacker->next, zeros, size) == 0)
-        consume(unpacker, size);
+        consume(unpacker, tld_fill_size(unpacker->next, unpacker->available) / size * size);
 }
 
 /* Returns false if there is no other member, with the source's status saying why. */

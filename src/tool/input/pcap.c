@@ -31,21 +31,16 @@ static ssize_t read_source(void *source, char *buffer, size_t size)
     return (ssize_t)source_read(source, buffer, size);
 }
 
-/* libpcap gives its causes only as text. */
-static bool means_no_memory(const char *error)
-{
-    return strstr(error, "of memory") || strstr(error, "enough memory") || strstr(error, "alloc") ||
-           strstr(error, strerror(ENOMEM));
-}
-
+/* libpcap gives this cause only as text. */
 static bool means_mixed_interfaces(const char *error)
 {
     return strstr(error, "different from the") && strstr(error, "first interface");
 }
 
+/* `errno` was cleared before the call that failed. `error` may quote the user's own words. */
 static tld_status report_failure(const struct reader *reader, const char *what, const char *error)
 {
-    if (reader->source->status == TLD_E_MEMORY || means_no_memory(error))
+    if (reader->source->status == TLD_E_MEMORY || errno == ENOMEM)
         return TLD_E_MEMORY;
     return tld_report(&reader->receiver->problems, TLD_RULE_BAD_CONTAINER, TLD_NO_OFFSET, "%s: %s",
                       what, error);
@@ -104,6 +99,7 @@ static tld_status set_filter(const struct reader *reader)
     if (!expression)
         return TLD_OK;
     struct bpf_program program;
+    errno = 0;
     int result = pcap_compile(reader->pcap, &program, expression, 1, PCAP_NETMASK_UNKNOWN);
     if (result == 0) {
         result = pcap_setfilter(reader->pcap, &program);
@@ -118,6 +114,12 @@ static bool has_port(const struct frame *frame, uint16_t port)
     return port == 0 || frame->from.port == port || frame->to.port == port;
 }
 
+static int next_record(pcap_t *pcap, struct pcap_pkthdr **record, const uint8_t **bytes)
+{
+    errno = 0;
+    return pcap_next_ex(pcap, record, bytes);
+}
+
 static tld_status read_frames(const struct reader *reader, const struct link_layer *link,
                               struct connections *table)
 {
@@ -125,7 +127,7 @@ static tld_status read_frames(const struct reader *reader, const struct link_lay
     const uint8_t *bytes;
     int result;
     size_t cut = 0;
-    while ((result = pcap_next_ex(reader->pcap, &record, &bytes)) == 1) {
+    while ((result = next_record(reader->pcap, &record, &bytes)) == 1) {
         struct frame frame;
         cut += record->caplen < record->len;
         if (frame_read(&frame, link, bytes, record->caplen, record->len) &&
@@ -170,10 +172,12 @@ tld_status pcap_read_connections(struct source *source, const struct receiver *r
     (void)setvbuf(file, buffer, _IOFBF, sizeof buffer);
 
     char error[PCAP_ERRBUF_SIZE];
+    errno = 0;
     const struct reader reader = {source, receiver, pcap_fopen_offline(file, error)};
     if (!reader.pcap) {
+        const tld_status refusal = refuse(&reader, "the pcap's header cannot be read", error);
         (void)fclose(file);
-        return refuse(&reader, "the pcap's header cannot be read", error);
+        return refusal;
     }
     const tld_status status = read_capture(&reader);
     pcap_close(reader.pcap); /* and with it the file */

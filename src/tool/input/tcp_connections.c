@@ -13,8 +13,9 @@ enum {
     /* Past these the oldest connection is evicted, so unrelated traffic takes bounded memory. */
     MOST_TRACKED = 4096, /* undecided connections, and as many ignored ones */
     MOST_UNDECIDED_BYTES = 8 << 20,
-    /* Bytes to hold behind a gap that the peer has acknowledged, before calling it lost. */
+    /* Bytes to hold behind a gap that is acknowledged or snapped, before calling it lost. */
     GAP_WAIT_BYTES = 16 << 20,
+    SNAPPED_WAIT_SECONDS = 2, /* if it is both, so that a live capture is not held up */
     /* With no SYN the first segment is unknown. Bytes to hold while they come out of order... */
     UNORDERED_WAIT_BYTES = 48 << 20,
     /* ...and the shorter wait while they come in order, so that a live capture is not delayed. */
@@ -41,7 +42,8 @@ struct side {
     struct reassembly stream; /* what it sends */
     struct connection *connection;
     struct range former;
-    size_t probed; /* how much it had sent when it was last probed */
+    size_t probed;           /* how much it had sent when it was last probed */
+    uint64_t flowing_second; /* when a segment last came with none missing before it */
     bool reset;
 };
 
@@ -199,13 +201,19 @@ static bool has_ended(const struct side *side)
     return side->reset || reassembly_is_complete(&side->stream);
 }
 
+/* It has ended, or would have but for a snap length. */
+static bool is_ending(const struct side *side)
+{
+    return has_ended(side) || (side->stream.end && reassembly_gap_is_snapped(&side->stream));
+}
+
 /* At the limit, closes the oldest half-closed connection, or refuses the input if there is none. */
 static tld_status make_room_to_open(struct connections *table)
 {
     if (table->queues[OPEN].count < MOST_OPEN_CONNECTIONS)
         return TLD_OK;
     for (struct connection *open = table->queues[OPEN].oldest; open; open = open->newer)
-        if (has_ended(open->application) || peer_of(open->application)->reset)
+        if (is_ending(open->application) || peer_of(open->application)->reset)
             return close_connection(open);
     return refuse_input(&table->receiver->problems, TLD_RULE_LIMIT,
                         "has more open connections than the limit of %d; pick some with --filter",
@@ -272,6 +280,10 @@ static tld_status probe_if_due(struct side *side)
 static bool has_waited_enough(const struct side *side, uint64_t second)
 {
     const struct reassembly *stream = &side->stream;
+    if (reassembly_gap_is_snapped(stream))
+        return stream->held_bytes > GAP_WAIT_BYTES ||
+               (reassembly_gap_is_final(stream) &&
+                second > side->flowing_second + SNAPPED_WAIT_SECONDS);
     if (stream->first)
         return stream->held_bytes > GAP_WAIT_BYTES && reassembly_gap_is_final(stream);
     if (stream->disordered)
@@ -281,14 +293,22 @@ static bool has_waited_enough(const struct side *side, uint64_t second)
             second > side->connection->first_second + ORDERED_WAIT_SECONDS);
 }
 
+/* As in RFC 5961, a reset counts only at the next number that the peer expects. */
+static bool is_true_reset(const struct reassembly *stream, uint32_t sequence)
+{
+    if (reassembly_gap_is_snapped(stream))
+        return sequence == (uint32_t)stream->furthest;
+    return stream->first && !stream->held.count && sequence == (uint32_t)stream->next;
+}
+
 static tld_status reassemble(struct side *sender, const struct frame *frame, uint64_t second)
 {
-    /* As in RFC 5961, a reset counts only at the next expected number. Its payload is dropped. */
     if (frame->rst) {
-        sender->reset |= sender->stream.first && !sender->stream.held.count &&
-                         frame->segment.sequence == (uint32_t)sender->stream.next;
-        return TLD_OK;
+        sender->reset |= is_true_reset(&sender->stream, frame->segment.sequence);
+        return TLD_OK; /* its payload is no part of the stream */
     }
+    if (!sender->stream.held.count && !reassembly_gap_is_snapped(&sender->stream))
+        sender->flowing_second = second;
     if (frame->ack)
         reassembly_acknowledge(&peer_of(sender)->stream, frame->acknowledgement);
     TLD_TRY(reassembly_add(&sender->stream, &frame->segment));
@@ -333,7 +353,7 @@ static bool is_from_later_connection(const struct side *sender, const struct seg
 {
     if (segment->syn)
         return !reassembly_owns_syn(&sender->stream, segment->sequence);
-    if (!has_ended(sender) || !has_payload(segment))
+    if (!is_ending(sender) || !has_payload(segment))
         return false;
     /* This connection's own late segments are near its other numbers, and never past its FIN. */
     const struct reassembly *stream = &sender->stream;
@@ -389,6 +409,18 @@ static tld_status route(struct connections *table, const struct frame *frame, ui
     return advance(sender, frame, second);
 }
 
+/* Snapped bytes are seldom sent again, so waiting for them must never cost the whole input. */
+static tld_status give_up_snapped_bytes(struct connections *table)
+{
+    for (struct connection *open = table->queues[OPEN].oldest; open; open = open->newer) {
+        for (int i = 0; i < 2; i++)
+            while (reassembly_gap_is_snapped(&open->sides[i].stream))
+                TLD_TRY(reassembly_skip(&open->sides[i].stream));
+        update_cost(open);
+    }
+    return TLD_OK;
+}
+
 static tld_status keep_within_limits(struct connections *table)
 {
     const struct queue *undecided = &table->queues[UNDECIDED];
@@ -402,6 +434,8 @@ static tld_status keep_within_limits(struct connections *table)
     while (table->queues[IGNORED].count > MOST_TRACKED)
         /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): forget() takes it off this queue */
         forget(table->queues[IGNORED].oldest);
+    if (table->queues[OPEN].cost > MOST_OUT_OF_ORDER)
+        TLD_TRY(give_up_snapped_bytes(table));
     if (table->queues[OPEN].cost <= MOST_OUT_OF_ORDER)
         return TLD_OK;
     return refuse_input(&table->receiver->problems, TLD_RULE_LIMIT,

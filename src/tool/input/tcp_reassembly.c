@@ -74,12 +74,12 @@ static tld_status lose(const struct reassembly *stream, uint64_t size, const cha
     return stream->sink.take(stream->sink.user, (struct stretch){NULL, size, cause});
 }
 
-static tld_status lose_until(struct reassembly *stream, uint64_t position, const char *cause)
+static tld_status lose_stretch(struct reassembly *stream, uint64_t end, const char *cause)
 {
-    if (position <= stream->next)
+    if (end <= stream->next)
         return TLD_OK;
-    const uint64_t size = position - stream->next;
-    stream->next = position;
+    const uint64_t size = end - stream->next;
+    stream->next = end;
     return lose(stream, size, cause);
 }
 
@@ -89,20 +89,27 @@ static const char *gap_cause(const struct reassembly *stream)
                                                 : "TCP segments are missing from the capture";
 }
 
+/* Gives up on the bytes before `position`: those that were snapped off, and then any others. */
+static tld_status lose_until(struct reassembly *stream, uint64_t position)
+{
+    TLD_TRY(lose_stretch(stream, TLD_MIN(position, stream->snapped_end),
+                         "the capture's snap length is too short"));
+    return lose_stretch(stream, position, gap_cause(stream));
+}
+
 /* Passes on whatever is new in a piece, after reporting any gap before it. */
 static tld_status deliver(struct reassembly *stream, const struct piece *piece)
 {
     if (!stream->first)
         stream->first = stream->next = piece->start;
-    TLD_TRY(lose_until(stream, piece->start, gap_cause(stream)));
+    TLD_TRY(lose_until(stream, piece->start));
     const uint64_t end = piece->start + piece->size;
-    if (end > stream->next) {
-        const struct stretch fresh = {piece->bytes + (stream->next - piece->start),
-                                      end - stream->next};
-        stream->next = end;
-        TLD_TRY(stream->sink.take(stream->sink.user, fresh));
-    }
-    return lose_until(stream, end + piece->snapped, "the capture's snap length is too short");
+    stream->snapped_end = TLD_MAX(stream->snapped_end, end + piece->snapped);
+    if (end <= stream->next)
+        return TLD_OK;
+    const struct stretch fresh = {piece->bytes + (stream->next - piece->start), end - stream->next};
+    stream->next = end;
+    return stream->sink.take(stream->sink.user, fresh);
 }
 
 /* Delivers the held pieces that start by `position`, and those that then follow with no gap. */
@@ -163,7 +170,11 @@ void reassembly_acknowledge(struct reassembly *stream, uint32_t sequence)
 
 tld_status reassembly_skip(struct reassembly *stream)
 {
-    return stream->held.count ? release(stream, stream->held.at[0].start) : TLD_OK;
+    const uint64_t resumption = stream->held.count ? stream->held.at[0].start : UINT64_MAX;
+    if (!reassembly_gap_is_snapped(stream))
+        return stream->held.count ? release(stream, resumption) : TLD_OK;
+    TLD_TRY(lose_until(stream, TLD_MIN(resumption, stream->snapped_end)));
+    return release(stream, stream->next);
 }
 
 tld_status reassembly_finish(struct reassembly *stream)
@@ -171,12 +182,13 @@ tld_status reassembly_finish(struct reassembly *stream)
     TLD_TRY(release(stream, UINT64_MAX));
     if (!stream->first)
         return TLD_OK;
+    TLD_TRY(lose_until(stream, stream->snapped_end));
     if (stream->end)
-        return lose_until(stream, stream->end, gap_cause(stream));
+        return lose_until(stream, stream->end);
     /* A FIN that was not captured takes up one number too. */
     const uint64_t sent = TLD_MAX(stream->furthest, stream->acknowledged);
     if (sent > stream->next + 1)
-        return lose_until(stream, sent, gap_cause(stream));
+        return lose_until(stream, sent);
     if (stream->next == stream->fragment_end)
         return lose(stream, 0, gap_cause(stream));
     return TLD_OK;
@@ -197,12 +209,17 @@ tld_status reassembly_preview(struct reassembly *stream, const struct reassembly
     copy.sink = *sink;
     for (size_t i = 0; i < stream->held.count; i++)
         TLD_TRY(deliver(&copy, &stream->held.at[i]));
-    return TLD_OK;
+    return lose_until(&copy, copy.snapped_end);
 }
 
 bool reassembly_is_complete(const struct reassembly *stream)
 {
     return stream->end && stream->next >= stream->end;
+}
+
+bool reassembly_gap_is_snapped(const struct reassembly *stream)
+{
+    return stream->snapped_end > stream->next;
 }
 
 bool reassembly_gap_is_final(const struct reassembly *stream)

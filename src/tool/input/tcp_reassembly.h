@@ -42,7 +42,8 @@ struct reassembly {
     uint64_t next;                /* what comes before this has gone to the sink */
     uint64_t furthest;            /* the end of the furthest segment, or the first number seen */
     uint64_t acknowledged;
-    uint64_t fragment_end;
+    uint64_t snapped_end;  /* any bytes from `next` to here were snapped off a segment */
+    uint64_t fragment_end; /* where the latest segment that goes on in IP fragments broke off */
     uint64_t end; /* the FIN's */
     bool has_syn;
     bool disordered; /* some segment did not follow the one before it */
@@ -54,7 +55,7 @@ tld_status reassembly_add(struct reassembly *stream, const struct segment *segme
 /* Notes that the peer has everything before `sequence`. */
 void reassembly_acknowledge(struct reassembly *stream, uint32_t sequence);
 
-/* Stops waiting for what comes before the earliest held segment: a SYN, or bytes that are lost. */
+/* Stops waiting for what is missing first: a SYN, bytes that were snapped off, or any others. */
 tld_status reassembly_skip(struct reassembly *stream);
 
 /* Delivers all that is held, and reports each gap and a tail that is known to be missing. */
@@ -65,6 +66,9 @@ tld_status reassembly_preview(struct reassembly *stream, const struct reassembly
 
 /* Whether everything up to a FIN has gone to the sink. */
 bool reassembly_is_complete(const struct reassembly *stream);
+
+/* Whether the first missing byte was snapped off its segment. It may yet be sent again. */
+bool reassembly_gap_is_snapped(const struct reassembly *stream);
 
 /* Whether the peer has the first missing byte, so that it will not be sent again. */
 bool reassembly_gap_is_final(const struct reassembly *stream);

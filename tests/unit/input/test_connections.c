@@ -183,6 +183,55 @@ START_TEST(data_behind_a_gap_is_limited)
 }
 END_TEST
 
+/* The start of a stream, and then a segment from which 8 bytes were snapped off, up to 124. */
+static void begin_snapped(unsigned port)
+{
+    ASSERT_OK(begin(port, 100));
+    ASSERT_OK(add(port, SERVER, (struct segment){112, .bytes = hello, 4, .snapped = 8}));
+}
+
+START_TEST(snapped_bytes_are_awaited_until_soon_after_the_peer_has_them)
+{
+    const struct frame later = frame_of(5000, SERVER, data_at(124, 5));
+    struct frame reply = frame_of(SERVER, 5000, (struct segment){700});
+    reply.ack = true;
+    reply.acknowledgement = 124;
+    begin_snapped(5000);
+    ASSERT_OK(connections_add(table, &later, _i ? 60 : 0));
+    ASSERT_OK(connections_add(table, &reply, _i ? 60 : 0));
+    expect(OPEN ">12,>4,");
+    ASSERT_OK(connections_add(table, &later, _i ? 60 : 1));
+    expect(_i ? ">lost 8,>5," : "");
+}
+END_TEST
+
+START_TEST(data_behind_snapped_bytes_never_passes_the_limit)
+{
+    static const uint8_t mebibyte[1 << 20];
+    for (unsigned port = 5000; port < 5008; port++) {
+        struct segment segment = {124, .bytes = mebibyte, sizeof mebibyte};
+        begin_snapped(port);
+        for (unsigned i = 0; i < 10; i++, segment.sequence += segment.size)
+            ASSERT_OK(add(port, SERVER, segment));
+    }
+    ck_assert_ptr_nonnull(strstr(bytes_text(&events), ">lost 8,>1048576,"));
+}
+END_TEST
+
+START_TEST(snapped_bytes_keep_no_connection_open)
+{
+    struct frame reset = frame_of(5000, SERVER, (struct segment){124});
+    reset.rst = true;
+    begin_snapped(5000);
+    ASSERT_OK(connections_add(table, &reset, 0));
+    expect(OPEN ">12,>4,>lost 8,close,");
+    for (unsigned port = 6000; port < 8000; port++) {
+        begin_snapped(port);
+        ASSERT_OK(add(port, SERVER, (struct segment){124, .fin = true}));
+    }
+}
+END_TEST
+
 SUITE(connections)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -193,4 +242,7 @@ SUITE(connections)
     tcase_add_test(tests, a_reset_counts_only_at_the_next_number);
     tcase_add_test(tests, open_connections_are_limited_but_half_closed_ones_make_room);
     tcase_add_test(tests, data_behind_a_gap_is_limited);
+    tcase_add_loop_test(tests, snapped_bytes_are_awaited_until_soon_after_the_peer_has_them, 0, 2);
+    tcase_add_test(tests, data_behind_snapped_bytes_never_passes_the_limit);
+    tcase_add_test(tests, snapped_bytes_keep_no_connection_open);
 }

@@ -11,6 +11,7 @@
         at, PAYLOAD(text)                                                                          \
     }
 #define PAYLOAD(text) .bytes = (const uint8_t *)(text), .size = sizeof(text) - 1
+#define SNAPPED(at, text, more) {at, PAYLOAD(text), .snapped = (more)}
 #define SYN                                                                                        \
     {                                                                                              \
         UINT32_MAX, .syn = true                                                                    \
@@ -51,9 +52,18 @@ static const struct {
     {{SYN, DATA(2, "cd")}, "|[2 missing]cd"},
     {{SYN, DATA(0, "ab"), FIN(6)}, "ab|[4 missing]"},
     {{DATA(4, "ef"), DATA(2, "cd")}, "|cdef"},
-    {{SYN, {0, PAYLOAD("ab"), .snapped = 3}, DATA(5, "f")}, "ab[3 snap]f|"},
     {{SYN, {0, PAYLOAD("ab"), .fragment = true}, DATA(5, "f")}, "ab|[3 fragments]f"},
     {{SYN, {0, PAYLOAD("ab"), .fragment = true}}, "ab|[0 fragments]"},
+    /* What is snapped off is lost only if no other segment has it. */
+    {{SYN, SNAPPED(0, "ab", 3), DATA(5, "f")}, "ab|[3 snap]f"},
+    {{SYN, SNAPPED(0, "ab", 1)}, "ab|[1 snap]"},
+    {{SYN, SNAPPED(0, "ab", 3), DATA(7, "h")}, "ab|[3 snap][2 missing]h"},
+    {{SYN, SNAPPED(0, "ab", 3), DATA(5, "f"), FIN(6), DATA(0, "abcde")}, "abcdef|", true},
+    {{SYN, SNAPPED(0, "ab", 3), DATA(4, "ef"), DATA(1, "bcd")}, "abcdef|"},
+    {{SYN, SNAPPED(0, "ab", 3), DATA(3, "d"), DATA(5, "f")}, "ab|[1 snap]d[1 snap]f"},
+    {{SYN, SNAPPED(0, "ab", 3), SNAPPED(2, "cd", 2)}, "abcd|[2 snap]"},
+    {{SYN, DATA(3, "de"), SNAPPED(0, "abc", 2)}, "abcde|"},
+    {{SNAPPED(0, "ab", 3), DATA(0, "abcde")}, "|abcde"},
 };
 
 START_TEST(bytes_come_once_and_in_order_wherever_the_numbers_wrap)

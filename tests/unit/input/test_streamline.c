@@ -132,6 +132,21 @@ START_TEST(frames_become_streams_in_any_split)
 }
 END_TEST
 
+START_TEST(a_fill_of_any_size_costs_no_packet)
+{
+    static const size_t sizes[] = {4, 39, 40, 41, 42, 100, 3 * SOURCE_BLOCK + 1};
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        struct log log = {0};
+        bytes content = assemble(SUMMARY FIRST(HELLO), false);
+        add_fields(&content, _i ? "255.1" : "0.1", sizes[i]);
+        add_fields(&content, FIRST(PACKET(1)), 1);
+        read_into(&log, content, SIZE_MAX);
+        ck_assert_str_eq(bytes_text(&log.text), "bad-container,stream 0 1,");
+        bytes_free(&log.text);
+    }
+}
+END_TEST
+
 START_TEST(packets_wait_only_so_long_for_their_metadata)
 {
     const size_t count = MOST_HELD / 12 + 1;
@@ -181,6 +196,7 @@ END_TEST
 SUITE(streamline)
 {
     ADD_CASES(tests, frames_become_streams_in_any_split, captures);
+    tcase_add_loop_test(tests, a_fill_of_any_size_costs_no_packet, 0, 2);
     tcase_add_test(tests, packets_wait_only_so_long_for_their_metadata);
     tcase_add_test(tests, applications_past_the_limit_are_reported_once);
     ADD_CASES(tests, a_bare_stream_is_told_by_its_first_word, bare_starts);

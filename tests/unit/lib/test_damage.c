@@ -201,6 +201,30 @@ START_TEST(a_late_start_loses_only_its_packet)
 }
 END_TEST
 
+START_TEST(a_fill_of_any_size_before_a_packet_loses_no_message)
+{
+    bytes capture = read_whole("armnn-20.08/tiny");
+    size_t starts[] = {0, 0}; /* of the first packet and the last */
+    while (packet_end(&capture, starts[1]) < capture.size)
+        starts[1] = packet_end(&capture, starts[1]);
+
+    for (size_t size = 1; size < 40; size++) {
+        for (size_t i = 0; i < COUNT(starts); i++) {
+            bytes filled = {0};
+            bytes_add(&filled, capture.data, starts[i]);
+            for (size_t n = 0; n < 4 * size; n++)
+                bytes_add(&filled, _i ? "\xFF" : "", 1);
+            bytes_add(&filled, capture.data + starts[i], capture.size - starts[i]);
+            parse(&filled, &damaged);
+            ck_assert_uint_eq(damaged.count, whole.count);
+            ck_assert_uint_eq(damaged.errors, 1);
+            bytes_free(&filled);
+        }
+    }
+    bytes_free(&capture);
+}
+END_TEST
+
 /* With the metadata it makes 115 bytes; an entity takes 20, or 24 with a sequence number. */
 #define OPENING METADATA DIRECTORY("4.1 8.1 4.1 1  1 'declareEntity' '' 'p' 'guid'")
 #define ENTITY(guid) MESSAGES("1 " #guid ".8")
@@ -326,6 +350,7 @@ SUITE(damage)
     ADD_CASES(tests, a_changed_byte_spares_the_packets_before_it, small_captures);
     ADD_CASES(tests, a_false_header_loses_at_most_two_packets, false_headers);
     tcase_add_test(tests, a_late_start_loses_only_its_packet);
+    tcase_add_loop_test(tests, a_fill_of_any_size_before_a_packet_loses_no_message, 0, 2);
     ADD_CASES(tests, reports_a_loss_in_either_byte_order_and_any_split, streams);
     ADD_CASES(tests, joins_no_packet_across_a_gap, gaps);
     ADD_CASES(tests, refuses_a_directory_only_past_the_limits, directories);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "wire/cursor.h"
+
 enum {
     TYPE_SUMMARY = 1,
     TYPE_COUNTERS = 5,
@@ -20,14 +22,6 @@ enum {
 /* What follows a summary's type. The line ends show whether the file was copied as text. */
 static const char canary[] = "\001\0131\n2\r\n3\r4\n\r5";
 static const char greeting[] = "ARMNN_V1\n";
-
-static uint32_t u32_at(const uint8_t *bytes, bool big_endian)
-{
-    uint32_t value = 0;
-    for (int i = 0; i < 4; i++)
-        value = value << 8 | bytes[big_endian ? i : 3 - i];
-    return value;
-}
 
 static void advance(tld_chunk *bytes, size_t size)
 {
@@ -62,8 +56,8 @@ static bool is_packet(tld_chunk head, size_t size, bool big_endian)
 {
     if (head.size < PACKET_HEADER_SIZE)
         return false;
-    const bool has_flags = u32_at(head.data, big_endian) >> 26 == TIMELINE_FAMILY;
-    const uint32_t length = u32_at(head.data + 4, big_endian) & (has_flags ? 0xFFFFFF : UINT32_MAX);
+    const bool has_flags = tld_load32(head.data, big_endian) >> 26 == TIMELINE_FAMILY;
+    const uint32_t length = tld_load32(head.data + 4, big_endian) & (has_flags ? 0xFFFFFF : UINT32_MAX);
     return length == size - PACKET_HEADER_SIZE;
 }
 
@@ -75,13 +69,13 @@ static enum frame_kind armnn_kind(tld_chunk head, size_t size, bool *big_endian)
     *big_endian = !is_packet(head, size, false);
     if (*big_endian && !is_packet(head, size, true))
         return FRAME_NONE;
-    return u32_at(head.data, false) == 0 ? FRAME_METADATA : FRAME_PACKET;
+    return tld_load32(head.data, false) == 0 ? FRAME_METADATA : FRAME_PACKET;
 }
 
 /* What starts with `head`, which has at least the length. FRAME_NONE if that can be no frame. */
 static struct gator_frame identify(tld_chunk head)
 {
-    struct gator_frame frame = {.length = u32_at(head.data, false)};
+    struct gator_frame frame = {.length = tld_load32(head.data, false)};
     tld_chunk rest = {head.data + LENGTH_SIZE, TLD_MIN(head.size - LENGTH_SIZE, frame.length)};
     int64_t type;
     if (frame.length > LONGEST_FRAME || !unpack_integer(&rest, &type) || type < 1 ||
@@ -104,14 +98,14 @@ static struct gator_frame identify(tld_chunk head)
 /* Waits for no more than a frame's own bytes, so that a pipe stays live. */
 static size_t head_size(const uint8_t *length)
 {
-    return LENGTH_SIZE + TLD_MIN(u32_at(length, false), HEAD_SIZE);
+    return LENGTH_SIZE + TLD_MIN(tld_load32(length, false), HEAD_SIZE);
 }
 
 /* A packet's first word has 16 low bits of zero, and gatord's first frame is far below 64 KiB. */
 static bool starts_like_packet(struct source *source)
 {
     return source_peek(source, LENGTH_SIZE) >= LENGTH_SIZE &&
-           (u32_at(source->peeked.at, false) & 0xFFFF) == 0;
+           (tld_load32(source->peeked.at, false) & 0xFFFF) == 0;
 }
 
 bool frames_probe(struct source *source)
@@ -121,7 +115,7 @@ bool frames_probe(struct source *source)
         return false;
     for (size_t at = 0; at < SUMMARY_WITHIN;) {
         if (source_peek(source, at + LENGTH_SIZE) < at + LENGTH_SIZE ||
-            u32_at(source->peeked.at + at, false) > SUMMARY_WITHIN)
+            tld_load32(source->peeked.at + at, false) > SUMMARY_WITHIN)
             return false;
         const size_t size = source_peek(source, at + head_size(source->peeked.at + at));
         const struct gator_frame frame = identify((tld_chunk){source->peeked.at + at, size - at});
@@ -188,6 +182,14 @@ static struct gator_frame identify_next(struct frames *frames)
     return identify(await(frames, head_size(length.data)));
 }
 
+/* Passes one byte, or all of a fill but its end, which could be the length of the next frame. */
+static void skip_hopeless(struct frames *frames)
+{
+    const tld_chunk bytes = await(frames, 1);
+    const size_t fill = tld_fill_size(bytes.data, bytes.size);
+    consume(frames, fill > HEAD_SIZE ? fill - HEAD_SIZE : 1);
+}
+
 /* Frames have no magic, but an Arm NN packet's says its length twice, which is as good. */
 static tld_status skip_damage(struct frames *frames)
 {
@@ -198,7 +200,7 @@ static tld_status skip_damage(struct frames *frames)
                               "the Streamline data is cut short or damaged at offset %" PRIu64
                               ": its last %" PRIu64 " byte%s cannot be read as a frame",
                               from, frames->offset - from, tld_plural(frames->offset - from));
-        consume(frames, 1);
+        skip_hopeless(frames);
         frames->frame = identify_next(frames);
     }
     return tld_report(frames->problems, TLD_RULE_BAD_CONTAINER, TLD_NO_OFFSET,
