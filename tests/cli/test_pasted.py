@@ -132,6 +132,38 @@ class Read(PastedTest):
             with self.subTest(name):
                 self.assertEqual(self.report(text), expected)
 
+    def test_nested_with_no_indentation(self):
+        for before, after in (
+            ('{\n"profile": ', "}"),
+            ('{\n"a": {\n"b": {\n"profile":\n', '}\n},\n"z": 1\n}'),
+            ('{\n"first": ' + SMALL + ',\n"again": ', "}"),
+        ):
+            for name in ("none", "GitHub"):
+                with self.subTest(name, before=before[:20]):
+                    text = logged(before + SMALL + after, PREFIXES[name], "lost")
+                    self.assertEqual(self.report(text), self.report(SMALL))
+                    lost = re.sub(r".*CpuGemmKernel_#6.*\n", "", text)
+                    self.assertIn("broken JSON", self.refused(lost))
+
+    def test_beside_text_that_only_shares_its_words(self):
+        expected = self.report(SMALL)
+        for other in (
+            '{"backend": "x", "ArmNN": {"threads": 4}}',
+            '{"ArmNN": {"threads": 4}}',
+            json.dumps({"a": 1, "ArmNN": {"Graph": "g"}, "z": {}}, indent=2),
+            'config "ArmNN": { threads=4 }',
+            'looking for "ArmNN": {',
+            '{"Wall clock time": 3}',
+        ):
+            with self.subTest(other):
+                self.assertEqual(self.report(f"{other}\n{SMALL}{other}\n"), expected)
+                self.assertRegex(self.refused(other), "profile|JSON")
+
+    def test_a_benchmarks_text_does_not_hide_a_minified_profile(self):
+        minified = json.dumps(json.loads(SMALL), separators=(",", ":"))
+        benchmark = (CAPTURES / "compute-library/sched.txt").read_text()
+        self.assertEqual(self.layers(minified + benchmark), SMALL_LAYERS)
+
     def test_a_value_that_cannot_be_pieced_together_is_unknown(self):
         text = SMALL.replace("720.000000", "7" + "12:00:01 up\n" + "20.000000")
         self.assertEqual(self.layers(text)[0], ("Convolution2d", 1, 700_000))

@@ -2,7 +2,7 @@
 #include "fixture.h"
 #include "import/armnn_json/network.h"
 #include "import/armnn_json/parse.h"
-#include "import/armnn_json/sieve.h"
+#include "import/armnn_json/extract.h"
 #include "profile/store.h"
 #include "suites.h"
 
@@ -105,7 +105,7 @@ static tld_profile *import(const char *events)
     bytes_printf(&text, "{\"ArmNN\": {\"inference_measurements_#1\": {%s%s}}}", INFERENCES, events);
     struct json_site site;
     ck_assert(json_find_site((struct slice){text.data, text.data + text.size}, &site));
-    struct json_sifted sifted = json_sift(&site, text.size);
+    struct json_sifted sifted = json_extract(&site, text.size);
     const char *cause;
     json_object *document = json_parse_skeleton(&sifted.skeleton, &cause);
     ck_assert_ptr_nonnull(document);

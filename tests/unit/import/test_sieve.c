@@ -1,5 +1,5 @@
 /* A document's lines, out of all that a console mixes with them. */
-#include "import/armnn_json/sieve.h"
+#include "import/armnn_json/extract.h"
 #include "suites.h"
 
 #include <math.h>
@@ -17,8 +17,8 @@ static const char skeleton[] = "{\"Wall clock time (Start)_#1\":{\"raw\":0,\"uni
 static struct json_sifted sift(const char *text)
 {
     struct json_site site;
-    ck_assert(json_find_site((struct slice){text, text + strlen(text)}, &site));
-    return json_sift(&site, 100);
+    ck_assert(json_find_site(slice_of(text), &site));
+    return json_extract(&site, 100);
 }
 
 static bool has_numbers(const struct json_sifted *sifted, bool or_unknown)

@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "import/armnn_json/extract.h"
 #include "import/armnn_json/graph.h"
 #include "import/armnn_json/log_times.h"
 #include "import/armnn_json/lookalike.h"
 #include "import/armnn_json/network.h"
 #include "import/armnn_json/parse.h"
 #include "import/armnn_json/runs.h"
-#include "import/armnn_json/sieve.h"
 #include "profile/store.h"
 
 enum {
@@ -144,8 +144,7 @@ static const char *find_fault(const struct log *log, json_object *root)
         return "this profile has the network's details only, and no times, so it serves only "
                "beside a capture, as in 'tldecode report --details PROFILE CAPTURE'; for times, "
                "set the details method to DetailsWithEvents, not DetailsOnly, or give "
-               "ExecuteNetwork "
-               "--output-network-details, not --output-network-details-only";
+               "ExecuteNetwork --output-network-details, not --output-network-details-only";
     return "this profile holds no inference, as it has no inference_measurements: the profiler "
            "was not enabled, the profile was printed before any inference, or they ran by "
            "asynchronous execution, which it leaves out";
@@ -227,7 +226,7 @@ static tld_status read_document(struct log *log, struct slice before, const stru
 {
     if (++log->documents > MOST_DOCUMENTS)
         return refuse_past(log, site->key, MOST_DOCUMENTS, "JSON documents in a file");
-    *sifted = json_sift(site, log->values_left);
+    *sifted = json_extract(site, log->values_left);
     struct document document = {sifted->skeleton, read_log_times(before)};
     log->values_left -= document.skeleton.numbers.count;
     tld_status status = sifted->fit ? explain(log, sifted) : report_doubts(log, sifted);
@@ -240,11 +239,15 @@ static tld_status read_document(struct log *log, struct slice before, const stru
 static tld_status read_documents(struct log *log)
 {
     struct json_sifted last = {.stop = log->text.at};
+    const bool braces_pair_up = json_braces_pair_up(log->text);
     struct json_site next;
-    for (bool more = json_find_site(log->text, &next); more;) {
+    /* Where nothing is a profile, the first "ArmNN" is read, so as to say what it lacks. */
+    bool more = json_find_profile_site(log->text, &next) || json_find_site(log->text, &next);
+    while (more) {
         struct json_site site = next;
-        more = json_find_site((struct slice){site.brace + 1, site.end}, &next);
+        more = json_find_profile_site((struct slice){site.brace + 1, site.end}, &next);
         site.end = more ? next.key : site.end;
+        site.braces_pair_up = braces_pair_up;
         site.line = TLD_MAX(site.line, last.stop);
         const struct slice before = {last.stop, site.key};
         if (!last.fit)

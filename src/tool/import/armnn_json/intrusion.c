@@ -11,7 +11,7 @@ bool starts_console_line(struct slice text)
     static const char *const openings[] = {
         "[0.0]", "<0>[0.0]", "Trace:", "Debug:", "Info:", "Warning:", "Error:", "Fatal:"};
     for (size_t i = 0; i < TLD_COUNT(openings) && text.at < text.end; i++) {
-        const struct prefix opening = {{openings[i], strchr(openings[i], '\0')}, SAME_WORDS};
+        const struct prefix opening = {slice_of(openings[i]), SAME_WORDS};
         if (*text.at == *openings[i] && strip_prefix(&opening, &text))
             return true;
     }

@@ -42,6 +42,20 @@ struct slice slice_trim(struct slice slice)
     return slice;
 }
 
+bool slice_is_blank(struct slice slice)
+{
+    skip_space(&slice);
+    return slice.at == slice.end;
+}
+
+struct slice last_word(struct slice text)
+{
+    const char *at = text.end;
+    while (at > text.at && !is_space(at[-1]))
+        at--;
+    return (struct slice){at, text.end};
+}
+
 /* A progress bar ends its line with a carriage return alone. */
 static bool is_line_break(char c)
 {

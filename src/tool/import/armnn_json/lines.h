@@ -7,11 +7,17 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* Part of a text that is held elsewhere. */
 struct slice {
     const char *at, *end;
 };
+
+static inline struct slice slice_of(const char *string)
+{
+    return (struct slice){string, string + strlen(string)};
+}
 
 static inline size_t slice_size(struct slice slice)
 {
@@ -32,7 +38,11 @@ const char *slice_find(struct slice slice, const char *part); /* or NULL */
 bool slice_starts(struct slice slice, const char *start);
 bool slice_ends(struct slice slice, const char *ending);
 bool slice_is(struct slice slice, const char *text);
+bool slice_is_blank(struct slice slice);
 struct slice slice_trim(struct slice slice);
+
+/* What follows the last space. */
+struct slice last_word(struct slice text);
 
 /* Takes the first line off `text`, and returns it without its line break. */
 struct slice take_line(struct slice *text);

@@ -1,4 +1,5 @@
 libengines_a_SOURCES += \
+	%D%/extract.c %D%/extract.h \
 	%D%/intrusion.c %D%/intrusion.h \
 	%D%/lines.c %D%/lines.h \
 	%D%/log.c %D%/log.h \
@@ -6,7 +7,9 @@ libengines_a_SOURCES += \
 	%D%/lookalike.c %D%/lookalike.h \
 	%D%/numeral.c %D%/numeral.h \
 	%D%/sieve.c %D%/sieve.h \
-	%D%/skeleton.c %D%/skeleton.h
+	%D%/site.c %D%/site.h \
+	%D%/skeleton.c %D%/skeleton.h \
+	%D%/style.c %D%/style.h
 if HAVE_JSON_C
 libengines_a_SOURCES += \
 	%D%/align.c %D%/align.h \

@@ -2,7 +2,7 @@
 
 #include "import/armnn_json/documents.h"
 #include "import/armnn_json/lookalike.h"
-#include "import/armnn_json/sieve.h"
+#include "import/armnn_json/site.h"
 #include "input/text.h"
 
 static struct slice text_of(const struct source *source)

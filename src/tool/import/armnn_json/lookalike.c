@@ -43,5 +43,11 @@ const char *name_lookalike(struct slice text)
 
 const char *find_fragment(struct slice text)
 {
-    return slice_find(text, event_sign);
+    for (const char *key; (key = slice_find(text, event_sign));) {
+        text.at = key + strlen(event_sign);
+        if (slice_starts(text, "_#") || slice_starts(text, " (Start)") ||
+            slice_starts(text, " (Stop)"))
+            return key;
+    }
+    return NULL;
 }

@@ -65,3 +65,9 @@ bool read_printed_value(struct slice line, double *value)
     *value = numeral.value;
     return is_value;
 }
+
+bool is_printed_value(struct slice text)
+{
+    double value;
+    return read_printed_value(text, &value);
+}

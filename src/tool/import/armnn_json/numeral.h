@@ -19,5 +19,6 @@ bool read_numeral(struct slice text, struct numeral *numeral);
 
 /* Whether a trimmed line is one value as Arm NN prints it, with or without a comma after it. */
 bool read_printed_value(struct slice line, double *value);
+bool is_printed_value(struct slice text);
 
 #endif

@@ -5,18 +5,8 @@
 #ifndef TLD_IMPORT_ARMNN_JSON_SIEVE_H
 #define TLD_IMPORT_ARMNN_JSON_SIEVE_H
 
+#include "import/armnn_json/site.h"
 #include "import/armnn_json/skeleton.h"
-
-/* Where a document stands in a text that has no NUL. */
-struct json_site {
-    const char *line;  /* the start of the line with "ArmNN" */
-    const char *key;   /* that key */
-    const char *brace; /* its value */
-    const char *end;   /* the document cannot reach past this */
-};
-
-/* Finds the first in `text`, and lets it reach to the text's end. */
-bool json_find_site(struct slice text, struct json_site *site);
 
 struct json_sifted {
     struct json_skeleton skeleton; /* of the value of "ArmNN"; the caller frees it in any case */
@@ -28,9 +18,8 @@ struct json_sifted {
     struct prefix prefix;
 };
 
-struct json_sifted json_sift(const struct json_site *site, size_t most_numbers);
-
-/* If `text` ends after a document's opening brace and before its key is whole, that line. */
-const char *json_find_cut_opening(struct slice text, const struct prefix *prefix);
+/* Reads the members from `first` on. The line that holds it is the document's for certain. */
+struct json_sifted json_sift(const struct json_site *site, const char *first, struct prefix prefix,
+                             size_t most_numbers);
 
 #endif

@@ -1,5 +1,6 @@
 #include "import/compute_library/benchmark.h"
 
+#include "import/armnn_json/site.h"
 #include "import/compute_library/document.h"
 #include "import/compute_library/pretty.h"
 #include "input/text.h"
@@ -19,7 +20,8 @@ static bool is_json(struct slice text)
 bool compute_library_probe(struct source *source)
 {
     const struct slice text = text_of(source);
-    return (is_json(text) || acl_is_pretty(text)) && !slice_find(text, "\"ArmNN\": {");
+    struct json_site profile; /* of Arm NN's, which says more where a log has both */
+    return (is_json(text) || acl_is_pretty(text)) && !json_find_profile_site(text, &profile);
 }
 
 static tld_status read_tests(struct acl_reader *reader, struct slice text)
