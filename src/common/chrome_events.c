@@ -40,23 +40,29 @@ static void finish_metadata(tld_writer *out, const char *kind, const char *name)
     tld_chrome_close(out);
 }
 
-static void name_process(tld_writer *out, uint32_t pid, const char *process)
+static void describe_process(tld_writer *out, uint32_t pid, const char *kind, const char *name)
 {
     tld_put(out, "\n{\"ph\":\"M\",\"pid\":");
     tld_put_number(out, pid);
-    finish_metadata(out, "process_name", process);
+    finish_metadata(out, kind, name);
 }
 
 void tld_chrome_header(tld_writer *out, uint32_t pid, const char *process)
 {
     tld_put(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
-    name_process(out, pid, process);
+    describe_process(out, pid, "process_name", process);
 }
 
 void tld_chrome_process_name(tld_writer *out, uint32_t pid, const char *process)
 {
     tld_put_char(out, ',');
-    name_process(out, pid, process);
+    describe_process(out, pid, "process_name", process);
+}
+
+void tld_chrome_note(tld_writer *out, uint32_t pid, const char *text)
+{
+    tld_put_char(out, ',');
+    describe_process(out, pid, TLD_CHROME_NOTE, text);
 }
 
 void tld_chrome_footer(tld_writer *out)

@@ -9,6 +9,9 @@
 
 #include "base/writer.h"
 
+/* The name of a metadata event that viewers pass by. Only the tracer writes it. */
+#define TLD_CHROME_NOTE "tldecode_note"
+
 /* Viewers keep 32 bits of each, so a 64-bit thread id belongs in the thread's name. */
 typedef struct tld_chrome_track {
     uint32_t pid;
@@ -21,6 +24,7 @@ void tld_chrome_footer(tld_writer *out);
 
 /* Whole events. */
 void tld_chrome_process_name(tld_writer *out, uint32_t pid, const char *process);
+void tld_chrome_note(tld_writer *out, uint32_t pid, const char *text);
 void tld_chrome_thread_name(tld_writer *out, tld_chrome_track track, const char *name);
 void tld_chrome_end(tld_writer *out, tld_chrome_track track, uint64_t time);
 void tld_chrome_counter(tld_writer *out, uint32_t pid, uint64_t time, const char *name,

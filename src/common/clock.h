@@ -15,6 +15,12 @@ static inline uint64_t tld_clock_ns(clockid_t clock)
     return (uint64_t)now.tv_sec * TLD_SECOND + (uint64_t)now.tv_nsec;
 }
 
+static inline struct timespec tld_timespec(uint64_t ns)
+{
+    return (struct timespec){.tv_sec = (time_t)(ns / TLD_SECOND),
+                             .tv_nsec = (long)(ns % TLD_SECOND)};
+}
+
 static inline uint64_t tld_now_ns(void)
 {
     return tld_clock_ns(CLOCK_MONOTONIC);

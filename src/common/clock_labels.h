@@ -1,6 +1,6 @@
 /*
- * The labels in which a trace says what is needed to align it with other captures. Nothing links to
- * them, so a decoder that does not know them has no use for them. See tldecode(5).
+ * The labels in which a trace describes itself: its clocks, by which it is aligned with other
+ * captures, and its writer. Nothing links to them, so other decoders pass them by. See tldecode(5).
  */
 #ifndef TLD_COMMON_CLOCK_LABELS_H
 #define TLD_COMMON_CLOCK_LABELS_H
@@ -13,5 +13,8 @@
 
 /* Followed by CLOCK_MONOTONIC, a space and CLOCK_MONOTONIC_RAW, in nanoseconds, at one moment. */
 #define TLD_CLOCKS_LABEL "tldecode.clocks "
+
+/* Followed by text that is the same only for one program in one process. */
+#define TLD_WRITER_LABEL "tldecode.writer "
 
 #endif
