@@ -3,6 +3,7 @@
  *
  * Put TLD_TRACE_FUNCTION() or TLD_TRACE_REGION("tag") in any scope, and run the program with
  * TLD_TRACE=FILE. Every function here may be called from any thread, but not from a signal handler.
+ * A handler may call exit(), and the trace is then completed.
  */
 #ifndef TLDECODE_TRACE_H
 #define TLDECODE_TRACE_H
@@ -20,6 +21,10 @@ extern "C" {
 enum {
     TLD_MAX_LABEL = 1024,    /* bytes; a longer label is cut, and that is reported */
     TLD_MAX_DURATIONS = 1024 /* manual ones open on one thread; past it the oldest is unpaired */
+};
+
+enum {
+    TLD_MAX_NESTING = 65536 /* regions open on one thread; past it the inner half are ended */
 };
 
 typedef enum tld_edge {
@@ -102,13 +107,17 @@ tld_status tld_collector_close(tld_collector *collector);
 
 /*
  * The global collector, which reports problems on stderr. TLD_TRACE starts it, and it is stopped at
- * exit. A path that ends in .json gets a Chrome trace, and %p in it stands for the pid.
+ * exit. A path that ends in .json gets a Chrome trace, and %p in it stands for the pid. A trace
+ * from before an exec is kept: after run.bin comes run.1.bin.
  * Errors: those of the recorders; TLD_E_INVALID if it is running already.
  */
 tld_status tld_trace_start(const char *path, unsigned flags);
 /* Takes over the recorder, and closes it even on failure. */
 tld_status tld_trace_start_with(const tld_recorder *recorder, unsigned flags);
-/* Safe while other threads trace, and while it is off. Errors: as tld_collector_close(). */
+/*
+ * Returns once the file is whole, as is needed before an exec. Safe while other threads trace or
+ * stop it, and while it is off. Errors: as tld_collector_close().
+ */
 tld_status tld_trace_stop(void);
 
 /* As tld_collector_event(), for the global collector; nothing happens while that is off. */

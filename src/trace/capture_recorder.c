@@ -11,6 +11,8 @@
 #include "common/clock_labels.h"
 #include "trace/clocks.h"
 #include "trace/libc.h"
+#include "trace/lineage.h"
+#include "trace/pages.h"
 #include "trace/trace_file.h"
 
 /* The clocks drift apart at a rate that changes, so they are read again after this long. */
@@ -18,7 +20,8 @@
 
 enum {
     KNOWN_LABELS = 4096,
-    EVENTS_PER_WRITE = 512,
+    WRITE_SIZE = 256 << 10,
+    EVENT_SIZE = 192, /* at most, with its share of packet headers but not a label's text */
     PROTOCOL_1_0_0 = 1 << 22,
     LARGEST_PACKET = 4096
 };
@@ -43,10 +46,10 @@ struct recording {
     tld_trace_file file;
     tld_status status;
     tld_encoder *encoder;
-    unsigned unwritten;
+    size_t unwritten;      /* bytes, at most */
     uint64_t next_reading; /* when the clocks are due to be read */
     bool is_idle;          /* no region has begun or ended since they were */
-    tld_clock_label held;  /* the latest reading that is not written, or "" */
+    tld_label_text held;   /* the latest reading that is not written, or "" */
     tld_guid name, child, classes[2];
     /* A cache of the labels already declared. A miss only declares one again. */
     tld_guid known_labels[KNOWN_LABELS];
@@ -62,6 +65,19 @@ static tld_guid hash_of(const char *text, uint64_t kind)
     return tld_name_key(kind, text) | UINT64_C(1) << 63;
 }
 
+static tld_status encode_label(struct recording *recording, tld_guid guid, const char *text)
+{
+    const size_t length = strlen(text);
+    recording->unwritten += EVENT_SIZE + length;
+    return tld_encode_label(recording->encoder, &(tld_label){guid, text, length});
+}
+
+/* A label that nothing refers to comes only once, so it stays out of the cache. */
+static tld_status encode_note(struct recording *recording, const char *text)
+{
+    return encode_label(recording, hash_of(text, 1), text);
+}
+
 static tld_status declare_label(struct recording *recording, const char *text, tld_guid *guid)
 {
     *guid = hash_of(text, 1);
@@ -69,7 +85,7 @@ static tld_status declare_label(struct recording *recording, const char *text, t
     if (*known == *guid)
         return TLD_OK;
     *known = *guid;
-    return tld_encode_label(recording->encoder, &(tld_label){*guid, text, strlen(text)});
+    return encode_label(recording, *guid, text);
 }
 
 static tld_status declare_class(struct recording *recording, const char *name, tld_guid *guid)
@@ -79,25 +95,25 @@ static tld_status declare_class(struct recording *recording, const char *name, t
     return tld_encode_event_class(recording->encoder, &event_class);
 }
 
-static tld_status encode_boot(struct recording *recording)
+static tld_status encode_origin(struct recording *recording)
 {
-    tld_clock_label label;
-    tld_guid guid;
-    return tld_describe_boot(&label) ? declare_label(recording, label.text, &guid) : TLD_OK;
+    tld_label_text label;
+    tld_describe_writer(&label);
+    TLD_TRY(encode_note(recording, label.text));
+    return tld_describe_boot(&label) ? encode_note(recording, label.text) : TLD_OK;
 }
 
 /* Of an idle spell only the last reading is written, so that waiting adds nothing to a trace. */
 static tld_status encode_clocks(struct recording *recording)
 {
-    const tld_clock_label before = recording->held;
-    tld_guid guid;
+    const tld_label_text before = recording->held;
     tld_describe_clocks(&recording->held);
     recording->next_reading = tld_now_ns() + READING_INTERVAL;
     if (recording->is_idle)
         return TLD_OK;
     if (before.text[0])
-        TLD_TRY(declare_label(recording, before.text, &guid));
-    TLD_TRY(declare_label(recording, recording->held.text, &guid));
+        TLD_TRY(encode_note(recording, before.text));
+    TLD_TRY(encode_note(recording, recording->held.text));
     recording->held.text[0] = '\0';
     recording->is_idle = true;
     return TLD_OK;
@@ -123,7 +139,7 @@ static tld_status encode_head(struct recording *recording)
         recording->encoder,
         &(tld_counter_directory){.categories = &category, .category_count = 1}));
     TLD_TRY(tld_encode_directory(recording->encoder, tld_standard_directory()));
-    TLD_TRY(encode_boot(recording));
+    TLD_TRY(encode_origin(recording));
     TLD_TRY(encode_clocks(recording));
     TLD_TRY(declare_label(recording, "name", &recording->name));
     TLD_TRY(declare_label(recording, "child", &recording->child));
@@ -167,7 +183,8 @@ static tld_status flush(void *user)
 
 static tld_status flush_if_due(struct recording *recording)
 {
-    return ++recording->unwritten < EVENTS_PER_WRITE ? TLD_OK : flush(recording);
+    recording->unwritten += EVENT_SIZE;
+    return recording->unwritten < WRITE_SIZE ? TLD_OK : flush(recording);
 }
 
 static tld_status record_event(void *user, const tld_trace_event *event)
@@ -198,6 +215,8 @@ static tld_status record_usage(void *user, const tld_usage *usage)
 
 static void free_recording(struct recording *recording)
 {
+    if (tld_is_exiting)
+        return;
     tld_encoder_free(recording->encoder);
     free(recording);
 }
@@ -205,25 +224,48 @@ static void free_recording(struct recording *recording)
 static tld_status close_recording(void *user)
 {
     struct recording *recording = user;
-    recording->next_reading = 0;
     recording->is_idle = false;
+    recording->next_reading = 0; /* so that the flush writes a last reading */
     const tld_status status = tld_close_trace_file(&recording->file, flush(recording));
     free_recording(recording);
     return status;
 }
 
-tld_status tld_capture_recorder(tld_recorder *recorder, const char *path)
+/* Grows the encoder's buffer now to all that it will hold, so that the writer needs no malloc(). */
+static tld_status reserve_buffer(tld_encoder *encoder)
+{
+    static char filler[WRITE_SIZE + LARGEST_PACKET];
+    size_t size;
+    TLD_TRY(tld_encode_packet(encoder, 0, filler, sizeof filler));
+    (void)tld_encoder_take(encoder, &size);
+    return TLD_OK;
+}
+
+/* The head is written at once, since the program may exec before the first flush. */
+static tld_status open_recording(struct recording *recording, const char *path)
+{
+    recording->encoder = tld_encoder_new(0);
+    TLD_TRY(recording->encoder ? reserve_buffer(recording->encoder) : TLD_E_MEMORY);
+    TLD_TRY(encode_head(recording));
+    TLD_TRY(tld_open_trace_file(&recording->file, path));
+    const tld_status status = flush(recording);
+    return status == TLD_OK ? TLD_OK : tld_close_trace_file(&recording->file, status);
+}
+
+static tld_status create(tld_recorder *recorder, const char *path)
 {
     struct recording *recording = calloc(1, sizeof *recording);
     if (!recording)
         return TLD_E_MEMORY;
-    recording->encoder = tld_encoder_new(0);
-    tld_status status = recording->encoder ? encode_head(recording) : TLD_E_MEMORY;
-    if (status == TLD_OK)
-        status = tld_open_trace_file(&recording->file, path);
+    const tld_status status = open_recording(recording, path);
     if (status == TLD_OK)
         *recorder = (tld_recorder){record_event, record_usage, flush, close_recording, recording};
     else
         free_recording(recording);
     return status;
+}
+
+tld_status tld_capture_recorder(tld_recorder *recorder, const char *path)
+{
+    return tld_create_guarded(create, recorder, path);
 }

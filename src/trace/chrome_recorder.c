@@ -1,10 +1,11 @@
 /* Records regions as a Chrome trace. A manual duration need not nest, so it is an async slice. */
-#include <stdlib.h>
 #include <tldecode/trace.h>
 #include <unistd.h>
 
 #include "common/chrome_events.h"
 #include "trace/libc.h"
+#include "trace/lineage.h"
+#include "trace/pages.h"
 #include "trace/trace_file.h"
 
 struct recording {
@@ -56,22 +57,36 @@ static tld_status close_recording(void *user)
     struct recording *recording = user;
     tld_chrome_footer(&recording->out);
     const tld_status status = tld_close_trace_file(&recording->file, flush(recording));
-    free(recording);
+    tld_pages_free(recording, sizeof *recording);
+    return status;
+}
+
+/* The head is written at once, since the program may exec before the first flush. */
+static tld_status open_recording(struct recording *recording, const char *path)
+{
+    tld_label_text writer;
+    tld_describe_writer(&writer);
+    TLD_TRY(tld_open_trace_file(&recording->file, path));
+    recording->pid = (uint32_t)getpid();
+    tld_writer_init(&recording->out, write_file, recording);
+    tld_chrome_header(&recording->out, recording->pid, tld_program_name());
+    tld_chrome_note(&recording->out, recording->pid, writer.text);
+    const tld_status status = flush(recording);
+    return status == TLD_OK ? TLD_OK : tld_close_trace_file(&recording->file, status);
+}
+
+static tld_status create(tld_recorder *recorder, const char *path)
+{
+    struct recording *recording = tld_pages_new(sizeof *recording);
+    const tld_status status = recording ? open_recording(recording, path) : TLD_E_MEMORY;
+    if (status == TLD_OK)
+        *recorder = (tld_recorder){record_event, record_usage, flush, close_recording, recording};
+    else
+        tld_pages_free(recording, sizeof *recording);
     return status;
 }
 
 tld_status tld_chrome_recorder(tld_recorder *recorder, const char *path)
 {
-    struct recording *recording = malloc(sizeof *recording);
-    const tld_status status =
-        recording ? tld_open_trace_file(&recording->file, path) : TLD_E_MEMORY;
-    if (status != TLD_OK) {
-        free(recording);
-        return status;
-    }
-    recording->pid = (uint32_t)getpid();
-    tld_writer_init(&recording->out, write_file, recording);
-    tld_chrome_header(&recording->out, recording->pid, tld_program_name());
-    *recorder = (tld_recorder){record_event, record_usage, flush, close_recording, recording};
-    return TLD_OK;
+    return tld_create_guarded(create, recorder, path);
 }

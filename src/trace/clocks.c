@@ -1,28 +1,29 @@
 #include "trace/clocks.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "common/clock.h"
 #include "common/clock_labels.h"
+#include "trace/trace_file.h"
 
 enum {
-    BOOT_ID_SIZE = 36,
     ATTEMPTS = 4
 };
 
-/* A time namespace sets its processes' clocks off from the rest, so it is part of the answer. */
-bool tld_describe_boot(tld_clock_label *label)
+bool tld_read_boot_id(char id[TLD_BOOT_ID_SIZE + 1])
 {
-    char boot[BOOT_ID_SIZE + 1] = "";
+    return tld_read_start("/proc/sys/kernel/random/boot_id", id, TLD_BOOT_ID_SIZE + 1) ==
+           TLD_BOOT_ID_SIZE;
+}
+
+/* A time namespace sets its processes' clocks off from the rest, so it is part of the answer. */
+bool tld_describe_boot(tld_label_text *label)
+{
+    char boot[TLD_BOOT_ID_SIZE + 1];
     char space[32] = "";
-    const int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    const bool is_known = read(fd, boot, BOOT_ID_SIZE) == BOOT_ID_SIZE;
-    (void)close(fd);
+    const bool is_known = tld_read_boot_id(boot);
     const bool has_space = readlink("/proc/self/ns/time", space, sizeof space - 1) > 0;
     (void)snprintf(label->text, sizeof label->text, TLD_BOOT_LABEL "%s%s%s", boot,
                    has_space ? " " : "", space);
@@ -30,7 +31,7 @@ bool tld_describe_boot(tld_clock_label *label)
 }
 
 /* One clock is read between two readings of the other. The quickest attempt was least disturbed. */
-void tld_describe_clocks(tld_clock_label *label)
+void tld_describe_clocks(tld_label_text *label)
 {
     uint64_t quickest = UINT64_MAX;
     uint64_t monotonic = 0;

@@ -4,12 +4,15 @@ libtldecode_trace_la_SOURCES = \
 	%D%/capture_recorder.c \
 	%D%/chrome_recorder.c \
 	%D%/clocks.c %D%/clocks.h \
-	%D%/collector.c \
+	%D%/collector.c %D%/collector.h \
 	%D%/global.c \
+	%D%/guard.c %D%/guard.h \
 	%D%/instrument_clock.c \
 	%D%/instrument_perf.c \
 	%D%/instrument_rusage.c \
 	%D%/libc.h \
+	%D%/lineage.c %D%/lineage.h \
+	%D%/pages.c %D%/pages.h \
 	%D%/profiler.c \
 	%D%/profiler_results.c \
 	%D%/profiler_store.h \
@@ -18,7 +21,8 @@ libtldecode_trace_la_SOURCES = \
 	%D%/registry.c %D%/registry.h \
 	%D%/replay.c %D%/replay.h \
 	%D%/thread_buffer.c %D%/thread_buffer.h \
-	%D%/trace_file.c %D%/trace_file.h
+	%D%/trace_file.c %D%/trace_file.h \
+	%D%/trace_path.c %D%/trace_path.h
 # libtldecode exports none of its internals, so the few that are shared are compiled in again.
 libtldecode_trace_la_SOURCES += \
 	src/lib/base/arena.c \

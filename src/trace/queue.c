@@ -1,22 +1,49 @@
 #include "trace/queue.h"
 
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
+#include "trace/pages.h"
 
 /* How long events can wait in a buffer, and so what a crash can lose. */
 #define FLUSH_INTERVAL (500 * TLD_MILLISECOND)
 
-_Thread_local bool tld_is_writer;
+enum {
+    MOST_SPARES = 16
+};
 
-tld_batch *tld_new_batch(tld_thread *thread, size_t size)
+TLD_THREAD_LOCAL unsigned tld_writing_for;
+
+/*
+ * A writer that was the program's last thread goes on to run exit(). It then starts no other
+ * writer, whose end would call exit() again.
+ */
+static TLD_THREAD_LOCAL bool is_retired_writer;
+
+tld_batch *tld_new_batch(tld_thread *thread)
 {
-    tld_batch *batch = malloc(sizeof *batch + size);
-    if (batch)
-        *batch = (tld_batch){.thread = thread};
+    tld_batch *batch = tld_registry.spares;
+    if (batch) {
+        tld_registry.spares = batch->next;
+        tld_registry.spare_count--;
+    } else if (!(batch = tld_pages_new(sizeof *batch))) {
+        return NULL;
+    }
+    batch->thread = thread;
+    batch->from = batch->end = 0;
+    batch->exit_time = 0;
     return batch;
+}
+
+/* A few are kept, since new pages cost a fault each. */
+void tld_free_batch(tld_batch *batch)
+{
+    if (tld_registry.spare_count == MOST_SPARES) {
+        tld_pages_free(batch, sizeof *batch);
+        return;
+    }
+    batch->next = tld_registry.spares;
+    tld_registry.spares = batch;
+    tld_registry.spare_count++;
 }
 
 void tld_enqueue(tld_collector *collector, tld_batch *batch)
@@ -25,17 +52,17 @@ void tld_enqueue(tld_collector *collector, tld_batch *batch)
     *(collector->last ? &collector->last->next : &collector->first) = batch;
     collector->last = batch;
     collector->queued++;
-    (void)tld_start_writer(collector);
     pthread_cond_broadcast(&tld_registry.work);
 }
 
-void tld_enqueue_pending(tld_collector *collector)
+unsigned tld_enqueue_pending(tld_collector *collector)
 {
+    unsigned left = 0;
     for (tld_thread_buffer *buffer = collector->buffers; buffer; buffer = buffer->next) {
         tld_batch *batch = buffer->batch;
         const size_t size = atomic_load_explicit(&buffer->used, memory_order_acquire) - batch->from;
-        tld_batch *copy = size ? tld_new_batch(batch->thread, size) : NULL;
-        collector->dropped += size && !copy && collector->close_time;
+        tld_batch *copy = size ? tld_new_batch(batch->thread) : NULL;
+        left += size && !copy;
         if (!copy)
             continue;
         copy->end = size;
@@ -43,6 +70,7 @@ void tld_enqueue_pending(tld_collector *collector)
         batch->from += size;
         tld_enqueue(collector, copy);
     }
+    return left;
 }
 
 static void write_batch(tld_collector *collector)
@@ -55,15 +83,15 @@ static void write_batch(tld_collector *collector)
                        batch->end - batch->from);
     if (batch->exit_time)
         tld_replay_thread_end(&collector->replay, batch->thread, batch->exit_time);
-    free(batch);
     pthread_mutex_lock(&tld_registry.lock);
+    tld_free_batch(batch);
     collector->queued--;
     pthread_cond_broadcast(&tld_registry.progress);
 }
 
 static void flush(tld_collector *collector)
 {
-    tld_enqueue_pending(collector);
+    (void)tld_enqueue_pending(collector);
     for (size_t count = collector->queued; count > 0 && collector->first; count--)
         write_batch(collector);
     pthread_mutex_unlock(&tld_registry.lock);
@@ -81,14 +109,13 @@ static void finish(tld_collector *collector)
     }
     tld_replay_close(&collector->replay, collector->dropped);
     pthread_mutex_lock(&tld_registry.lock);
-    collector->finished = true;
+    collector->writer = TLD_WRITER_FINISHED;
     pthread_cond_broadcast(&tld_registry.progress);
 }
 
-static void wait_for_work(uint64_t duration)
+static void wait_for_work(uint64_t until)
 {
-    const uint64_t until = tld_clock_ns(CLOCK_REALTIME) + duration;
-    const struct timespec time = {(time_t)(until / TLD_SECOND), (long)(until % TLD_SECOND)};
+    const struct timespec time = tld_timespec(until);
     (void)pthread_cond_timedwait(&tld_registry.work, &tld_registry.lock, &time);
 }
 
@@ -96,62 +123,72 @@ static void wait_for_work(uint64_t duration)
 static void write_queue(tld_collector *collector)
 {
     uint64_t next_flush = tld_now_ns() + FLUSH_INTERVAL;
+    collector->writer = TLD_WRITER_RUNNING;
     while (collector->first || !collector->close_time) {
         const uint64_t now = tld_now_ns();
         if (now >= next_flush) {
             flush(collector);
             next_flush = tld_now_ns() + FLUSH_INTERVAL;
             if (!collector->buffers && !collector->first && !collector->close_time) {
-                collector->has_writer = false;
+                collector->writer = TLD_WRITER_ABSENT;
                 return;
             }
         } else if (collector->first) {
             write_batch(collector);
         } else {
-            wait_for_work(next_flush - now);
+            wait_for_work(next_flush);
         }
     }
     finish(collector);
 }
 
-static void *run_writer(void *collector)
+/* NULL if a closing thread has lost patience, and taken the work over. */
+static tld_collector *find_starting(unsigned id)
 {
-    tld_is_writer = true;
+    tld_collector *collector = *tld_registry_find(id);
+    return collector && collector->writer == TLD_WRITER_STARTING ? collector : NULL;
+}
+
+static void *run_writer(void *id)
+{
+    tld_writing_for = (unsigned)(uintptr_t)id;
     pthread_mutex_lock(&tld_registry.lock);
-    write_queue(collector);
+    tld_collector *collector = find_starting(tld_writing_for);
+    if (collector)
+        write_queue(collector);
     pthread_mutex_unlock(&tld_registry.lock);
+    tld_writing_for = 0;
+    is_retired_writer = true;
     return NULL;
 }
 
-/* The writer blocks every signal, so that SIGPIPE or SIGXFSZ cannot end the traced program. */
-bool tld_start_writer(tld_collector *collector)
+/*
+ * pthread_create() calls malloc(), so the lock cannot be held. The writer inherits the guard's
+ * mask, so it runs no handler, and SIGPIPE or SIGXFSZ cannot end the traced program.
+ */
+void tld_start_writer(tld_collector *collector)
 {
-    if (collector->has_writer)
-        return true;
-    sigset_t all;
-    sigset_t before;
+    if (collector->writer != TLD_WRITER_ABSENT || is_retired_writer)
+        return;
+    const unsigned id = collector->id;
     pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    collector->has_writer = pthread_create(&thread, NULL, run_writer, collector) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (collector->has_writer)
+    collector->writer = TLD_WRITER_STARTING;
+    pthread_mutex_unlock(&tld_registry.lock);
+    const bool started = pthread_create(&thread, NULL, run_writer, (void *)(uintptr_t)id) == 0;
+    if (started)
         pthread_detach(thread);
-    return collector->has_writer;
+    pthread_mutex_lock(&tld_registry.lock);
+    if (!started && (collector = find_starting(id)))
+        collector->writer = TLD_WRITER_ABSENT;
 }
 
-void tld_write_queue_here(tld_collector *collector)
+void tld_write_queue_here(tld_collector *collector, const tld_guard *guard)
 {
-    sigset_t fatal;
-    sigset_t before;
-    sigemptyset(&fatal);
-    sigaddset(&fatal, SIGPIPE);
-    sigaddset(&fatal, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &fatal, &before);
-    collector->has_writer = true;
+    const unsigned before = tld_writing_for;
+    tld_writing_for = collector->id;
+    tld_guard_relax(guard);
     write_queue(collector);
-    /* A failed write has left its signal pending. */
     if (collector->replay.status != TLD_OK)
-        (void)sigtimedwait(&fatal, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+        tld_discard_write_signal();
+    tld_writing_for = before;
 }

@@ -2,24 +2,28 @@
 #ifndef TLD_TRACE_QUEUE_H
 #define TLD_TRACE_QUEUE_H
 
+#include "trace/libc.h"
 #include "trace/registry.h"
 
-/* An empty batch with room for `size` bytes; NULL without memory. */
-tld_batch *tld_new_batch(tld_thread *thread, size_t size);
+/* An empty batch; NULL without memory. */
+tld_batch *tld_new_batch(tld_thread *thread);
+void tld_free_batch(tld_batch *batch);
 
-/* Queues a batch, and starts a writer if there is none. */
 void tld_enqueue(tld_collector *collector, tld_batch *batch);
 
-/* Queues a copy of what is new in each thread's buffer, without stopping the threads. */
-void tld_enqueue_pending(tld_collector *collector);
+/*
+ * Queues a copy of what is new in each thread's buffer, without stopping the threads. Returns how
+ * many it left for want of memory.
+ */
+unsigned tld_enqueue_pending(tld_collector *collector);
 
-/* Makes sure that a writer runs. False if no thread can be had. */
-bool tld_start_writer(tld_collector *collector);
+/* Starts a writer if there is none. The lock is released meanwhile, so the collector may go. */
+void tld_start_writer(tld_collector *collector);
 
-/* Does a closing collector's writing on this thread. The lock is released while it replays. */
-void tld_write_queue_here(tld_collector *collector);
+/* Makes this thread the writer of a closing collector. The lock is released while it replays. */
+void tld_write_queue_here(tld_collector *collector, const tld_guard *guard);
 
-/* Set on writer threads, whose own events are ignored: a full queue would deadlock them. */
-extern _Thread_local bool tld_is_writer;
+/* The id of the collector whose writer this thread is, or 0. */
+extern TLD_THREAD_LOCAL unsigned tld_writing_for;
 
 #endif

@@ -3,8 +3,9 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "trace/pages.h"
 
 enum {
     MOST_UNPAIRED_NAMED = 5,
@@ -21,6 +22,13 @@ static void report(const tld_replay *replay, tld_severity severity, const char *
     if (replay->problems.fn)
         (void)replay->problems.fn(replay->problems.user,
                                   &(tld_problem){severity, rule, TLD_NO_OFFSET, message});
+}
+
+static bool is_first(bool *happened)
+{
+    const bool first = !*happened;
+    *happened = true;
+    return first;
 }
 
 static void check(tld_replay *replay, tld_status status)
@@ -44,6 +52,12 @@ static const char *label_at(const tld_open_list *list, size_t index)
     return (const char *)list->labels.at + list->regions.at[index].label;
 }
 
+static void count_step(tld_replay *replay)
+{
+    const size_t steps = atomic_load_explicit(&replay->steps, memory_order_relaxed);
+    atomic_store_explicit(&replay->steps, steps + 1, memory_order_relaxed);
+}
+
 static void emit(tld_replay *replay, const tld_thread *thread, const tld_open_list *list,
                  size_t index, tld_edge edge, uint64_t time)
 {
@@ -53,6 +67,19 @@ static void emit(tld_replay *replay, const tld_thread *thread, const tld_open_li
         open->parent, list == &thread->nested};
     if (replay->status == TLD_OK && replay->recorder.event)
         check(replay, replay->recorder.event(replay->recorder.user, &event));
+    count_step(replay);
+}
+
+static bool add_region(tld_open_list *list, tld_open_region open, const char *label)
+{
+    const size_t size = strlen(label) + 1;
+    if (!TLD_PAGES_RESERVE(list->labels, list->labels.count + size) ||
+        !TLD_PAGES_RESERVE(list->regions, list->regions.count + 1))
+        return false;
+    memcpy(list->labels.at + list->labels.count, label, size);
+    list->labels.count += size;
+    list->regions.at[list->regions.count++] = open;
+    return true;
 }
 
 static void remove_region(tld_open_list *list, size_t index)
@@ -87,8 +114,7 @@ static void begin(tld_replay *replay, tld_thread *thread, tld_open_list *list,
     const tld_open_region open = {++replay->regions, in_duration ? duration.region : scope.region,
                                   list == &thread->manual ? manual_depth : record->depth,
                                   list->labels.count};
-    if (tld_bytes_append(&list->labels, label, strlen(label) + 1) &&
-        TLD_APPEND(list->regions, open))
+    if (add_region(list, open, label))
         emit(replay, thread, list, list->regions.count - 1, TLD_BEGIN, record->timestamp);
     else
         check(replay, TLD_E_MEMORY);
@@ -102,6 +128,35 @@ static void end_nested(tld_replay *replay, tld_thread *thread, uint32_t depth, u
         emit(replay, thread, list, list->regions.count - 1, TLD_END, time);
         remove_region(list, list->regions.count - 1);
     }
+}
+
+static void begin_nested(tld_replay *replay, tld_thread *thread, const tld_record *record,
+                         const char *label)
+{
+    const tld_open_list *list = &thread->nested;
+    end_nested(replay, thread, record->depth, record->timestamp);
+    /* A loop that longjmp()s out of regions piles them up. Those around the loop come first. */
+    if (list->regions.count == TLD_MAX_NESTING) {
+        if (is_first(&replay->warned_of_depth))
+            report(replay, TLD_WARNING, "too-deep",
+                   "%d regions were open on a thread, as when longjmp() keeps leaving '%.200s'; "
+                   "the inner half were ended there, and their times are wrong",
+                   TLD_MAX_NESTING, label_at(list, TLD_MAX_NESTING - 1));
+        end_nested(replay, thread, list->regions.at[TLD_MAX_NESTING / 2].depth, record->timestamp);
+    }
+    begin(replay, thread, &thread->nested, record, label);
+}
+
+static void end_scope(tld_replay *replay, tld_thread *thread, const tld_record *record)
+{
+    const tld_open_list *list = &thread->nested;
+    if (newest_in(list).depth > record->depth && is_first(&replay->warned_of_skipping))
+        report(
+            replay, TLD_WARNING, "skipped-end",
+            "the end of '%.200s' was skipped, as by longjmp(); such a region lasts until the one "
+            "around it ends",
+            label_at(list, list->regions.count - 1));
+    end_nested(replay, thread, record->depth, record->timestamp);
 }
 
 static void end_manual(tld_replay *replay, tld_thread *thread, const char *label, uint64_t time)
@@ -132,12 +187,11 @@ static void replay_record(tld_replay *replay, tld_thread *thread, const tld_reco
     const char *label = (const char *)(record + 1);
     switch (record->type) {
     case TLD_NESTED_BEGIN:
-        end_nested(replay, thread, record->depth, record->timestamp);
-        begin(replay, thread, &thread->nested, record, label);
+        begin_nested(replay, thread, record, label);
         break;
     case TLD_NESTED_END:
         if (record->depth > 0)
-            end_nested(replay, thread, record->depth, record->timestamp);
+            end_scope(replay, thread, record);
         else
             report_unpaired(replay, label, "it ends but never began");
         break;
@@ -159,9 +213,8 @@ void tld_replay_records(tld_replay *replay, tld_thread *thread, const unsigned c
 {
     for (size_t at = 0; at < size;) {
         const tld_record *record = (const void *)(data + at);
-        if (record->truncated && !replay->warned_of_truncation)
+        if (record->truncated && is_first(&replay->warned_of_truncation))
             report(replay, TLD_WARNING, "long-label", "labels were cut to %d bytes", TLD_MAX_LABEL);
-        replay->warned_of_truncation |= record->truncated;
         replay_record(replay, thread, record);
         at += record->size;
     }
@@ -169,8 +222,8 @@ void tld_replay_records(tld_replay *replay, tld_thread *thread, const unsigned c
 
 static void free_list(tld_open_list *list)
 {
-    free(list->regions.at);
-    free(list->labels.at);
+    TLD_PAGES_RELEASE(list->regions);
+    TLD_PAGES_RELEASE(list->labels);
 }
 
 /* A scope ends with its thread or program. A manual duration is left open, as it was. */
@@ -181,7 +234,7 @@ void tld_replay_thread_end(tld_replay *replay, tld_thread *thread, uint64_t time
         report_unpaired(replay, label_at(&thread->manual, i), "it began but never ended");
     free_list(&thread->nested);
     free_list(&thread->manual);
-    free(thread);
+    tld_pages_free(thread, sizeof *thread);
 }
 
 void tld_replay_flush(tld_replay *replay)

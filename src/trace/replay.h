@@ -2,6 +2,7 @@
 #ifndef TLD_TRACE_REPLAY_H
 #define TLD_TRACE_REPLAY_H
 
+#include <stdatomic.h>
 #include <tldecode/trace.h>
 
 #include "base/array.h"
@@ -36,7 +37,7 @@ typedef struct tld_open_list {
     tld_bytes labels;
 } tld_open_list;
 
-/* What is open on one thread. */
+/* What is open on one thread. It and its lists live in pages. */
 typedef struct tld_thread {
     uint64_t thread_id;
     tld_open_list nested;
@@ -51,6 +52,9 @@ typedef struct tld_replay {
     uint64_t regions;
     uint64_t unpaired;
     bool warned_of_truncation;
+    bool warned_of_skipping;
+    bool warned_of_depth;
+    atomic_size_t steps; /* changes as long as the recorder takes events; any thread may read it */
 } tld_replay;
 
 void tld_replay_records(tld_replay *replay, tld_thread *thread, const unsigned char *data,

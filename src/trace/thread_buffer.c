@@ -1,19 +1,18 @@
 #include "trace/thread_buffer.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "common/clock.h"
+#include "trace/pages.h"
 #include "trace/queue.h"
 
 enum {
     LARGEST_RECORD = sizeof(tld_record) + TLD_MAX_LABEL + 8
 };
 
-/* Most recently used first. */
+/* One for each collector that the thread has used, the newest first. */
 static TLD_THREAD_LOCAL tld_thread_buffer *buffers;
 
 static pthread_key_t exit_key;
@@ -29,42 +28,55 @@ static void release_buffer(tld_thread_buffer *buffer)
         buffer->batch->exit_time = tld_now_ns();
         tld_enqueue(buffer->collector, buffer->batch);
     } else {
-        free(buffer->batch);
+        tld_free_batch(buffer->batch);
     }
-    free(buffer);
+    tld_pages_free(buffer, sizeof *buffer);
 }
 
-/* With the lock held, waits until the queue has room or the collector has closed. */
-static void wait_for_room(const tld_thread_buffer *buffer)
+/* With the lock held, waits until the queue has room, or nothing will make any. */
+static void wait_for_room(const tld_thread_buffer *buffer, tld_guard *guard)
 {
+    if (buffer->collector)
+        tld_start_writer(buffer->collector);
     while (buffer->collector && buffer->collector->queued >= TLD_MOST_QUEUED &&
-           tld_start_writer(buffer->collector))
-        pthread_cond_wait(&tld_registry.progress, &tld_registry.lock);
+           buffer->collector->writer != TLD_WRITER_ABSENT)
+        (void)tld_registry_wait(guard);
 }
 
 static void at_thread_exit(void *unused)
 {
     (void)unused;
-    const tld_lock_state saved = tld_registry_lock();
+    tld_guard guard;
+    tld_registry_lock(&guard);
     while (buffers) {
         tld_thread_buffer *buffer = buffers;
+        wait_for_room(buffer, &guard);
         buffers = buffer->next_of_thread;
-        wait_for_room(buffer);
         release_buffer(buffer);
     }
-    tld_registry_unlock(saved);
+    tld_registry_unlock(&guard);
+}
+
+static void create_exit_key(void)
+{
+    has_exit_key = pthread_key_create(&exit_key, at_thread_exit) == 0;
+}
+
+/* May call malloc(), so it is done without the lock. */
+static bool watch_thread_exit(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_exit_key);
+    return has_exit_key && pthread_setspecific(exit_key, &exit_key) == 0;
 }
 
 static tld_thread_buffer *new_buffer(tld_collector *collector)
 {
-    has_exit_key = has_exit_key || pthread_key_create(&exit_key, at_thread_exit) == 0;
-    tld_thread_buffer *buffer = calloc(1, sizeof *buffer);
-    tld_thread *thread = calloc(1, sizeof *thread);
-    if (!buffer || !thread || !has_exit_key || pthread_setspecific(exit_key, &exit_key) != 0 ||
-        !(buffer->batch = tld_new_batch(thread, TLD_BATCH_SIZE))) {
-        free(buffer);
-        free(thread);
-        collector->dropped++;
+    tld_thread_buffer *buffer = tld_pages_new(sizeof *buffer);
+    tld_thread *thread = tld_pages_new(sizeof *thread);
+    if (!buffer || !thread || !(buffer->batch = tld_new_batch(thread))) {
+        tld_pages_free(buffer, sizeof *buffer);
+        tld_pages_free(thread, sizeof *thread);
         return NULL;
     }
     thread->thread_id = (uint64_t)syscall(SYS_gettid);
@@ -75,21 +87,9 @@ static tld_thread_buffer *new_buffer(tld_collector *collector)
     if ((buffer->next = collector->buffers))
         buffer->next->link = &buffer->next;
     collector->buffers = buffer;
-    (void)tld_start_writer(collector);
+    buffer->next_of_thread = buffers;
+    buffers = buffer;
     return buffer;
-}
-
-/* Takes the thread's buffer for `id` off its list. */
-static tld_thread_buffer *take_buffer(unsigned id)
-{
-    for (tld_thread_buffer **link = &buffers; *link; link = &(*link)->next_of_thread) {
-        tld_thread_buffer *buffer = *link;
-        if (buffer->id == id) {
-            *link = buffer->next_of_thread;
-            return buffer;
-        }
-    }
-    return NULL;
 }
 
 static void free_closed_buffers(void)
@@ -107,40 +107,47 @@ static void free_closed_buffers(void)
 
 void tld_buffers_disown(void)
 {
-    free_closed_buffers();
     buffers = NULL;
 }
 
-TLD_NOINLINE static tld_thread_buffer *switch_buffer(unsigned id)
+/* A writer gets none: it would wait for itself once its queue was full. */
+TLD_NOINLINE static tld_thread_buffer *add_buffer(unsigned id)
 {
-    tld_thread_buffer *buffer = take_buffer(id);
-    if (!buffer && !tld_is_writer) {
-        const tld_lock_state saved = tld_registry_lock();
-        tld_collector *collector = *tld_registry_find(id);
-        free_closed_buffers();
-        buffer = collector ? new_buffer(collector) : NULL;
-        tld_registry_unlock(saved);
-    }
-    if (buffer) {
-        buffer->next_of_thread = buffers;
-        buffers = buffer;
-    }
+    if (tld_writing_for)
+        return NULL;
+    tld_guard guard;
+    tld_guard_enter(&guard);
+    const bool is_watched = watch_thread_exit();
+    pthread_mutex_lock(&tld_registry.lock);
+    free_closed_buffers();
+    tld_collector *collector = *tld_registry_find(id);
+    const bool is_open = collector && !collector->close_time;
+    tld_thread_buffer *buffer = is_open && is_watched ? new_buffer(collector) : NULL;
+    if (buffer)
+        tld_start_writer(collector);
+    else if (is_open)
+        collector->dropped++;
+    tld_registry_unlock(&guard);
     return buffer;
 }
 
 TLD_INLINE tld_thread_buffer *buffer_for(unsigned id)
 {
-    return buffers && buffers->id == id ? buffers : switch_buffer(id);
+    for (tld_thread_buffer *buffer = buffers; buffer; buffer = buffer->next_of_thread)
+        if (buffer->id == id)
+            return buffer;
+    return add_buffer(id);
 }
 
 /* Swaps a full batch for an empty one. */
 TLD_NOINLINE static void submit_batch(tld_thread_buffer *buffer)
 {
-    const tld_lock_state saved = tld_registry_lock();
-    wait_for_room(buffer);
+    tld_guard guard;
+    tld_registry_lock(&guard);
+    wait_for_room(buffer, &guard);
     tld_collector *collector = buffer->collector;
     tld_batch *fresh = collector && collector->queued < TLD_MOST_QUEUED
-                           ? tld_new_batch(buffer->batch->thread, TLD_BATCH_SIZE)
+                           ? tld_new_batch(buffer->batch->thread)
                            : NULL;
     if (fresh) {
         buffer->batch->end = atomic_load_explicit(&buffer->used, memory_order_relaxed);
@@ -151,12 +158,14 @@ TLD_NOINLINE static void submit_batch(tld_thread_buffer *buffer)
     }
     buffer->batch->from = 0;
     atomic_store_explicit(&buffer->used, 0, memory_order_relaxed);
-    tld_registry_unlock(saved);
+    tld_registry_unlock(&guard);
 }
 
-/* commit() always leaves room for one more record. */
+/* A record counts only once committed, so exit() from a handler can come at any point between. */
 TLD_INLINE tld_record *next_record(tld_thread_buffer *buffer)
 {
+    if (atomic_load_explicit(&buffer->used, memory_order_relaxed) > TLD_BATCH_SIZE - LARGEST_RECORD)
+        submit_batch(buffer);
     return (tld_record *)(void *)(buffer->batch->data +
                                   atomic_load_explicit(&buffer->used, memory_order_relaxed));
 }
@@ -165,8 +174,6 @@ TLD_INLINE void commit(tld_thread_buffer *buffer, const tld_record *record)
 {
     const size_t used = atomic_load_explicit(&buffer->used, memory_order_relaxed) + record->size;
     atomic_store_explicit(&buffer->used, used, memory_order_release);
-    if (used > TLD_BATCH_SIZE - LARGEST_RECORD)
-        submit_batch(buffer);
 }
 
 /* Under the lock, so that readings are in order and their faults add up. */
@@ -191,9 +198,10 @@ static bool read_usage(tld_thread_buffer *buffer, tld_usage *usage)
 TLD_NOINLINE static void record_usage(tld_thread_buffer *buffer)
 {
     tld_usage usage;
-    const tld_lock_state saved = tld_registry_lock();
+    tld_guard guard;
+    tld_registry_lock(&guard);
     const bool due = read_usage(buffer, &usage);
-    tld_registry_unlock(saved);
+    tld_registry_unlock(&guard);
     if (!due)
         return;
     tld_record *record = next_record(buffer);

@@ -13,7 +13,7 @@ void tld_buffer_end_at(unsigned id, uint32_t depth);
 void tld_buffer_event(unsigned id, tld_edge edge, const char *label);
 void tld_buffer_duration(unsigned id, tld_edge edge, const char *label);
 
-/* In the child of a fork, with the lock held: forgets the events, which the parent writes. */
+/* In the child of a fork: forgets the events, which the parent writes. */
 void tld_buffers_disown(void);
 
 #endif

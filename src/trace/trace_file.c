@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "common/descriptor.h"
+#include "trace/guard.h"
 
 /* In a program started with stdout closed, the file would otherwise become its stdout. */
 static int open_above_stderr(const char *path)
@@ -63,4 +64,29 @@ tld_status tld_close_trace_file(const tld_trace_file *file, tld_status status)
         return closed ? TLD_OK : TLD_E_WRITE;
     errno = error;
     return status;
+}
+
+tld_status tld_create_guarded(tld_create_fn *create, tld_recorder *recorder, const char *path)
+{
+    tld_guard guard;
+    tld_guard_enter(&guard);
+    tld_guard_relax(&guard);
+    const tld_status status = create(recorder, path);
+    if (status != TLD_OK) {
+        guard.error = errno;
+        tld_discard_write_signal();
+    }
+    tld_guard_leave(&guard);
+    return status;
+}
+
+size_t tld_read_start(const char *path, char *text, size_t size)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    const ssize_t count = fd < 0 ? 0 : read(fd, text, size - 1);
+    const size_t length = count > 0 ? (size_t)count : 0;
+    if (fd >= 0)
+        (void)close(fd);
+    text[length] = '\0';
+    return length;
 }

@@ -12,7 +12,16 @@ import unittest
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from support import ENVIRONMENT, PATIENCE_SECONDS, ROOT, ToolTest, wait_until
+from support import (
+    ENVIRONMENT,
+    EVENT,
+    PATIENCE_SECONDS,
+    ROOT,
+    ToolTest,
+    file_size_limit,
+    timeline_messages,
+    wait_until,
+)
 
 PROGRAMS = Path(os.environ.get("TLD_PROGRAMS", ROOT / "build"))
 EXAMPLE = [PROGRAMS / "examples/trace"]
@@ -38,10 +47,11 @@ not_under_thread_sanitizer = unittest.skipIf(
 )
 
 
-# The sanitizers' own locks and leak check do not survive a fork while another thread runs.
+# The sanitizers' own locks and leak check survive neither a fork while another thread runs, nor an
+# exit from within malloc.
 not_under_a_sanitizer = unittest.skipIf(
     re.search(rb"__[at]san_init", (PROGRAMS / "tests/trace/scenarios").read_bytes()),
-    "a sanitizer cannot follow a fork beside a running thread",
+    "a sanitizer cannot follow this",
 )
 
 
@@ -69,9 +79,11 @@ class TraceTest(ToolTest):
         pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
         return dict(env=environment, cwd=self.folder, text=True, **pipes)
 
-    def trace(self, command, target=None):
+    def trace(self, command, target=None, **variables):
         """Run a program, which must succeed, with TLD_TRACE set to the target."""
-        result = subprocess.run(command, timeout=PATIENCE_SECONDS, **self.launch_options(target))
+        options = self.launch_options(target)
+        options["env"].update(variables)
+        result = subprocess.run(command, timeout=PATIENCE_SECONDS, **options)
         self.assertEqual(result.returncode, 0, result.stderr)
         return result
 
@@ -166,7 +178,20 @@ class Scopes(TraceTest):
         self.assert_traces(scenario("ways_out"), {**expected, "after": 1})
 
     def test_a_region_skipped_by_longjmp_ends_with_its_parent(self):
-        self.assert_traces(scenario("long_jump"), {**chain(["outer", "skipped"]), "after": 1})
+        expected = {**chain(["outer", "skipped"]), "after": 1}
+        self.assert_traces(scenario("long_jump"), expected, reported=["'skipped'", "longjmp"])
+
+    def test_regions_skipped_by_longjmp_do_not_pile_up_without_end(self):
+        result = self.trace(scenario("keeps_jumping"))
+        expected = [
+            "begin outer 1 0 nested",
+            "end outer 1 0 nested",
+            "begin after 150002 0 nested",
+            "end after 150002 0 nested",
+            "150002 begun, 0 open, at most 65536",
+        ]
+        self.assertEqual(result.stdout.splitlines(), expected)
+        self.assertEqual(result.stderr.count("65536 regions were open"), 1, result.stderr)
 
     def test_exit(self):
         self.assert_traces(scenario("exit_inside"), chain(["outer", "inner"]))
@@ -220,7 +245,7 @@ class Threads(TraceTest):
 
     @not_under_thread_sanitizer
     def test_the_process_ends_with_its_last_thread(self):
-        self.assert_traces(scenario("main_exits_first"), {"main": 1, "survivor": 1})
+        self.assert_traces(scenario("main_exits_first"), {"main": 1, "survivor": 1, "farewell": 1})
 
     def test_stopping_while_others_trace(self):
         self.trace(scenario("restart_under_threads"))
@@ -250,7 +275,85 @@ class Processes(TraceTest):
         self.assert_a_file_each(scenario("execs"))
 
 
+class Exec(TraceTest):
+    def test_the_earlier_trace_is_kept_and_that_of_an_earlier_run_is_not(self):
+        for suffix in (".bin", ".json") * 2:
+            stderr = self.trace(scenario("stops_and_execs"), f"run{suffix}").stderr
+            self.assertIn(f"tracing to run.1{suffix}", stderr)
+            self.assertEqual(self.regions(f"run{suffix}"), {"before": 1})
+            self.assertEqual(self.regions(f"run.1{suffix}"), {"child": 3})
+        self.assertEqual(len(self.files()), 4)
+
+    def test_with_the_pid_in_the_name(self):
+        pid = self.trace(scenario("stops_and_execs"), "run-%p").stdout.strip()
+        self.assertEqual(self.regions(f"run-{pid}"), {"before": 1})
+        self.assertEqual(self.regions(f"run-{pid}.1"), {"child": 3})
+
+    def test_without_a_stop_what_was_written_is_kept(self):
+        path, options = self.folder / "run.bin", self.launch_options("run.bin")
+        program = subprocess.Popen(scenario("execs_when_told"), stdin=subprocess.PIPE, **options)
+        self.addCleanup(program.kill)
+
+        def is_written():
+            messages = timeline_messages(path.read_bytes()) if path.exists() else ()
+            return [kind for _, kind, _ in messages].count(EVENT) == 2
+
+        wait_until(is_written, "the first flush", pause=0.05)
+        _, stderr = program.communicate(timeout=PATIENCE_SECONDS)
+        self.assert_mentions(stderr, "run.1.bin", "lacks its last events")
+        self.assertEqual(self.regions("run.bin"), {"before": 1})
+        self.assertEqual(self.regions("run.1.bin"), {"child": 3})
+
+    def test_a_child_spares_the_trace_that_its_parent_has_closed(self):
+        self.trace(scenario("stops_and_spawns"), "run.bin")
+        self.assertEqual(self.regions("run.bin"), {"before": 1})
+        self.assertEqual(self.regions("run.1.bin"), {"child": 3})
+
+
+class Exit(TraceTest):
+    def test_during_a_stop_on_another_thread(self):
+        self.assertEqual(self.trace(scenario("exit_during_stop")).stderr, "")
+        self.assertEqual(self.regions("trace.json"), {"step": 100})
+
+    def test_a_stuck_recorder_is_given_up(self):
+        self.assertIn("may be cut", self.trace(scenario("stuck_recorder")).stderr)
+
+
+class Interrupts(TraceTest):
+    """A SIGINT handler calls exit(), at another moment in each of 200 runs."""
+
+    def assert_survives(self, name, runs, **variables):
+        for run in range(runs):
+            target = FORMATS[run % 2]
+            result = self.trace(scenario(name), target, DELAY=str(1 + 29 * run), **variables)
+            self.assertEqual(result.stderr, "")
+            self.assertGreaterEqual(self.regions(target)["round"], int(result.stdout))
+
+    def test_in_regions(self):
+        self.assert_survives("interrupted_alone", 40)
+
+    def test_while_each_event_takes_the_lock(self):
+        self.assert_survives("interrupted_alone", 40, TLD_TRACE_USAGE="always")
+
+    def test_on_any_thread(self):
+        self.assert_survives("interrupted_among_threads", 40, TLD_TRACE_USAGE="always")
+
+    def test_while_the_tracer_allocates(self):
+        self.assert_survives("interrupted_opening_collectors", 40, MALLOC_ARENA_MAX="1")
+
+    @not_under_a_sanitizer
+    def test_while_the_program_allocates(self):
+        self.assert_survives("interrupted_allocating", 40, MALLOC_ARENA_MAX="1")
+
+
 class FailedWrites(TraceTest):
+    def test_a_file_that_grows_too_large(self):
+        for name in FORMATS:
+            options = dict(self.launch_options(name), preexec_fn=file_size_limit(100_000))
+            result = subprocess.run(scenario("busy"), timeout=PATIENCE_SECONDS, **options)
+            self.assertEqual((result.returncode, result.stdout), (0, "done\n"))
+            self.assertEqual(result.stderr.count("is lost: File too large"), 1, result.stderr)
+
     def test_a_full_disk(self):
         for name in FORMATS:
             (self.folder / name).symlink_to("/dev/full")
@@ -382,6 +485,14 @@ class Gates(TraceTest):
             batch = next(row for row in result["layers"] if row["layer"] == "batch")
             reported = self.layers(name)["work/batch"]
             self.assertTrue(reported["min_ns"] <= batch[column] <= reported["max_ns"])
+
+    def test_two_runs_are_the_same_once_normalized(self):
+        dumps = []
+        for name in ("base.bin", "new.bin"):
+            self.trace(scenario("child"), name, TLD_TRACE_USAGE="never")
+            dumps.append(self.text("show", "--normalize", self.folder / name))
+        self.assertIn("child", dumps[0])
+        self.assertEqual(*dumps)
 
     def test_diff_finds_regions_that_came_and_went(self):
         self.trace(scenario("child"), "base.bin")

@@ -4,11 +4,14 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <setjmp.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <tldecode/trace.h>
 #include <unistd.h>
 
@@ -203,10 +206,16 @@ static void *outlive(void *main_thread)
     return NULL;
 }
 
+static void say_farewell(void)
+{
+    mark("farewell");
+}
+
 static void main_exits_first(void)
 {
     static pthread_t main_thread;
 
+    REQUIRE(atexit(say_farewell) == 0);
     main_thread = pthread_self();
     mark("main");
     pthread_detach(spawn(outlive, &main_thread));
@@ -268,6 +277,28 @@ static void forks(void)
 static void execs(void)
 {
     fork_to(exec_child);
+}
+
+static void stops_and_execs(void)
+{
+    mark("before");
+    printf("%d\n", getpid());
+    REQUIRE(fflush(stdout) == 0 && tld_trace_stop() == TLD_OK);
+    exec_child();
+}
+
+static void execs_when_told(void)
+{
+    mark("before");
+    REQUIRE(getchar() == EOF);
+    exec_child();
+}
+
+static void stops_and_spawns(void)
+{
+    mark("before");
+    REQUIRE(tld_trace_stop() == TLD_OK);
+    execs();
 }
 
 /* Waits for the end of stdin, so that the test can first close the pipe that is traced to. */
@@ -365,6 +396,167 @@ static void failing_recorder(void)
     REQUIRE(tld_trace_stop() == TLD_E_WRITE);
 }
 
+struct depths {
+    long open, deepest, begun;
+};
+
+static tld_status follow_depth(void *user, const tld_trace_event *event)
+{
+    struct depths *depths = user;
+
+    depths->begun += event->edge == TLD_BEGIN;
+    depths->open += event->edge == TLD_BEGIN ? 1 : -1;
+    if (depths->open > depths->deepest)
+        depths->deepest = depths->open;
+    return strcmp(event->label, "skipped") == 0 ? TLD_OK : print_event(stdout, event);
+}
+
+static void jump_once(void)
+{
+    jmp_buf target;
+
+    if (setjmp(target) == 0)
+        jump_from_region(target);
+}
+
+static void keeps_jumping(void)
+{
+    struct depths depths = {0};
+
+    REQUIRE(tld_trace_start_with(&(tld_recorder){follow_depth, .user = &depths}, 0) == TLD_OK);
+    {
+        TLD_TRACE_REGION("outer");
+        for (int i = 0; i < 150000; i++)
+            jump_once();
+    }
+    mark("after");
+    REQUIRE(tld_trace_stop() == TLD_OK);
+    printf("%ld begun, %ld open, at most %ld\n", depths.begun, depths.open, depths.deepest);
+}
+
+/* Exiting at a bad moment */
+
+static tld_status (*close_file)(void *user);
+
+static tld_status close_slowly(void *user)
+{
+    sem_post(&running);
+    usleep(200000); /* time enough for an exit() that does not wait */
+    return close_file(user);
+}
+
+static void *stop(void *unused)
+{
+    REQUIRE(tld_trace_stop() == TLD_OK);
+    return unused;
+}
+
+static void exit_during_stop(void)
+{
+    tld_recorder recorder;
+
+    sem_init(&running, 0, 0);
+    REQUIRE(tld_chrome_recorder(&recorder, "trace.json") == TLD_OK);
+    close_file = recorder.close;
+    recorder.close = close_slowly;
+    REQUIRE(tld_trace_start_with(&recorder, 0) == TLD_OK);
+    repeat("step", 100);
+    pthread_detach(spawn(stop, NULL));
+    sem_wait(&running);
+}
+
+static tld_status never_return(void *user, const tld_trace_event *event)
+{
+    (void)user;
+    (void)event;
+    sem_post(&running);
+    pause(); /* a collector's thread takes no signal */
+    return TLD_OK;
+}
+
+static void stuck_recorder(void)
+{
+    sem_init(&running, 0, 0);
+    REQUIRE(tld_trace_start_with(&(tld_recorder){.event = never_return}, 0) == TLD_OK);
+    mark("step");
+    sem_wait(&running);
+}
+
+static atomic_int rounds;
+
+/* Prints how many rounds were complete. The interrupted code may hold the locks of stdio. */
+static void exit_on_signal(int number)
+{
+    char line[32];
+    const int length = snprintf(line, sizeof line, "%d\n", rounds);
+
+    (void)number;
+    REQUIRE(write(STDOUT_FILENO, line, (size_t)length) == length);
+    exit(EXIT_SUCCESS);
+}
+
+/* Repeats `work` in a region, until SIGINT comes after the microseconds given in $DELAY. */
+static void until_interrupted(void (*work)(void))
+{
+    const char *delay = getenv("DELAY");
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGINT};
+    timer_t timer;
+
+    REQUIRE(delay != NULL);
+    const struct itimerspec when = {.it_value.tv_nsec = 1000 * strtol(delay, NULL, 10)};
+    REQUIRE(sigaction(SIGINT, &(struct sigaction){.sa_handler = exit_on_signal}, NULL) == 0);
+    mark("round");
+    rounds++;
+    REQUIRE(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
+    REQUIRE(timer_settime(timer, 0, &when, NULL) == 0);
+    for (;; rounds++) {
+        TLD_TRACE_REGION("round");
+        work();
+    }
+}
+
+static void rest(void)
+{
+}
+
+static void interrupted_alone(void)
+{
+    until_interrupted(rest);
+}
+
+static void interrupted_among_threads(void)
+{
+    leave_threads_running();
+    until_interrupted(rest);
+}
+
+static void use_a_collector(void)
+{
+    tld_recorder recorder;
+
+    REQUIRE(tld_capture_recorder(&recorder, "/dev/null") == TLD_OK);
+    REQUIRE(tld_collector_close(tld_collector_new(&recorder, 0, NULL, NULL)) == TLD_OK);
+}
+
+/* The tracer itself calls malloc() and free() here. */
+static void interrupted_opening_collectors(void)
+{
+    until_interrupted(use_a_collector);
+}
+
+static void allocate(void)
+{
+    for (int i = 0; i < 100; i++) {
+        void *volatile block = malloc(5000); /* too large for the caches that need no lock */
+        free(block);
+    }
+}
+
+static void interrupted_allocating(void)
+{
+    until_interrupted(allocate);
+}
+
 /* Resource use */
 
 static void touch_pages(const char *path, unsigned flags)
@@ -403,9 +595,16 @@ static const struct {
     SCENARIO(deep),
     SCENARIO(early_threads),
     SCENARIO(execs),
+    SCENARIO(execs_when_told),
+    SCENARIO(exit_during_stop),
     SCENARIO(exit_inside),
     SCENARIO(failing_recorder),
     SCENARIO(forks),
+    SCENARIO(interrupted_allocating),
+    SCENARIO(interrupted_alone),
+    SCENARIO(interrupted_among_threads),
+    SCENARIO(interrupted_opening_collectors),
+    SCENARIO(keeps_jumping),
     SCENARIO(labels),
     SCENARIO(leave_threads_running),
     SCENARIO(long_jump),
@@ -415,6 +614,9 @@ static const struct {
     SCENARIO(reader_leaves),
     SCENARIO(restart),
     SCENARIO(restart_under_threads),
+    SCENARIO(stops_and_execs),
+    SCENARIO(stops_and_spawns),
+    SCENARIO(stuck_recorder),
     SCENARIO(twice),
     SCENARIO(unpaired),
     SCENARIO(usage),
