@@ -1,9 +1,19 @@
-#include "tables/layer_kernels.h"
-
+/* A row for each kernel of each layer, by network and then from the heaviest or as they ran. */
 #include <stdlib.h>
 
 #include "profile/stats.h"
 #include "profile/store.h"
+#include "tables/table.h"
+
+#define LAYER_KERNEL_COLUMNS(X)                                                                    \
+    X(LAYER_KERNEL_NETWORK, "network", NUMBER, CONTEXT, "its network's number")                    \
+    X(LAYER_KERNEL_INDEX, "index", NUMBER, 0, "the layer's number")                                \
+    X(LAYER_KERNEL_LAYER, "layer", TEXT, 0, "that layer's name")                                   \
+    X(LAYER_KERNEL_NAME, "kernel", TEXT, 0, "a kernel that it runs")                               \
+    X(LAYER_KERNEL_COUNT, "count", NUMBER, LESSER, "how often it ran there")                       \
+    X(LAYER_KERNEL_TOTAL, "total_ns", DURATION, LESSER, "the time of all those runs")              \
+    X(LAYER_KERNEL_MEDIAN, "median_ns", DURATION, 0, "the median run")
+COLUMN_IDS(LAYER_KERNEL_COLUMNS);
 
 struct row {
     tld_id network;

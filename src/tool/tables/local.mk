@@ -3,20 +3,20 @@ libengines_a_SOURCES += \
 	%D%/counters.c %D%/counters.h \
 	%D%/diff.c \
 	%D%/excess.c %D%/excess.h \
-	%D%/layer_kernels.c %D%/layer_kernels.h \
-	%D%/layers.c %D%/layers.h \
+	%D%/layer_kernels.c \
+	%D%/layers.c \
 	%D%/normal.c %D%/normal.h \
 	%D%/notes.c \
 	%D%/operators.c %D%/operators.h \
 	%D%/problems.c \
 	%D%/selection.c %D%/selection.h \
 	%D%/spans.c \
-	%D%/stages.c %D%/stages.h \
+	%D%/stages.c \
 	%D%/streams.c \
 	%D%/summary.c \
 	%D%/table.c %D%/table.h \
-	%D%/tail.c %D%/tail.h \
+	%D%/tail.c \
 	%D%/timeline.c \
 	%D%/top.c \
-	%D%/totals.c %D%/totals.h \
+	%D%/totals.c \
 	%D%/trend.c

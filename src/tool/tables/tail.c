@@ -1,9 +1,17 @@
-#include "tables/tail.h"
-
+/* Where the slowest 5% of inferences lost their time, by network and then from the largest. */
 #include <stdlib.h>
 
 #include "profile/store.h"
 #include "tables/excess.h"
+#include "tables/table.h"
+
+#define TAIL_COLUMNS(X)                                                                            \
+    X(TAIL_NETWORK, "network", NUMBER, CONTEXT, "the network's number")                            \
+    X(TAIL_INDEX, "index", NUMBER, 0, "the layer's number in it; missing for overhead")            \
+    X(TAIL_LAYER, "layer", TEXT, 0, "its name")                                                    \
+    X(TAIL_EXCESS, "excess_ns", DURATION, 0, "its mean time beyond its median, in the slowest 5%") \
+    X(TAIL_SHARE, "share", PERCENT, 0, "its part of the network's excess")
+COLUMN_IDS(TAIL_COLUMNS);
 
 enum {
     TAIL_PERCENT = 5,
