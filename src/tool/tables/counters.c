@@ -5,9 +5,9 @@
 #include "profile/store.h"
 
 /* People are not shown a scaled value that only repeats the raw one. */
-static tld_cell scaled_cell(const void *source, uint64_t value, double multiplier)
+static tld_cell scaled_cell(const struct rows *rows, uint64_t value, double multiplier)
 {
-    const bool repeats = multiplier == 1 && ((const struct rows *)source)->brief;
+    const bool repeats = multiplier == 1 && rows->brief;
     return repeats ? TLD_NO_CELL : tld_real_cell((double)value * multiplier);
 }
 
@@ -21,10 +21,9 @@ static tld_cell scaled_cell(const void *source, uint64_t value, double multiplie
     X(COUNTER_MULTIPLIER, "multiplier", REAL, 0, "what turns a sample into those units")
 COLUMN_IDS(COUNTER_COLUMNS);
 
-static void fill_counter(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_counter(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_counter_record record = tld_model_counter(run_of(source)->model, row);
+    const tld_counter_record record = tld_model_counter(rows->from.run->model, row);
     const bool is_delta = record.counter.counter_class == TLD_COUNTER_DELTA;
     cells[COUNTER_UID] = tld_number_cell(record.uid);
     cells[COUNTER_CATEGORY] = tld_text_cell(record.category);
@@ -32,7 +31,7 @@ static void fill_counter(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[COUNTER_UNITS] = tld_text_cell(record.counter.units);
     cells[COUNTER_CLASS] = tld_text_cell(is_delta ? "delta" : "absolute");
     cells[COUNTER_DESCRIPTION] = tld_text_cell(record.counter.description);
-    cells[COUNTER_MULTIPLIER] = scaled_cell(source, 1, tld_multiplier_of(&record.counter));
+    cells[COUNTER_MULTIPLIER] = scaled_cell(rows, 1, tld_multiplier_of(&record.counter));
 }
 
 const struct table counters_table = {
@@ -56,18 +55,17 @@ static tld_status list_samples(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_sample(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_sample(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_model *model = run_of(source)->model;
+    const tld_model *model = rows->from.run->model;
     const tld_sample_record sample = tld_model_sample(model, row);
     const tld_counter_record *declared = tld_model_find_counter(model, sample.uid);
-    cells[SAMPLE_TIME] = tld_number_cell(normal_of(source) ? 0 : sample.timestamp);
+    cells[SAMPLE_TIME] = tld_number_cell(rows->from.normal ? 0 : sample.timestamp);
     cells[SAMPLE_UID] = tld_number_cell(sample.uid);
     cells[SAMPLE_NAME] = tld_text_cell(declared ? declared->counter.name : NULL);
     cells[SAMPLE_VALUE] = tld_number_cell(sample.value);
     cells[SAMPLE_SCALED] =
-        scaled_cell(source, sample.value, declared ? tld_multiplier_of(&declared->counter) : NAN);
+        scaled_cell(rows, sample.value, declared ? tld_multiplier_of(&declared->counter) : NAN);
 }
 
 const struct table samples_table = {
@@ -108,10 +106,9 @@ static tld_status list_series(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_series(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_series(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
+    const tld_profile *profile = rows->from.run->profile;
     const tld_series *series = tld_profile_series(profile, row);
     const bool has_total = series->is_delta && !profile->traits.lacks_counts;
     cells[SERIES_NAME] = tld_text_cell(series->name);
@@ -126,11 +123,9 @@ static void fill_series(const void *source, size_t row, uint32_t wanted, tld_cel
     const double multiplier = series->multiplier;
     const bool reversed = multiplier < 0;
     cells[SERIES_SCALED_TOTAL] =
-        has_total ? scaled_cell(source, series->total, multiplier) : TLD_NO_CELL;
-    cells[SERIES_SCALED_MIN] =
-        scaled_cell(source, reversed ? series->max : series->min, multiplier);
-    cells[SERIES_SCALED_MAX] =
-        scaled_cell(source, reversed ? series->min : series->max, multiplier);
+        has_total ? scaled_cell(rows, series->total, multiplier) : TLD_NO_CELL;
+    cells[SERIES_SCALED_MIN] = scaled_cell(rows, reversed ? series->max : series->min, multiplier);
+    cells[SERIES_SCALED_MAX] = scaled_cell(rows, reversed ? series->min : series->max, multiplier);
 }
 
 const struct table counter_totals_table = {

@@ -2,11 +2,6 @@
 #include "compare/verdict.h"
 #include "tables/table.h"
 
-static const struct diff *diff_of(const void *source)
-{
-    return ((const struct rows *)source)->from.diff;
-}
-
 static tld_cell time_cell(double time)
 {
     return tld_optional_cell(!isnan(time), whole_nanoseconds(time));
@@ -27,10 +22,9 @@ static tld_status list_networks(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_network(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_network(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct judgement *network = &diff_of(source)->comparison.networks.at[row];
+    const struct judgement *network = &rows->from.diff->comparison.networks.at[row];
     cells[NETWORK_NUMBER] = tld_ordinal_cell(network->network);
     cells[NETWORK_BASE] = time_cell(network->medians[SIDE_BASE]);
     cells[NETWORK_NEW] = time_cell(network->medians[SIDE_NEW]);
@@ -78,10 +72,9 @@ static tld_cell index_cell(const struct diff *diff, const struct judgement *pair
     return tld_ordinal_cell(layer ? layer->index : 0);
 }
 
-static void fill_pair(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_pair(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct diff *diff = diff_of(source);
+    const struct diff *diff = rows->from.diff;
     const struct judgement *pair = &diff->comparison.layers.at[row];
     cells[PAIR_NETWORK] = tld_ordinal_cell(pair->network);
     cells[PAIR_BASE_INDEX] = index_cell(diff, pair, SIDE_BASE);
@@ -123,10 +116,9 @@ static tld_status list_structure(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_change(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_change(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct change *change = &diff_of(source)->changes.at[row];
+    const struct change *change = &rows->from.diff->changes.at[row];
     cells[CHANGE_NETWORK] = tld_ordinal_cell(change->network);
     cells[CHANGE_KIND] = tld_text_cell(change->kind);
     cells[CHANGE_LAYER] = tld_text_cell(change->layer ? change->layer->name : NULL);

@@ -131,11 +131,10 @@ static tld_status list_layer_kernels(struct rows *rows)
     return status;
 }
 
-static void fill_layer_kernel(const void *source, size_t at, uint32_t wanted, tld_cell *cells)
+static void fill_layer_kernel(const struct rows *rows, size_t at, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
-    const struct row *row = (const struct row *)((const struct rows *)source)->items + at;
+    const tld_profile *profile = rows->from.run->profile;
+    const struct row *row = (const struct row *)rows->items + at;
     const tld_layer *layer = tld_profile_layer(profile, row->layer);
     cells[LAYER_KERNEL_NETWORK] = network_cell(profile, row->network);
     cells[LAYER_KERNEL_INDEX] = tld_number_cell(layer->index);

@@ -81,11 +81,10 @@ static void make_brief(const tld_network *network, const tld_layer *layer, tld_c
     cells[LAYER_KERNEL] = TLD_NO_CELL;
 }
 
-static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_layer(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
-    const tld_layer *layer = tld_profile_layer(profile, id_of(source, row));
+    const tld_profile *profile = rows->from.run->profile;
+    const tld_layer *layer = tld_profile_layer(profile, rows->ids[row]);
     const tld_layer *parent = tld_profile_layer(profile, layer->parent);
     const tld_network *network = tld_profile_network(profile, layer->network);
     const bool known = !tld_time_is_unknown(network, layer);
@@ -105,7 +104,7 @@ static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell
     fill_times(&layer->time, layer->p99, known, cells);
     cells[LAYER_TOTAL] = counted_cell(profile, cells[LAYER_TOTAL]);
     fill_details(network, layer, cells);
-    if (((const struct rows *)source)->brief)
+    if (rows->brief)
         make_brief(network, layer, cells);
 }
 
@@ -141,11 +140,10 @@ static tld_status list_connections(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_connection(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_connection(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
-    const tld_connection *connection = &profile->connections.at[id_of(source, row)];
+    const tld_profile *profile = rows->from.run->profile;
+    const tld_connection *connection = &profile->connections.at[rows->ids[row]];
     cells[CONNECTION_NETWORK] = network_cell(profile, profile->layers.at[connection->to].network);
     cells[CONNECTION_FROM] = tld_number_cell(profile->layers.at[connection->from].index);
     cells[CONNECTION_TO] = tld_number_cell(profile->layers.at[connection->to].index);

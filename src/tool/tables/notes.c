@@ -20,11 +20,10 @@ static tld_status list_notes(struct rows *rows)
     return rows->ids ? TLD_OK : TLD_E_MEMORY;
 }
 
-static void fill_note(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_note(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct problem_log *notes = ((const struct rows *)source)->from.notes;
-    const tld_problem *note = &notes->items.at[id_of(source, row)].problem;
+    const struct problem_log *notes = rows->from.notes;
+    const tld_problem *note = &notes->items.at[rows->ids[row]].problem;
     cells[NOTE_SEVERITY] = tld_text_cell(tld_severity_name(note->severity));
     cells[NOTE_RULE] = tld_text_cell(note->rule);
     cells[NOTE_MESSAGE] = tld_text_cell(note->message);

@@ -133,12 +133,10 @@ static tld_status list_operators(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_operator(const void *source, size_t index, uint32_t wanted, tld_cell *cells)
+static void fill_operator(const struct rows *rows, size_t index, tld_cell *cells)
 {
-    (void)wanted;
-    const struct rows *rows = source;
     const struct operator_row *row = (const struct operator_row *)rows->items + index;
-    const tld_profile *profile = run_of(source)->profile;
+    const tld_profile *profile = rows->from.run->profile;
     const bool has_median = row->is_timed && !profile->traits.is_summary &&
                             profile->networks.at[row->network].latency.count > 0;
     cells[OPERATOR_NETWORK] = network_cell(profile, row->network);

@@ -17,10 +17,9 @@ static tld_status list_problems(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_problem(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_problem(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct findings *findings = ((const struct rows *)source)->from.findings;
+    const struct findings *findings = rows->from.findings;
     const struct finding *finding = &findings->items.at[row];
     const tld_problem *problem = &finding->problem;
     cells[PROBLEM_FILE] = tld_text_cell(findings->files.at[finding->file].name);

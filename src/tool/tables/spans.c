@@ -29,11 +29,10 @@ static tld_status list_inferences(struct rows *rows)
     return rows_list(rows, rows->from.run->profile->inferences.count, has_ended);
 }
 
-static void fill_inference(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_inference(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
-    const tld_inference *inference = &profile->inferences.at[id_of(source, row)];
+    const tld_profile *profile = rows->from.run->profile;
+    const tld_inference *inference = &profile->inferences.at[rows->ids[row]];
     const bool measured = tld_inference_counts(inference);
     cells[INFERENCE_NETWORK] = network_cell(profile, inference->span.network);
     cells[INFERENCE_NUMBER] = tld_number_cell(inference->number);
@@ -44,8 +43,8 @@ static void fill_inference(const void *source, size_t row, uint32_t wanted, tld_
     const bool has_overhead =
         profile->networks.at[inference->span.network].overhead != TLD_NOT_GIVEN;
     cells[INFERENCE_OVERHEAD] = tld_optional_cell(measured && has_overhead, inference->overhead);
-    cells[INFERENCE_FAILED] = rare_count_cell(source, inference->failed);
-    cells[INFERENCE_ASYNCHRONOUS] = rare_count_cell(source, inference->asynchronous);
+    cells[INFERENCE_FAILED] = rare_count_cell(rows, inference->failed);
+    cells[INFERENCE_ASYNCHRONOUS] = rare_count_cell(rows, inference->asynchronous);
 }
 
 const struct table inferences_table = {
@@ -79,11 +78,10 @@ static tld_status list_spans(struct rows *rows)
     return rows_list(rows, rows->from.run->profile->spans.count, span_counts);
 }
 
-static void fill_span(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_span(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
-    const tld_span *span = &profile->spans.at[id_of(source, row)];
+    const tld_profile *profile = rows->from.run->profile;
+    const tld_span *span = &profile->spans.at[rows->ids[row]];
     const tld_layer *layer = tld_profile_layer(profile, span->layer);
     const tld_inference *inference = tld_profile_inference(profile, span->inference);
     cells[SPAN_NETWORK] = network_cell(profile, span->network);

@@ -17,10 +17,9 @@ static tld_status list_stages(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_stage(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_stage(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
+    const tld_profile *profile = rows->from.run->profile;
     const tld_stage *stage = &profile->stages.at[row];
     cells[STAGE_NETWORK] = network_cell(profile, stage->network);
     cells[STAGE_NAME] = tld_text_cell(stage->name);

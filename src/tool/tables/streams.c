@@ -23,14 +23,13 @@ static tld_status list_streams(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_stream(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_stream(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct stream *stream = &run_of(source)->capture->runs.at[row]->stream;
+    const struct stream *stream = &rows->from.run->capture->runs.at[row]->stream;
     const tld_directory *directory = &stream->directory;
-    const bool is_exact = !normal_of(source);
-    const bool is_normalized = !is_exact && stream == &run_of(source)->stream;
-    const size_t left_out = is_normalized ? normal_left_out(normal_of(source)) : 0;
+    const bool is_exact = !rows->from.normal;
+    const bool is_normalized = !is_exact && stream == &rows->from.run->stream;
+    const size_t left_out = is_normalized ? normal_left_out(rows->from.normal) : 0;
     cells[STREAM_NUMBER] = tld_number_cell(stream->number);
     cells[STREAM_PID] =
         tld_optional_cell(stream->has_metadata, is_exact ? stream->metadata.pid : 1);
@@ -60,10 +59,9 @@ const struct table streams_table = {
     X(PACKET_LENGTH, "length", NUMBER, 0, "of its payload, in bytes")
 COLUMN_IDS(PACKET_COLUMNS);
 
-static void fill_packet(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_packet(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_packet_record packet = tld_model_packet(run_of(source)->model, row);
+    const tld_packet_record packet = tld_model_packet(rows->from.run->model, row);
     cells[PACKET_OFFSET] = tld_number_cell(packet.offset);
     cells[PACKET_KIND] = tld_text_cell(tld_packet_kind_name(packet.kind));
     cells[PACKET_LENGTH] = tld_number_cell(packet.length);

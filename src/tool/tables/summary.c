@@ -44,18 +44,17 @@ static void make_brief(const tld_network *network, tld_cell *cells)
     cells[TOTAL] = TLD_NO_CELL;
 }
 
-static void fill_network(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_network(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
-    const tld_network *network = tld_profile_network(profile, id_of(source, row));
+    const tld_profile *profile = rows->from.run->profile;
+    const tld_network *network = tld_profile_network(profile, rows->ids[row]);
     const tld_stats *latency = &network->latency;
     cells[NETWORK] = tld_number_cell(network->number);
     cells[LAYERS] = tld_number_cell(network->layer_count - network->region_count);
     cells[INFERENCES] =
         counted_cell(profile, tld_optional_cell(latency->count > 0 || !profile->traits.is_summary,
                                                 latency->count));
-    cells[UNFINISHED] = rare_count_cell(source, network->unfinished);
+    cells[UNFINISHED] = rare_count_cell(rows, network->unfinished);
     cells[FASTEST] = statistic_cell(latency, latency->min);
     cells[MEDIAN] = statistic_cell(latency, latency->median);
     cells[P95] = statistic_cell(latency, latency->p95);
@@ -67,12 +66,12 @@ static void fill_network(const void *source, size_t row, uint32_t wanted, tld_ce
     cells[OPTIMIZE] = tld_optional_cell(network->optimize_time > 0, network->optimize_time);
     cells[UNFINISHED_SPANS] = tld_number_cell(network->unfinished_spans);
     cells[REASON] = tld_text_cell(network->unattributed_reason);
-    cells[FAILED] = rare_count_cell(source, network->failed);
-    cells[ASYNCHRONOUS] = rare_count_cell(source, network->asynchronous);
+    cells[FAILED] = rare_count_cell(rows, network->failed);
+    cells[ASYNCHRONOUS] = rare_count_cell(rows, network->asynchronous);
     cells[P99] = statistic_cell(latency, network->p99);
     cells[MACS] = tld_optional_cell(network->macs > 0, network->macs);
     cells[NAME] = tld_text_cell(network->name);
-    if (((const struct rows *)source)->brief)
+    if (rows->brief)
         make_brief(network, cells);
 }
 

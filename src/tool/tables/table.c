@@ -17,11 +17,19 @@ unsigned table_needs(const struct table *table, uint32_t columns)
     return table->needs | (named_columns(table) & columns ? NEED_NAMES : 0);
 }
 
+static void fetch(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+{
+    const struct rows *rows = source;
+    rows->table->fill(rows, row, cells);
+    if (rows->named & wanted)
+        rows->table->fill_names(rows, row, cells);
+}
+
 tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from,
                      bool brief)
 {
-    *rows =
-        (struct rows){*from, {0, table->fill, rows}, .named = named_columns(table), .brief = brief};
+    *rows = (struct rows){
+        *from, table, {0, fetch, rows}, .named = named_columns(table), .brief = brief};
     if (table->needs & TLD_RECORD_ALL && !from->run->model)
         return TLD_OK; /* an imported run has no records */
     if (!table->list) {
@@ -31,7 +39,7 @@ tld_status rows_open(struct rows *rows, const struct table *table, const struct 
     const tld_status status = table->list(rows);
     if (status != TLD_OK) {
         (void)rows_close(rows);
-        *rows = (struct rows){*from};
+        *rows = (struct rows){*from, table};
     }
     return status;
 }
@@ -57,15 +65,16 @@ tld_status rows_list(struct rows *rows, size_t count,
     return rows->ids ? TLD_OK : TLD_E_MEMORY;
 }
 
-const char *rows_number_text(const void *source, uint32_t number)
+const char *rows_number_text(const struct rows *rows, uint32_t number)
 {
-    struct rows *rows = (struct rows *)source;
     const uint32_t place = tld_map_get(&rows->number_places, number);
     if (place)
         return rows->numbers.at[place - 1];
-    char *text = tld_arena_alloc(&rows->text, 1, TLD_NUMBER_SIZE);
-    rows->text.failed |= !text || !TLD_APPEND(rows->numbers, text) ||
-                         !tld_map_put(&rows->number_places, number, (uint32_t)rows->numbers.count);
+    struct rows *cache = (struct rows *)rows;
+    char *text = tld_arena_alloc(&cache->text, 1, TLD_NUMBER_SIZE);
+    cache->text.failed |=
+        !text || !TLD_APPEND(cache->numbers, text) ||
+        !tld_map_put(&cache->number_places, number, (uint32_t)cache->numbers.count);
     if (text)
         (void)tld_format_number(text, number);
     return text;

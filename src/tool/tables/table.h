@@ -24,9 +24,10 @@ struct results {
     struct error *error;               /* where a format says why it refuses */
 };
 
-/* A table's rows. Its row function gets this as `source`, so it must stay where it is. */
+/* A table's rows. `all` points back to them, so they must stay where they are. */
 struct rows {
     struct results from;
+    const struct table *table;
     tld_rows all;
     tld_id *ids;    /* for each row, the item that it shows, if the table lists them */
     void *items;    /* or what it works out for each row, in one block that is freed with these */
@@ -43,6 +44,9 @@ enum table_flag {
     TABLE_OR_IF_ANY = 1 << 2   /* or if it has rows */
 };
 
+/* Sets the cells of one row, which are indexed by the ids of its table's columns. */
+typedef void fill_fn(const struct rows *rows, size_t row, tld_cell *cells);
+
 struct table {
     tld_schema schema;
     const char *const *help; /* a line for each column */
@@ -52,7 +56,8 @@ struct table {
     const char *keys[2]; /* for SQLite to index */
     /* Sets the count, and any ids. If NULL, there is a row for each record of the kind needed. */
     tld_status (*list)(struct rows *rows);
-    tld_row_fn *fill;
+    fill_fn *fill;
+    fill_fn *fill_names; /* the NAMED columns, apart so that they cost nothing unless wanted */
 };
 
 /*
@@ -98,9 +103,11 @@ TABLES(X)
 /* What the loader must provide for a set of the table's columns. */
 unsigned table_needs(const struct table *table, uint32_t columns);
 
-/* Both can fail with TLD_E_MEMORY: the first holding nothing, and the second for a lost cell. */
+/* Error: TLD_E_MEMORY, after which there are no rows. */
 tld_status rows_open(struct rows *rows, const struct table *table, const struct results *from,
                      bool brief);
+
+/* Error: TLD_E_MEMORY, if a cell was lost for want of it. */
 tld_status rows_close(struct rows *rows);
 
 /* Fills every cell of a row. */
@@ -114,27 +121,7 @@ tld_status rows_list(struct rows *rows, size_t count,
                      bool (*keep)(const tld_profile *profile, tld_id id));
 
 /* For `fill`: a number as text that lasts as long as the rows do. */
-const char *rows_number_text(const void *source, uint32_t number);
-
-static inline const struct run *run_of(const void *source)
-{
-    return ((const struct rows *)source)->from.run;
-}
-
-static inline const struct normal *normal_of(const void *source)
-{
-    return ((const struct rows *)source)->from.normal;
-}
-
-static inline tld_id id_of(const void *source, size_t row)
-{
-    return ((const struct rows *)source)->ids[row];
-}
-
-static inline bool wants_names(const void *source, uint32_t wanted)
-{
-    return ((const struct rows *)source)->named & wanted;
-}
+const char *rows_number_text(const struct rows *rows, uint32_t number);
 
 /* A statistic of nothing is missing, not zero. So is one that a summary lacks. */
 static inline tld_cell statistic_cell(const tld_stats *stats, uint64_t value)
@@ -149,9 +136,9 @@ static inline tld_cell counted_cell(const tld_profile *profile, tld_cell cell)
 }
 
 /* A count that is nearly always 0, which people are then not shown. */
-static inline tld_cell rare_count_cell(const void *source, uint64_t count)
+static inline tld_cell rare_count_cell(const struct rows *rows, uint64_t count)
 {
-    return tld_optional_cell(count > 0 || !((const struct rows *)source)->brief, count);
+    return tld_optional_cell(count > 0 || !rows->brief, count);
 }
 
 /* A network's number; missing for the group of regions. */

@@ -63,11 +63,10 @@ static tld_status list_tail(struct rows *rows)
     return status;
 }
 
-static void fill_tail(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_tail(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_profile *profile = run_of(source)->profile;
-    const struct excess *excess = (const struct excess *)((const struct rows *)source)->items + row;
+    const tld_profile *profile = rows->from.run->profile;
+    const struct excess *excess = (const struct excess *)rows->items + row;
     const tld_layer *layer = tld_profile_layer(profile, excess->layer);
     cells[TAIL_NETWORK] = network_cell(profile, excess->network);
     cells[TAIL_INDEX] = tld_ordinal_cell(layer ? layer->index : 0);

@@ -2,15 +2,15 @@
 #include "tables/normal.h"
 #include "tables/table.h"
 
-static tld_cell guid_cell(const void *source, bool present, tld_guid guid)
+static tld_cell guid_cell(const struct rows *rows, bool present, tld_guid guid)
 {
-    return tld_optional_cell(present, shown_guid(normal_of(source), guid));
+    return tld_optional_cell(present, shown_guid(rows->from.normal, guid));
 }
 
-static tld_cell description_cell(const void *source, tld_guid guid)
+static tld_cell description_cell(const struct rows *rows, tld_guid guid)
 {
     return tld_text_cell(
-        shown_text(normal_of(source), guid, tld_names_describe(run_of(source)->names, guid)));
+        shown_text(rows->from.normal, guid, tld_names_describe(rows->from.run->names, guid)));
 }
 
 #define DIRECTORY_COLUMNS(X)                                                                       \
@@ -21,10 +21,9 @@ static tld_cell description_cell(const void *source, tld_guid guid)
     X(DECL_NAMES, "arg_names", TEXT, 0, "the arguments' names")
 COLUMN_IDS(DIRECTORY_COLUMNS);
 
-static void fill_declaration(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_declaration(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_declaration declaration = tld_model_declaration(run_of(source)->model, row);
+    const tld_declaration declaration = tld_model_declaration(rows->from.run->model, row);
     cells[DECL_ID] = tld_number_cell(declaration.id);
     cells[DECL_NAME] = tld_text_cell(declaration.name);
     cells[DECL_UI_NAME] = tld_text_cell(declaration.ui_name);
@@ -43,11 +42,10 @@ const struct table directory_table = {
     X(LABEL_VALUE, "value", TEXT, 0, "its text")
 COLUMN_IDS(LABEL_COLUMNS);
 
-static void fill_label(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_label(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
     const tld_label label =
-        shown_label(normal_of(source), tld_model_label(run_of(source)->model, row));
+        shown_label(rows->from.normal, tld_model_label(rows->from.run->model, row));
     cells[LABEL_GUID] = tld_number_cell(label.guid);
     cells[LABEL_VALUE] = tld_text_cell(label.value);
 }
@@ -65,13 +63,17 @@ const struct table labels_table = {
     X(ENTITY_NAME, "name", TEXT, NAMED, "its name, if it has one")
 COLUMN_IDS(ENTITY_COLUMNS);
 
-static void fill_entity(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_entity(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    const struct run *run = run_of(source);
+    const struct run *run = rows->from.run;
     const tld_guid guid = tld_model_entity(run->model, row).guid;
-    cells[ENTITY_GUID] = guid_cell(source, true, guid);
-    if (!wants_names(source, wanted))
-        return;
+    cells[ENTITY_GUID] = guid_cell(rows, true, guid);
+}
+
+static void name_entity(const struct rows *rows, size_t row, tld_cell *cells)
+{
+    const struct run *run = rows->from.run;
+    const tld_guid guid = tld_model_entity(run->model, row).guid;
     cells[ENTITY_TYPE] = tld_text_cell(tld_names_type(run->names, guid));
     cells[ENTITY_NAME] = tld_text_cell(tld_names_name(run->names, guid));
 }
@@ -81,6 +83,7 @@ const struct table entities_table = {
     .needs = TLD_RECORD_ENTITY,
     .keys = {"guid"},
     .fill = fill_entity,
+    .fill_names = name_entity,
 };
 
 #define CLASS_COLUMNS(X)                                                                           \
@@ -89,20 +92,26 @@ const struct table entities_table = {
     X(CLASS_NAME, "name", TEXT, NAMED, "such as start_of_life")
 COLUMN_IDS(CLASS_COLUMNS);
 
-static void fill_class(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_class(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    const struct run *run = run_of(source);
+    const struct run *run = rows->from.run;
     const tld_event_class event_class = tld_model_event_class(run->model, row);
-    cells[CLASS_GUID] = guid_cell(source, true, event_class.guid);
-    cells[CLASS_NAME_GUID] = guid_cell(source, event_class.has_name, event_class.name_guid);
-    if (wants_names(source, wanted))
-        cells[CLASS_NAME] = tld_text_cell(tld_names_name(run->names, event_class.guid));
+    cells[CLASS_GUID] = guid_cell(rows, true, event_class.guid);
+    cells[CLASS_NAME_GUID] = guid_cell(rows, event_class.has_name, event_class.name_guid);
+}
+
+static void name_class(const struct rows *rows, size_t row, tld_cell *cells)
+{
+    const struct run *run = rows->from.run;
+    const tld_event_class event_class = tld_model_event_class(run->model, row);
+    cells[CLASS_NAME] = tld_text_cell(tld_names_name(run->names, event_class.guid));
 }
 
 const struct table event_classes_table = {
     TABLE("show", "event-classes", "Event classes", CLASS_COLUMNS),
     .needs = TLD_RECORD_EVENT_CLASS,
     .fill = fill_class,
+    .fill_names = name_class,
 };
 
 #define EVENT_COLUMNS(X)                                                                           \
@@ -114,21 +123,25 @@ const struct table event_classes_table = {
     X(EVENT_ENTITY_GUID, "entity_guid", GUID, NAMED | LESSER, "that entity's GUID")
 COLUMN_IDS(EVENT_COLUMNS);
 
-static void fill_event(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_event(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    const struct run *run = run_of(source);
+    const struct run *run = rows->from.run;
     const tld_event event = tld_model_event(run->model, row);
-    const tld_event shown = shown_event(normal_of(source), event);
+    const tld_event shown = shown_event(rows->from.normal, event);
     cells[EVENT_TIME] = tld_number_cell(shown.timestamp);
     cells[EVENT_THREAD] = tld_number_cell(shown.thread_id);
     cells[EVENT_GUID] = tld_number_cell(shown.guid);
-    if (!wants_names(source, wanted))
-        return;
+}
+
+static void name_event(const struct rows *rows, size_t row, tld_cell *cells)
+{
+    const struct run *run = rows->from.run;
+    const tld_event event = tld_model_event(run->model, row);
     tld_guid entity = 0;
     const bool linked = tld_names_entity(run->names, event.guid, &entity);
     cells[EVENT_CLASS] = tld_text_cell(tld_names_class(run->names, event.guid));
     cells[EVENT_ENTITY] = tld_text_cell(linked ? tld_names_describe(run->names, entity) : NULL);
-    cells[EVENT_ENTITY_GUID] = guid_cell(source, linked, entity);
+    cells[EVENT_ENTITY_GUID] = guid_cell(rows, linked, entity);
 }
 
 const struct table events_table = {
@@ -136,6 +149,7 @@ const struct table events_table = {
     .needs = TLD_RECORD_EVENT,
     .keys = {"guid", "entity_guid"},
     .fill = fill_event,
+    .fill_names = name_event,
 };
 
 #define LINK_COLUMNS(X)                                                                            \
@@ -149,21 +163,25 @@ const struct table events_table = {
     X(LINK_ROLE, "attribute", TEXT, NAMED, "the attribute's text")
 COLUMN_IDS(LINK_COLUMNS);
 
-static void fill_relationship(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_relationship(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    const struct run *run = run_of(source);
+    const struct run *run = rows->from.run;
     const tld_relationship link = tld_model_relationship(run->model, row);
-    const tld_relationship shown = shown_relationship(normal_of(source), link);
+    const tld_relationship shown = shown_relationship(rows->from.normal, link);
     const char *type = tld_relationship_type_name(link.type);
-    cells[LINK_TYPE] = tld_text_cell(type ? type : rows_number_text(source, link.type));
+    cells[LINK_TYPE] = tld_text_cell(type ? type : rows_number_text(rows, link.type));
     cells[LINK_GUID] = tld_number_cell(shown.guid);
     cells[LINK_HEAD_GUID] = tld_number_cell(shown.head);
     cells[LINK_TAIL_GUID] = tld_number_cell(shown.tail);
     cells[LINK_ROLE_GUID] = tld_optional_cell(link.has_attribute, shown.attribute);
-    if (!wants_names(source, wanted))
-        return;
-    cells[LINK_HEAD] = description_cell(source, link.head);
-    cells[LINK_TAIL] = description_cell(source, link.tail);
+}
+
+static void name_relationship(const struct rows *rows, size_t row, tld_cell *cells)
+{
+    const struct run *run = rows->from.run;
+    const tld_relationship link = tld_model_relationship(run->model, row);
+    cells[LINK_HEAD] = description_cell(rows, link.head);
+    cells[LINK_TAIL] = description_cell(rows, link.tail);
     cells[LINK_ROLE] =
         tld_text_cell(link.attribute ? tld_names_describe(run->names, link.attribute) : NULL);
 }
@@ -173,4 +191,5 @@ const struct table relationships_table = {
     .needs = TLD_RECORD_RELATIONSHIP,
     .keys = {"head_guid", "tail_guid"},
     .fill = fill_relationship,
+    .fill_names = name_relationship,
 };

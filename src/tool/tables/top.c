@@ -41,17 +41,12 @@ COLUMN_IDS(SUMMARY_COLUMNS);
     X(LAYER_SHARE, "share", PERCENT, 0, "that, as a part of its network's workload time")
 COLUMN_IDS(LAYER_COLUMNS);
 
-static const struct snapshot *snapshot_of(const void *source)
-{
-    return ((const struct rows *)source)->from.snapshot;
-}
-
 /* Both tables start with these. People need no number for the only application. */
-static void fill_shared(const void *source, const struct application *application, uint32_t network,
-                        tld_cell *cells)
+static void fill_shared(const struct rows *rows, const struct application *application,
+                        uint32_t network, tld_cell *cells)
 {
-    const struct snapshot *snapshot = snapshot_of(source);
-    const bool needed = snapshot->monitor->count > 1 || !((const struct rows *)source)->brief;
+    const struct snapshot *snapshot = rows->from.snapshot;
+    const bool needed = snapshot->monitor->count > 1 || !rows->brief;
     cells[UPDATE] = tld_number_cell(snapshot->number);
     cells[APPLICATION] = tld_optional_cell(needed, application->number);
     cells[NETWORK] = tld_ordinal_cell(network);
@@ -63,18 +58,17 @@ static tld_status list_networks(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_network(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_network(const struct rows *rows, size_t row, tld_cell *cells)
 {
     static const char *const states[] = {
         [STARTING] = "starting", [RUNNING] = "running", [IDLE] = "idle", [ENDED] = "ended"};
     static const struct network_figures at_rest;
-    (void)wanted;
-    const struct network_row *item = &snapshot_of(source)->networks.at[row];
+    const struct network_row *item = &rows->from.snapshot->networks.at[row];
     const struct application *application = item->application;
     const struct figures *figures = &application->figures;
     const struct network_figures *network = item->network ? item->network : &at_rest;
     const tld_stats *latency = &network->latency;
-    fill_shared(source, application, network->number, cells);
+    fill_shared(rows, application, network->number, cells);
     cells[INFERENCES] = tld_number_cell(network->inferences);
     cells[RATE] = tld_real_cell(network->rate);
     cells[FASTEST] = statistic_cell(latency, latency->min);
@@ -104,12 +98,11 @@ static tld_status list_layers(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_layer(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_layer(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct layer_row *item = &snapshot_of(source)->layers.at[row];
+    const struct layer_row *item = &rows->from.snapshot->layers.at[row];
     const struct layer_figures *layer = item->layer;
-    fill_shared(source, item->application, layer->network, cells);
+    fill_shared(rows, item->application, layer->network, cells);
     cells[LAYER_INDEX] = tld_ordinal_cell(layer->index);
     cells[LAYER_NAME] = tld_text_cell(layer->name);
     cells[LAYER_OPERATOR] = tld_text_cell(layer->op_type);
@@ -141,10 +134,9 @@ static tld_status list_notes(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_note(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_note(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct snapshot *snapshot = snapshot_of(source);
+    const struct snapshot *snapshot = rows->from.snapshot;
     const tld_problem *note = &snapshot->notes.items.at[row].problem;
     cells[NOTE_UPDATE] = tld_number_cell(snapshot->number);
     cells[NOTE_SEVERITY] = tld_text_cell(tld_severity_name(note->severity));

@@ -44,11 +44,10 @@ static tld_status list_backends(struct rows *rows)
     return list_totals(rows, &rows->from.run->profile->backends);
 }
 
-static void fill_backend(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_backend(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const tld_total *backend = tld_profile_backend(run_of(source)->profile, id_of(source, row));
-    fill_total(run_of(source)->profile, backend, cells);
+    const tld_total *backend = tld_profile_backend(rows->from.run->profile, rows->ids[row]);
+    fill_total(rows->from.run->profile, backend, cells);
     cells[BACKEND_INSERTED] = tld_number_cell(backend->inserted);
 }
 
@@ -65,11 +64,10 @@ static tld_status list_kernels(struct rows *rows)
     return list_totals(rows, &rows->from.run->profile->kernels);
 }
 
-static void fill_kernel(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_kernel(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    fill_total(run_of(source)->profile,
-               tld_profile_kernel(run_of(source)->profile, id_of(source, row)), cells);
+    fill_total(rows->from.run->profile, tld_profile_kernel(rows->from.run->profile, rows->ids[row]),
+               cells);
 }
 
 const struct table kernels_table = {

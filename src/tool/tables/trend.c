@@ -13,14 +13,9 @@ struct sighting {
     const struct point *point;
 };
 
-static const struct trend *trend_of(const void *source)
+static const struct sighting *sighting_of(const struct rows *rows, size_t row)
 {
-    return ((const struct rows *)source)->from.trend;
-}
-
-static const struct sighting *sighting_of(const void *source, size_t row)
-{
-    return (const struct sighting *)((const struct rows *)source)->items + row;
+    return (const struct sighting *)rows->items + row;
 }
 
 static tld_status list_sightings(struct rows *rows, const track_list *tracks, bool every_run)
@@ -62,13 +57,12 @@ static tld_status list_runs(struct rows *rows)
     return list_sightings(rows, &rows->from.trend->networks, true);
 }
 
-static void fill_run(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_run(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct sighting *sighting = sighting_of(source, row);
+    const struct sighting *sighting = sighting_of(rows, row);
     const struct point *point = sighting->point;
     cells[RUN_NUMBER] = tld_number_cell(sighting->run + 1);
-    cells[RUN_FILE] = tld_text_cell(trend_of(source)->runs[sighting->run].file);
+    cells[RUN_FILE] = tld_text_cell(rows->from.trend->runs[sighting->run].file);
     cells[RUN_NETWORK] = tld_ordinal_cell(point ? sighting->track->number : 0);
     cells[RUN_MEDIAN] = point ? median_cell(point) : TLD_NO_CELL;
     cells[RUN_RATIO] = tld_real_cell(point ? point->ratio : NAN);
@@ -97,18 +91,17 @@ static tld_status list_points(struct rows *rows)
     return list_sightings(rows, &rows->from.trend->layers, false);
 }
 
-static void fill_point(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_point(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct sighting *sighting = sighting_of(source, row);
+    const struct sighting *sighting = sighting_of(rows, row);
     const struct point *point = sighting->point;
-    const tld_layer *layer = layer_at(trend_of(source), sighting->track, point);
+    const tld_layer *layer = layer_at(rows->from.trend, sighting->track, point);
     cells[POINT_RUN] = tld_number_cell(sighting->run + 1);
     cells[POINT_NETWORK] = tld_ordinal_cell(sighting->track->number);
     cells[POINT_INDEX] = tld_optional_cell(point->id != TLD_NONE, layer->index);
     cells[POINT_NAME] = tld_text_cell(layer->name);
     cells[POINT_MEDIAN] = median_cell(point);
-    if (trend_of(source)->runs->by_means && cells[POINT_MEDIAN].present)
+    if (rows->from.trend->runs->by_means && cells[POINT_MEDIAN].present)
         cells[POINT_MEDIAN] = statistic_cell(&layer->time, layer->time.median);
     cells[POINT_RATIO] = tld_real_cell(point->ratio);
     cells[POINT_VERDICT] = tld_text_cell(verdict_name(point->verdict));
@@ -136,10 +129,9 @@ static tld_status list_steps(struct rows *rows)
     return TLD_OK;
 }
 
-static void fill_step(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_step(const struct rows *rows, size_t row, tld_cell *cells)
 {
-    (void)wanted;
-    const struct trend *trend = trend_of(source);
+    const struct trend *trend = rows->from.trend;
     const struct step *step = &trend->steps.at[row];
     const tld_layer *layer = layer_at(trend, step->track, point_in_run(step->track, step->run));
     cells[STEP_RUN] = tld_number_cell(step->run + 1);

@@ -81,7 +81,7 @@ static void assert_rows(const struct table *table, tld_profile *profile, bool br
     ASSERT_OK(rows_open(&rows, table, &(struct results){&run}, brief));
     for (size_t row = 0; row < rows.all.count; row++) {
         tld_cell cells[32] = {0};
-        table->fill(&rows, row, UINT32_MAX, cells);
+        rows_fetch(&rows, row, cells);
         for (size_t i = 1; i < table->schema.column_count; i++)
             describe_cell(&found, table->schema.columns[i].type, cells[i]);
         bytes_printf(&found, "| ");

@@ -153,7 +153,7 @@ tld_status html_kernels(const struct html_section *section)
                               .unfolded = TOP_ROWS};
     struct rows rows;
     TLD_TRY(rows_open(&rows, &layer_kernels_table, section->results, true));
-    html_read_rows(&uses, &layer_kernels_table.schema, &rows);
+    html_read_rows(&uses, &rows);
     const tld_status status = uses.rows.count > 0 ? put_tables(&uses) : html_put_table(&uses);
     return rows_close(&rows) == TLD_OK ? status : TLD_E_MEMORY;
 }

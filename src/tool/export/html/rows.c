@@ -21,12 +21,13 @@ static tld_cell cell_named(const tld_schema *schema, const tld_cell *cells, cons
     return TLD_NO_CELL;
 }
 
-void html_read_rows(struct html_table *table, const tld_schema *schema, const struct rows *rows)
+void html_read_rows(struct html_table *table, const struct rows *rows)
 {
+    const tld_schema *schema = &rows->table->schema;
     const tld_network *network = table->section->network;
     for (size_t i = 0; i < rows->all.count; i++) {
         tld_cell cells[TLD_MAX_COLUMNS];
-        rows->all.fetch(rows->all.source, i, UINT32_MAX, cells);
+        rows_fetch(rows, i, cells);
         if (cell_named(schema, cells, "network").number != network->number ||
             (table->accepts && !table->accepts(table, i)))
             continue;

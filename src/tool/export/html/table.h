@@ -60,7 +60,7 @@ struct html_table {
 void html_add_row(struct html_table *table, const struct html_row *row);
 
 /* Adds those of the rows that are about the section's network. */
-void html_read_rows(struct html_table *table, const tld_schema *schema, const struct rows *rows);
+void html_read_rows(struct html_table *table, const struct rows *rows);
 
 /* Orders the rows from the largest main figure, and only then holds them to `limit`. */
 void html_rank_rows(struct html_table *table, size_t limit);

@@ -14,7 +14,7 @@ static tld_status put_table(struct html_table *table, const struct table *source
 {
     struct rows rows;
     TLD_TRY(rows_open(&rows, source, table->section->results, true));
-    html_read_rows(table, &source->schema, &rows);
+    html_read_rows(table, &rows);
     if (rank_to > 0)
         html_rank_rows(table, rank_to);
     const tld_status status = html_put_table(table);

@@ -33,14 +33,13 @@ static enum clock_kind clock_of(const struct member *member)
     return member->timing.clock;
 }
 
-static void fill_capture(const void *source, size_t row, uint32_t wanted, tld_cell *cells)
+static void fill_capture(const struct rows *rows, size_t row, tld_cell *cells)
 {
     static const char *const grounds[] = {[EVIDENCE_ASSUMED] = "assumed",
                                           [EVIDENCE_SAME_PROCESS] = "same-process",
                                           [EVIDENCE_NESTING] = "nesting",
                                           [EVIDENCE_SAME_BOOT] = "same-boot"};
-    (void)wanted;
-    const struct member *member = &((const struct rows *)source)->from.merge->members.at[row];
+    const struct member *member = &rows->from.merge->members.at[row];
     const struct run *run = member->timing.run;
     const struct stream *stream = &run->stream;
     cells[CAPTURE_NUMBER] = tld_number_cell(member->number);
