@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "compare/match.h"
+#include "compare/changes.h"
 #include "input/text.h"
 #include "outline/outline.h"
 

@@ -1,9 +1,9 @@
-/* Describes the differences in structure between two matched profiles. */
+#include "compare/changes.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "compare/match.h"
 
 static const char *const verbs[SIDES] = {"removed", "added"};
 
@@ -11,7 +11,7 @@ struct lister {
     const struct match *match;
     change_fn *fn;
     void *user;
-    bool to_the_letter;
+    bool is_exact;                      /* as for list_differences() */
     const tld_network *networks[SIDES]; /* the pair being listed; NULL on a side with none */
 };
 
@@ -57,7 +57,7 @@ static tld_id partner_of(const struct lister *lister, int side, tld_id id)
 static bool is_unpaired(const struct lister *lister, int side, tld_id id)
 {
     return partner_of(lister, side, id) == TLD_NONE &&
-           (lister->to_the_letter || !is_unrecorded(lister->match, side, id));
+           (lister->is_exact || !is_unrecorded(lister->match, side, id));
 }
 
 /* A constant that one side alone has, and that did not come or go with the layer that it feeds. */
@@ -65,7 +65,7 @@ static bool is_lone_constant(const struct lister *lister, int side, tld_id id,
                              const tld_map *targets)
 {
     const uint32_t target = tld_map_get(targets, id);
-    return !lister->to_the_letter && is_unpaired(lister, side, id) &&
+    return !lister->is_exact && is_unpaired(lister, side, id) &&
            tld_same_text(layer_of(lister, side, id)->op_type, "Constant") &&
            (!target || !is_unpaired(lister, side, target - 1));
 }
@@ -136,7 +136,7 @@ static tld_status list_backends_and_names(const struct lister *lister)
             continue;
         const tld_layer *base = layer_of(lister, SIDE_BASE, partner);
         TLD_TRY(emit_backend(lister, layer, base, layer));
-        if (lister->to_the_letter && strcmp(base->name, layer->name) != 0)
+        if (lister->is_exact && strcmp(base->name, layer->name) != 0)
             TLD_TRY(emit(lister, "renamed", layer, "layer %.80s is now called %.80s", base->label,
                          layer->label));
     }
@@ -154,7 +154,7 @@ static tld_status list_fused(const struct lister *lister, int side)
         const tld_layer *layer = layer_of(lister, side, id);
         const tld_layer *host = layer_of(lister, side, counted_with(lister->match, side, id));
         const tld_layer *fused = layer_of(lister, !side, partner_of(lister, side, id));
-        if (lister->to_the_letter)
+        if (lister->is_exact)
             TLD_TRY(emit(lister, "fused", layer, "layer %.80s is %s fused into %.80s", layer->label,
                          side == SIDE_BASE ? "now" : "no longer", host->label));
         if (backend_changed(layer, host))
@@ -210,7 +210,7 @@ static tld_status list_pair(const struct lister *lister)
     /* A JSON profile has no connections to compare. */
     const bool has_graphs = lister->networks[SIDE_BASE]->connection_count > 0 &&
                             lister->networks[SIDE_NEW]->connection_count > 0;
-    for (int side = 0; (has_graphs || lister->to_the_letter) && side < SIDES; side++)
+    for (int side = 0; (has_graphs || lister->is_exact) && side < SIDES; side++)
         TLD_TRY(list_connections(lister, side));
     return TLD_OK;
 }
@@ -259,10 +259,10 @@ static tld_status list_all(struct lister lister)
 
 tld_status list_changes(const struct match *match, change_fn *fn, void *user)
 {
-    return list_all((struct lister){match, fn, user, .to_the_letter = false});
+    return list_all((struct lister){match, fn, user, .is_exact = false});
 }
 
 tld_status list_differences(const struct match *match, change_fn *fn, void *user)
 {
-    return list_all((struct lister){match, fn, user, .to_the_letter = true});
+    return list_all((struct lister){match, fn, user, .is_exact = true});
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/rank_test.h"
 #include "profile/operators.h"
 
 #define SIGNIFICANCE 0.01 /* the level of a latency's test */

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "compare/match.h"
+#include "compare/match_layers.h"
 #include "compare/parts.h"
 #include "profile/operators.h"
 
@@ -104,8 +105,10 @@ static void pair_identical(struct search *search)
     drop_paired(search);
 }
 
-/* The fraction of their layer names that two networks share, and 1 more for namesakes. Like sizes
- * break ties. */
+/*
+ * The fraction of their layer names that two networks share, and 1 more if they have the same name.
+ * Like sizes break ties.
+ */
 static double similarity(const struct candidate *a, const struct candidate *b)
 {
     size_t shared = 0;

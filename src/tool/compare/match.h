@@ -52,40 +52,4 @@ bool backend_changed(const tld_layer *base, const tld_layer *newer);
  */
 bool is_unrecorded(const struct match *match, int side, tld_id layer);
 
-/* A difference in structure. It lasts only as long as the callback. */
-struct change {
-    const char *kind;       /* "added", "removed", "backend" or "connection", in static storage */
-    uint32_t network;       /* its number: the new one's, if there is one; 0 for the region group */
-    const tld_layer *layer; /* the new one, if there is one; NULL if a whole network is meant */
-    bool of_regions;        /* it is a region or the region group */
-    const char *message;    /* such as "layer fc_weights was added, feeding fc" */
-};
-
-typedef tld_status change_fn(void *user, const struct change *change);
-
-/*
- * What changed in the model, or in where it runs. A fusion, a new number and another spelling are
- * no such change. Errors: TLD_E_MEMORY; what `fn` returned.
- */
-tld_status list_changes(const struct match *match, change_fn *fn, void *user);
-
-/* The same for an outline, which holds to the letter: also of the kinds "fused" and "renamed". */
-tld_status list_differences(const struct match *match, change_fn *fn, void *user);
-
-/* What tells one layer from another, as hashes that both sides share. */
-struct traits {
-    uint64_t name;   /* of a region, with those above it */
-    uint64_t inputs; /* the names of its neighbours, in any order */
-    uint64_t outputs;
-    uint64_t upstream; /* the shape of the whole graph on either side of it */
-    uint64_t downstream;
-};
-
-/* One for each layer. NULL without memory. */
-struct traits *layer_traits(const tld_profile *profile, uint64_t seed, tld_arena *scratch);
-
-/* Error: TLD_E_MEMORY. */
-tld_status match_layers(struct match *match, struct traits *const traits[SIDES],
-                        tld_id base_network);
-
 #endif

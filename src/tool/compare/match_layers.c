@@ -5,7 +5,7 @@
  * Where both networks have the same names, those are taken as they stand. Otherwise the layers are
  * taken apart, the parts are paired, and the layers follow their parts.
  */
-#include "compare/match.h"
+#include "compare/match_layers.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #define TLD_COMPARE_PARTS_H
 
 #include "compare/fusion.h"
-#include "compare/match.h"
+#include "compare/match_layers.h"
 
 enum naming {
     NAMED,

@@ -29,14 +29,9 @@ struct search {
     TLD_ARRAY(struct edge) edges;
 };
 
-static int compare_levels(const void *a, const void *b)
-{
-    return TLD_ORDER(*(const double *)a, *(const double *)b);
-}
-
 double median_level(double *levels, size_t count)
 {
-    qsort(levels, count, sizeof *levels, compare_levels);
+    qsort(levels, count, sizeof *levels, tld_compare_doubles);
     return (levels[(count - 1) / 2] + levels[count / 2]) / 2;
 }
 

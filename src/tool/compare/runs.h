@@ -2,7 +2,7 @@
 #ifndef TLD_COMPARE_RUNS_H
 #define TLD_COMPARE_RUNS_H
 
-#include "compare/rank_test.h"
+#include "compare/times.h"
 #include "profile/store.h"
 
 /* The time of a layer with less than this fraction of the work is mostly clock noise. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/match.h"
+#include "compare/changes.h"
 
 #define NEAR_BEST 0.15 /* how much slower or more scattered than the best a good run may be */
 

@@ -1,5 +1,6 @@
 #include "compare/verdict.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 

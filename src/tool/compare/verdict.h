@@ -2,8 +2,7 @@
 #ifndef TLD_COMPARE_VERDICT_H
 #define TLD_COMPARE_VERDICT_H
 
-#include <math.h>
-
+#include "compare/changes.h"
 #include "compare/compare.h"
 
 /* What can fail a diff. The first four are the choices of --fail-on. */
@@ -61,11 +60,5 @@ bool diff_is_settled(const struct diff *diff);
 
 /* The layer that a judgement is about: the new one, if there is one. */
 const tld_layer *judged_layer(const struct diff *diff, const struct judgement *judgement);
-
-/* A median as a duration; 0 for NaN. */
-static inline uint64_t whole_nanoseconds(double time)
-{
-    return (uint64_t)fmin(fmax(time, 0), 0x1p63);
-}
 
 #endif

@@ -2,11 +2,6 @@
 #include "compare/verdict.h"
 #include "tables/table.h"
 
-static tld_cell time_cell(double time)
-{
-    return tld_optional_cell(!isnan(time), whole_nanoseconds(time));
-}
-
 #define NETWORK_COLUMNS(X)                                                                         \
     X(NETWORK_NUMBER, "network", NUMBER, 0, "its number, on the new side if it is there")          \
     X(NETWORK_BASE, "base_ns", DURATION, 0, "the median inference of the base")                    \

@@ -6,6 +6,7 @@
 #define TLD_TABLES_TABLE_H
 
 #include "base/map.h"
+#include "compare/times.h"
 #include "load/loader.h"
 #include "profile/store.h"
 #include "table/cell.h"
@@ -139,6 +140,12 @@ static inline tld_cell counted_cell(const tld_profile *profile, tld_cell cell)
 static inline tld_cell rare_count_cell(const struct rows *rows, uint64_t count)
 {
     return tld_optional_cell(count > 0 || !rows->brief, count);
+}
+
+/* A time from a comparison; missing for NaN. */
+static inline tld_cell time_cell(double time)
+{
+    return tld_optional_cell(!isnan(time), whole_nanoseconds(time));
 }
 
 /* A network's number; missing for the group of regions. */

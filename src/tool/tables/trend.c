@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "compare/verdict.h"
 #include "tables/table.h"
 
 /* A row of `runs` or `layers`. A run that has no network has no track or point. */
@@ -38,11 +37,6 @@ static tld_status list_sightings(struct rows *rows, const track_list *tracks, bo
     return sightings ? TLD_OK : TLD_E_MEMORY;
 }
 
-static tld_cell median_cell(const struct point *point)
-{
-    return tld_optional_cell(!isnan(point->median), whole_nanoseconds(point->median));
-}
-
 #define RUN_COLUMNS(X)                                                                             \
     X(RUN_NUMBER, "run", NUMBER, 0, "its number, from 1")                                          \
     X(RUN_FILE, "file", TEXT, 0, "its capture")                                                    \
@@ -64,7 +58,7 @@ static void fill_run(const struct rows *rows, size_t row, tld_cell *cells)
     cells[RUN_NUMBER] = tld_number_cell(sighting->run + 1);
     cells[RUN_FILE] = tld_text_cell(rows->from.trend->runs[sighting->run].file);
     cells[RUN_NETWORK] = tld_ordinal_cell(point ? sighting->track->number : 0);
-    cells[RUN_MEDIAN] = point ? median_cell(point) : TLD_NO_CELL;
+    cells[RUN_MEDIAN] = time_cell(point ? point->median : NAN);
     cells[RUN_RATIO] = tld_real_cell(point ? point->ratio : NAN);
     cells[RUN_VERDICT] = tld_text_cell(verdict_name(point ? point->verdict : VERDICT_INCONCLUSIVE));
 }
@@ -100,7 +94,7 @@ static void fill_point(const struct rows *rows, size_t row, tld_cell *cells)
     cells[POINT_NETWORK] = tld_ordinal_cell(sighting->track->number);
     cells[POINT_INDEX] = tld_optional_cell(point->id != TLD_NONE, layer->index);
     cells[POINT_NAME] = tld_text_cell(layer->name);
-    cells[POINT_MEDIAN] = median_cell(point);
+    cells[POINT_MEDIAN] = time_cell(point->median);
     if (rows->from.trend->runs->by_means && cells[POINT_MEDIAN].present)
         cells[POINT_MEDIAN] = statistic_cell(&layer->time, layer->time.median);
     cells[POINT_RATIO] = tld_real_cell(point->ratio);

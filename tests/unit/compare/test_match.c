@@ -1,5 +1,5 @@
 /* Pairing the networks and layers of two profiles, and listing what changed. */
-#include "compare/match.h"
+#include "compare/changes.h"
 #include "fixture.h"
 #include "suites.h"
 

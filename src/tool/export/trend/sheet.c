@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "compare/verdict.h"
+#include "compare/trend.h"
 #include "export/exports.h"
 #include "export/trend/sparkline.h"
 #include "table/display.h"
@@ -156,9 +156,7 @@ static void fill_row(const void *source, size_t index, uint32_t wanted, tld_cell
         if (!has_column(sheet, run))
             continue;
         point = point_in_run(row->track, run);
-        *cells++ = point && !isnan(point->median)
-                       ? tld_number_cell(whole_nanoseconds(point->median))
-                       : TLD_NO_CELL;
+        *cells++ = time_cell(point ? point->median : NAN);
     }
     *cells++ = tld_real_cell(point ? point->ratio : NAN);
     *cells = tld_text_cell(point ? verdict_name(point->verdict) : NULL);
