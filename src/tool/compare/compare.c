@@ -66,7 +66,7 @@ static tld_status median_ratio(struct context *context, struct layers layers, do
 {
     time_list *ratios = &context->ratios;
     ratios->count = 0;
-    for (int parents = 0; parents < 2 && ratios->count < FEWEST_VOTERS; parents++) {
+    for (int parents = 0; parents < 2 && ratios->count < FEWEST_FOR_DRIFT; parents++) {
         for (const struct judgement *pair = layers.first; pair < layers.end; pair++) {
             if (!(pair->weight > MEASURABLE) || pair->verdict == VERDICT_OTHER_BACKEND)
                 continue;
@@ -78,7 +78,7 @@ static tld_status median_ratio(struct context *context, struct layers layers, do
         }
     }
     times_sort(ratios);
-    *median = ratios->count >= FEWEST_VOTERS ? times_median(ratios) : NAN;
+    *median = ratios->count >= FEWEST_FOR_DRIFT ? times_median(ratios) : NAN;
     return TLD_OK;
 }
 

@@ -77,7 +77,7 @@ static bool may_do_the_same(const struct part *a, const struct part *b)
 {
     if (!a->op || !b->op || a->op == b->op || a->layer_type == b->op || a->op == b->layer_type)
         return true;
-    if (a->is_attendant)
+    if (a->is_auxiliary)
         return stands_for(a->layer, b->layer) || stands_for(b->layer, a->layer);
     return may_be_fused_as(a, b) || may_be_fused_as(b, a);
 }
@@ -168,14 +168,14 @@ static bool is_numbered(const struct part *part)
     return part->naming == NUMBERED;
 }
 
-static bool is_attendant(const struct part *part)
+static bool is_auxiliary(const struct part *part)
 {
-    return part->is_attendant;
+    return part->is_auxiliary;
 }
 
-static bool is_the_models(const struct part *part)
+static bool is_not_auxiliary(const struct part *part)
 {
-    return !part->is_attendant;
+    return !part->is_auxiliary;
 }
 
 /* Lists the chosen parts that have no partner yet. */
@@ -228,7 +228,7 @@ static int compare_heights(const void *left, const void *right)
 static tld_status pair_the_rest(struct job *job, bool has_graphs)
 {
     struct pairing *pairing = &job->pairing;
-    TLD_TRY(choose(job, is_the_models));
+    TLD_TRY(choose(job, is_not_auxiliary));
     if (has_graphs)
         TLD_TRY(pair_by_key(pairing, by_place, EQUAL_NUMBERS, score_loosely));
     for (int side = 0; has_graphs && side < SIDES; side++)
@@ -271,10 +271,10 @@ static uint64_t identity(const struct part *part, int side)
     return (uintptr_t)(part && part->partner && side == SIDE_NEW ? part->partner : part);
 }
 
-/* An attendant goes with the parts beside it, which are paired by now. */
-static tld_status pair_attendants(struct job *job, bool has_graphs)
+/* An auxiliary part goes with the parts beside it, which are paired by now. */
+static tld_status pair_auxiliaries(struct job *job, bool has_graphs)
 {
-    TLD_TRY(choose(job, is_attendant));
+    TLD_TRY(choose(job, is_auxiliary));
     for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < job->pairing.count[side]; i++) {
             struct part *part = job->pairing.unpaired[side][i];
@@ -297,7 +297,7 @@ static tld_status pair_parts(struct job *job)
     TLD_TRY(pair_the_rest(job, has_graphs));
     for (int side = 0; !has_graphs && side < SIDES; side++)
         uncross_branches(job->parts[side]);
-    return pair_attendants(job, has_graphs);
+    return pair_auxiliaries(job, has_graphs);
 }
 
 static void pair_hosts(const struct job *job)

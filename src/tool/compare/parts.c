@@ -147,7 +147,7 @@ static void describe(struct part *part, const struct setting *setting, const tld
     /* Against a JSON profile, inputs and outputs are copies too. */
     const bool is_added =
         tld_is_inserted(layer) || (setting->graphs < SIDES && tld_only_hands_over(layer->op_type));
-    part->is_attendant =
+    part->is_auxiliary =
         is_added || (setting->knows_roles && tld_same_text(layer->op_type, "Constant"));
     if (workload.naming == TLD_NAME_WITHHELD)
         part->naming = WITHHELD;
@@ -177,14 +177,14 @@ static void link_in_order(struct parts parts)
         early->traits.inputs = before ? before->traits.name : 0;
         late->after = after;
         late->traits.outputs = after ? after->traits.name : 0;
-        before = early->is_attendant ? before : early;
-        after = late->is_attendant ? after : late;
+        before = early->is_auxiliary ? before : early;
+        after = late->is_auxiliary ? after : late;
     }
 }
 
 static void link_forwards(struct part *from, struct part *to)
 {
-    from = from->is_attendant ? from->before : from;
+    from = from->is_auxiliary ? from->before : from;
     if (!from)
         return;
     to->before = from;
@@ -194,7 +194,7 @@ static void link_forwards(struct part *from, struct part *to)
 
 static void link_backwards(struct part *from, struct part *to)
 {
-    to = to->is_attendant ? to->after : to;
+    to = to->is_auxiliary ? to->after : to;
     if (!to)
         return;
     from->after = to;
@@ -203,7 +203,7 @@ static void link_backwards(struct part *from, struct part *to)
     from->traits.downstream += tld_mix(to->traits.downstream ^ to->traits.name);
 }
 
-/* Follows the connections, through any attendant. They are in the order of the layers they feed. */
+/* Follows the connections, past auxiliary parts. They are in the order of the layers they feed. */
 static void link_by_graph(const tld_profile *profile, const tld_network *network,
                           const struct extent *extents)
 {
@@ -227,7 +227,7 @@ static void link_by_graph(const tld_profile *profile, const tld_network *network
             const struct extent *from = &extents[profile->layers.at[link[-1].from].index - 1];
             if (!from->host || !to->host)
                 continue;
-            const bool is_weights = from->host->is_attendant && !from->host->before;
+            const bool is_weights = from->host->is_auxiliary && !from->host->before;
             to->host->constants += is_weights;
             link_backwards(from->last, is_weights ? to->host : to->first);
         }

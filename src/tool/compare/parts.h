@@ -30,9 +30,9 @@ struct part {
     uint32_t height;      /* the longest way from it to an output, or 0 if unknown */
     uint32_t constants;   /* that feed it */
     bool fell_back;       /* to CpuRef, in a network that has a faster backend */
-    /* A constant, copy or conversion comes and goes with the release or backend. */
-    bool is_attendant;
-    struct part *before, *after; /* of an attendant: the nearest parts that are none, or NULL */
+    /* It is a constant, copy or conversion, which come and go with the release or backend. */
+    bool is_auxiliary;
+    struct part *before, *after; /* the nearest parts that are not auxiliary, or NULL */
     struct part *partner;
 };
 

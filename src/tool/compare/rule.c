@@ -105,8 +105,10 @@ static enum reason test_floor(const struct trial *trial)
     return stands_out(trial, floor) ? REASON_FLOOR : REASON_NOISE;
 }
 
-/* For a layer that keeps its floor but is slow in most inferences. A neighbour can do that for a
- * whole run, so more samples earn no trust. */
+/*
+ * For a layer that keeps its floor but is slow in most inferences. Another process on the machine
+ * can do that for a whole run, so more samples earn no trust.
+ */
 static enum reason test_median(const struct trial *trial)
 {
     const double before = trial->from->usual;

@@ -188,8 +188,8 @@ static tld_status scale_row(struct samples *samples, const tld_network *network,
     }
     times_sort(ratios);
     const double slowdown = times_median(ratios);
-    for (size_t i = 0; ratios->count >= FEWEST_VOTERS && slowdown > 0 && i < network->layer_count;
-         i++)
+    for (size_t i = 0;
+         ratios->count >= FEWEST_FOR_DRIFT && slowdown > 0 && i < network->layer_count; i++)
         if (has_rows(samples, network->layers[i]))
             samples->columns[network->layers[i]].times.at[row] /= slowdown;
     return TLD_OK;

@@ -10,7 +10,7 @@
 
 /* With fewer layers than this, a change in one cannot be told from a drift in all. */
 enum {
-    FEWEST_VOTERS = 3
+    FEWEST_FOR_DRIFT = 3
 };
 
 /* A layer or region in one run. With no samples, its times are NaN. */

@@ -169,7 +169,7 @@ static double find_slowdown(struct pool *pool, const tld_network *network, doubl
         if (timing->samples > 0 && best->floor * best->calls > MEASURABLE * work)
             pool->scratch.at[pool->scratch.count++] = timing->floor / best->floor;
     }
-    return pool->scratch.count >= FEWEST_VOTERS ? sorted_median(&pool->scratch) : 1;
+    return pool->scratch.count >= FEWEST_FOR_DRIFT ? sorted_median(&pool->scratch) : 1;
 }
 
 static void find_worst_floor(const struct pool *pool, tld_id id)

@@ -5,12 +5,14 @@
 #include "compare/plateaus.h"
 #include "compare/trend.h"
 
-/* Of the work that it adds, times its rise: 0.4% that doubles a layer, or 1.6% that adds a quarter.
+/*
+ * The least product of a step's share of the work and its layer's relative rise. It admits 0.4% of
+ * the work if that doubles the layer, or 1.6% if that adds a quarter to it.
  */
 #define LEAST_STEP 0.004
 
 enum {
-    MOST_WITNESSES = 8 /* the runs that are compared on each side of a shift */
+    WINDOW_RUNS = 8 /* the runs that are compared on each side of a shift */
 };
 
 /* The points of one track that have a level. */
@@ -22,8 +24,8 @@ struct history {
 };
 
 /* The runs of one plateau that are nearest to the shift. They are copies, and own nothing. */
-struct witnesses {
-    struct run_times runs[MOST_WITNESSES];
+struct window {
+    struct run_times runs[WINDOW_RUNS];
     size_t count;
     tld_id layer; /* in the first of them */
 };
@@ -32,27 +34,27 @@ struct witnesses {
  * Noise only adds time. So a slow run on the fast plateau is left out, while a fast run on the slow
  * one is kept, and shows that the layer can still be fast.
  */
-static void call_witnesses(struct witnesses *witnesses, const struct history *history,
-                           const struct shift *shift, bool after)
+static void fill_window(struct window *window, const struct history *history,
+                        const struct shift *shift, bool after)
 {
     const size_t length = after ? shift->end - shift->at : shift->at - shift->start;
     const bool is_fast_plateau = after == (shift->after < shift->before);
-    witnesses->count = 0;
-    for (size_t distance = 0; distance < length && witnesses->count < MOST_WITNESSES; distance++) {
+    window->count = 0;
+    for (size_t distance = 0; distance < length && window->count < WINDOW_RUNS; distance++) {
         const size_t i = after ? shift->at + distance : shift->at - 1 - distance;
         if (is_fast_plateau && is_shifted(shift, history->levels[i]) != after)
             continue;
-        if (witnesses->count == 0)
-            witnesses->layer = history->points[i]->id;
-        witnesses->runs[witnesses->count++] = history->trend->runs[history->points[i]->run];
+        if (window->count == 0)
+            window->layer = history->points[i]->id;
+        window->runs[window->count++] = history->trend->runs[history->points[i]->run];
     }
 }
 
 /*
- * Every layer is tried at every run, so a step must be plainer than diff asks: worth a larger part
- * of the work, and past what a busy spell of several runs could add.
+ * Every layer is tried at every run, so a step must be more pronounced than diff asks: worth a
+ * larger part of the work, and past what a busy spell of several runs could add.
  */
-static bool is_plain(const struct comparison *comparison, const struct judgement *layer)
+static bool is_pronounced(const struct comparison *comparison, const struct judgement *layer)
 {
     const int slow = layer->timing == VERDICT_SLOWER ? SIDE_NEW : SIDE_BASE;
     const double factor = fmax(layer->adjusted_ratio, 1 / layer->adjusted_ratio);
@@ -64,10 +66,10 @@ static bool is_plain(const struct comparison *comparison, const struct judgement
 static tld_status confirm(void *user, struct shift *shift)
 {
     const struct history *history = user;
-    struct witnesses before;
-    struct witnesses after;
-    call_witnesses(&before, history, shift, false);
-    call_witnesses(&after, history, shift, true);
+    struct window before;
+    struct window after;
+    fill_window(&before, history, shift, false);
+    fill_window(&after, history, shift, true);
     if (before.count == 0 || after.count < (shift->lasting ? LASTING_RUNS : 1))
         return TLD_OK;
 
@@ -78,7 +80,7 @@ static tld_status confirm(void *user, struct shift *shift)
     for (size_t i = 0; status == TLD_OK && i < comparison.layers.count; i++) {
         const struct judgement *layer = &comparison.layers.at[i];
         if (layer->ids[SIDE_NEW] == after.layer && layer->timing == expected &&
-            layer->reason == REASON_FLOOR && is_plain(&comparison, layer))
+            layer->reason == REASON_FLOOR && is_pronounced(&comparison, layer))
             shift->ratio = layer->adjusted_ratio;
     }
     comparison_free(&comparison);

@@ -23,7 +23,7 @@ static void add_finding(struct diff *diff, enum gate gate, uint32_t network, con
     const bool named = network > 0 && diff->comparison.networks.count > 1;
     const int length = named ? snprintf(text, sizeof text, "network %u: ", (unsigned)network) : 0;
     TLD_FORMAT_INTO(text + length, sizeof text - (size_t)length, format);
-    const char *subject = layer ? layer->label : gate_names[TLD_MIN(gate, GATE_DAMAGE)];
+    const char *subject = gate == GATE_NONE ? NULL : layer ? layer->label : gate_names[gate];
     const struct diff_finding finding = {gate, false, subject, tld_arena_string(&diff->text, text)};
     diff->text.failed |= !TLD_APPEND(diff->findings, finding);
 }
@@ -38,7 +38,7 @@ static bool heeds(const struct diff *diff, enum gate timing)
 /* Says that something was not judged. That fails only where it may hide a slowdown. */
 static void add_doubt(struct diff *diff, bool may_hide, uint32_t network, const char *text)
 {
-    add_finding(diff, may_hide ? GATE_INCONCLUSIVE : GATE_COUNT, network, NULL, "%s", text);
+    add_finding(diff, may_hide ? GATE_INCONCLUSIVE : GATE_NONE, network, NULL, "%s", text);
     if (!diff->text.failed)
         diff->findings.at[diff->findings.count - 1].is_doubt = true;
 }
@@ -110,7 +110,7 @@ static void find_counts(struct diff *diff)
 
 static void find_layer(struct diff *diff, const struct judgement *pair)
 {
-    const enum gate gate = pair->timing == VERDICT_SLOWER ? GATE_LAYER : GATE_COUNT;
+    const enum gate gate = pair->timing == VERDICT_SLOWER ? GATE_LAYER : GATE_NONE;
     const tld_layer *layer = judged_layer(diff, pair);
     const char *verdict = verdict_name(pair->timing);
     if (pair->reason == REASON_TAIL)
@@ -166,7 +166,7 @@ static void find_overall(struct diff *diff, const struct judgement *network)
     const bool together = network->timing == VERDICT_SLOWER &&
                           network->drift - 1 > (network->ratio - 1) / 2 &&
                           !has_slower_layer(diff, network->network);
-    add_finding(diff, network->timing == VERDICT_SLOWER ? GATE_OVERALL : GATE_COUNT,
+    add_finding(diff, network->timing == VERDICT_SLOWER ? GATE_OVERALL : GATE_NONE,
                 network->network, NULL, "%s is %s: %s, %.2f times%s%s", whole_of(network),
                 verdict_name(network->timing), times_text(network).text, network->ratio,
                 together
@@ -214,7 +214,7 @@ static bool is_unjudged(const struct judgement *pair)
     return pair->reason == REASON_TOO_FEW && !pair->is_suspect && !(pair->weight <= MEASURABLE);
 }
 
-static bool is_let_off(const struct judgement *pair)
+static bool is_too_small(const struct judgement *pair)
 {
     return pair->reason == REASON_TOO_SMALL && !pair->has_fallen;
 }
@@ -312,8 +312,8 @@ static void find_doubts(struct diff *diff)
                        names.text);
         add_doubt(diff, false, 0, text);
     }
-    if (name_layers(diff, is_let_off, &names))
-        add_finding(diff, GATE_COUNT, 0, NULL, "past the threshold, but too small to fail on: %s",
+    if (name_layers(diff, is_too_small, &names))
+        add_finding(diff, GATE_NONE, 0, NULL, "past the threshold, but too small to fail on: %s",
                     names.text);
 }
 

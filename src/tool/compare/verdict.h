@@ -12,7 +12,8 @@ enum gate {
     GATE_OVERALL,
     GATE_INCONCLUSIVE,
     GATE_DAMAGE,
-    GATE_COUNT
+    GATE_COUNT,
+    GATE_NONE = GATE_COUNT
 };
 
 /* With fewer runs a side than this, one noisy run can decide a verdict. */
@@ -22,9 +23,9 @@ enum {
 
 /* Something to tell, in a sentence. */
 struct diff_finding {
-    enum gate gate;      /* GATE_COUNT if it can fail nothing */
+    enum gate gate;      /* GATE_NONE if it can fail nothing */
     bool is_doubt;       /* it says that something could not be judged */
-    const char *subject; /* a name that is the same from run to run */
+    const char *subject; /* a name that is the same from run to run, if it has a gate */
     const char *text;
 };
 

@@ -60,7 +60,7 @@ void write_diff_headline(tld_writer *out, const struct diff *diff, const struct 
         for (const struct diff_finding *at = diff->findings.at;
              at && at < diff->findings.at + count && room > 0; at++)
             if (urgency_of(diff, at) == urgency) {
-                const bool excused = at->gate != GATE_COUNT && urgency != FAILS;
+                const bool excused = at->gate != GATE_NONE && urgency != FAILS;
                 tld_put(out, bullet);
                 tld_put_prose(out, at->text, markdown);
                 tld_put(out, excused ? " (not in --fail-on)\n" : "\n");

@@ -69,7 +69,7 @@ static enum way proven_way(const struct fit *fits, enum way expected)
     if (fits[AS_RECORDED].nested != fits[CONVERTED].nested)
         return fits[CONVERTED].nested > fits[AS_RECORDED].nested ? CONVERTED : AS_RECORDED;
     /* Either the clocks are too close to matter, or a steady loop fits in two places. */
-    return fits[AS_RECORDED].trail == fits[CONVERTED].trail ? AS_RECORDED : WAY_UNKNOWN;
+    return fits[AS_RECORDED].checksum == fits[CONVERTED].checksum ? AS_RECORDED : WAY_UNKNOWN;
 }
 
 static bool is_possible(const struct fit *fit)

@@ -22,7 +22,7 @@ struct trial {
     const tld_profile *host;
     bool by_thread;                 /* the two runs name some thread alike; if not, all are 0 */
     TLD_ARRAY(struct probe) probes; /* by thread, and then by start */
-    uint64_t trail;
+    uint64_t checksum;
 };
 
 static bool share_a_thread(const tld_profile *a, const tld_profile *b)
@@ -115,7 +115,7 @@ static void compare(struct trial *trial, const tld_span *span, bool is_region)
             continue;
         const bool nests = holds_closely(extent, probe->extent) ||
                            (!is_region && holds_closely(probe->extent, extent));
-        trial->trail += nests && !probe->is_nested ? extent.start : 0;
+        trial->checksum += nests && !probe->is_nested ? extent.start : 0;
         probe->is_nested |= nests;
         probe->is_crossed |= trial->by_thread && (runs_out_of(extent, probe->extent) ||
                                                   runs_out_of(probe->extent, extent));
@@ -147,7 +147,7 @@ static void sum_up(struct fit *fit, const struct trial *trial, struct extent hos
     }
     fit->crosses = crossed > meanwhile / ONE_CROSSING_IN;
     fit->is_proof = !fit->crosses && fit->nested > trial->probes.count / 2;
-    fit->trail = trial->trail;
+    fit->checksum = trial->checksum;
 }
 
 tld_status try_fit(struct fit *fit, const struct timing *guest, const struct timing *host,

@@ -9,11 +9,11 @@
 
 /* All zero is no fit at all. */
 struct fit {
-    bool overlaps;  /* the two runs have some time in common */
-    bool crosses;   /* too many inferences lie across the end of a region for it to be true */
-    bool is_proof;  /* most inferences nest closely with something of the other run */
-    size_t nested;  /* how many do */
-    uint64_t trail; /* the same for two fits in which they nest with the same spans */
+    bool overlaps;     /* the two runs have some time in common */
+    bool crosses;      /* too many inferences lie across the end of a region for it to be true */
+    bool is_proof;     /* most inferences nest closely with something of the other run */
+    size_t nested;     /* how many do */
+    uint64_t checksum; /* of the spans that they nest with, to tell two fits apart */
 };
 
 /*
