@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "export/exports.h"
-#include "export/html/charts.h"
+#include "export/html/counter.h"
 #include "export/html/kernels.h"
+#include "export/html/latency.h"
 #include "export/html/summary.h"
 #include "export/html/tables.h"
 #include "export/html/timeline.h"

@@ -1,7 +1,9 @@
 libengines_a_SOURCES += \
-	%D%/charts.c %D%/charts.h \
+	%D%/counter.c %D%/counter.h \
+	%D%/curve.c %D%/curve.h \
 	%D%/html.c \
 	%D%/kernels.c %D%/kernels.h \
+	%D%/latency.c %D%/latency.h \
 	%D%/names.c %D%/names.h \
 	%D%/plot.c %D%/plot.h \
 	%D%/rows.c \

@@ -41,7 +41,7 @@ struct html_section {
 unsigned html_colour(const struct html_section *section, const tld_layer *layer);
 /* How many parents a layer has above it, up to HTML_MAX_DEPTH. */
 unsigned html_depth(const tld_profile *profile, const tld_layer *layer);
-/* The network's inference at `index`, or NULL if it is unfinished or skipped. */
+/* The network's inference at `index`, or NULL if it does not count in the latency. */
 const tld_inference *html_measured(const struct html_section *section, size_t index);
 /* Writes a layer's index, which no other has, and its name, which may be cut short. */
 void html_label(tld_writer *out, const tld_layer *layer);
