@@ -1,4 +1,4 @@
-/* Making and comparing cells. */
+/* Making and comparing cells, and writing their numbers for machines. */
 #ifndef TLD_TABLE_CELL_H
 #define TLD_TABLE_CELL_H
 

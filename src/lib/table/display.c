@@ -9,8 +9,6 @@ enum {
     BAR_WIDTH = 10,
     EIGHTHS = 8,
     PERCENT_WIDTH = 6,
-    MACHINE_DECIMALS = 4,
-    MACHINE_FIGURES = 6,
     SECOND_DECIMALS = 9
 };
 
@@ -193,19 +191,6 @@ tld_display tld_display_number(char *out, tld_column_type type, const tld_cell *
         end = tld_format_number(out, cell->number);
     }
     return (tld_display){end, (size_t)(end - out)};
-}
-
-char *tld_format_cell(char *out, tld_column_type type, const tld_cell *cell)
-{
-    if (!tld_is_real(type))
-        return tld_format_number(out, cell->number);
-    const unsigned decimals = type == TLD_COLUMN_REAL
-                                  ? tld_decimals_for(cell->real, MACHINE_DECIMALS, MACHINE_FIGURES)
-                                  : MACHINE_DECIMALS;
-    char *end = tld_format_real(out, isfinite(cell->real) ? cell->real : 0, decimals);
-    while (memchr(out, '.', (size_t)(end - out)) && end[-1] == '0' && end[-2] != '.')
-        end--;
-    return end;
 }
 
 void tld_put_paragraph(tld_writer *out, const char *text, size_t used, size_t screen)

@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
 	%D%/aligned.c \
-	%D%/cell.h \
+	%D%/cell.c %D%/cell.h \
 	%D%/condition.c \
 	%D%/delimited.c \
 	%D%/display.c %D%/display.h \

@@ -1,5 +1,4 @@
-/* A trace for Perfetto: a process for each run, and then the notes, which viewers list as metadata.
- */
+/* A trace for Perfetto: a process for each run, then the notes, which viewers list as metadata. */
 #include <stdlib.h>
 
 #include "base/escape.h"

@@ -50,8 +50,7 @@ static void put_usual(tld_writer *out, const tld_stats *time, const char *noun)
 
 static void put_cost(tld_writer *out, const tld_network *network, const tld_layer *layer)
 {
-    const tld_stats *time =
-        tld_goes_by_kernels(network, layer) ? &layer->kernel_time : &layer->time;
+    const tld_stats *time = tld_ranking_stats(network, layer);
     if (time->count == 0) {
         tld_put(out, "not timed");
         return;

@@ -1,4 +1,4 @@
-/* The few lines that give people the answer, ahead of a command's tables. */
+/* The few lines that give people diff's verdict, ahead of its tables. */
 #include "compare/verdict.h"
 #include "export/exports.h"
 #include "table/display.h"

@@ -250,6 +250,7 @@ static void copy_out(struct database *database, tld_writer *out)
 
 tld_status write_sqlite(tld_writer *out, const struct results *results)
 {
+    /* NULL stands for the tables that only the database has. */
     static const char *const commands[] = {"show", "report", NULL};
     const char *chosen = getenv("TMPDIR");
     const char *folder = chosen && *chosen ? chosen : "/tmp";

@@ -152,3 +152,20 @@ tld_status selection_print(const struct selection *selection, tld_writer *out)
     tld_printer_free(printer);
     return status;
 }
+
+tld_status print_in_style(tld_writer *out, const struct selection *style, unsigned flags,
+                          const tld_schema *schema, const tld_rows *rows)
+{
+    tld_view *view = tld_view_new(schema);
+    tld_printer *printer = tld_printer_new(style->format, flags, out->write, out->user);
+    tld_status status = view && printer ? tld_writer_flush(out) : TLD_E_MEMORY;
+    if (status == TLD_OK) {
+        tld_printer_set_width(printer, style->width);
+        status = tld_printer_table(printer, view, rows);
+    }
+    if (status == TLD_OK)
+        status = tld_printer_finish(printer);
+    tld_printer_free(printer);
+    tld_view_free(view);
+    return status;
+}

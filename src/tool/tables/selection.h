@@ -21,7 +21,7 @@ struct selected_table {
 
 /* All zero is empty. */
 struct selection {
-    struct selected_table tables[MOST_TABLES];
+    struct selected_table tables[MOST_TABLES]; /* ended by one whose `table` is NULL */
     size_t count;
     bool named;   /* the user listed the tables */
     bool shaped;  /* the user chose columns, conditions or an order */
@@ -61,5 +61,9 @@ void selection_hide(struct selection *selection, const struct table *table);
 void selection_hide_empty(struct selection *selection);
 
 tld_status selection_print(const struct selection *selection, tld_writer *out);
+
+/* Prints rows that are none of the selection's, in its format and width but with these flags. */
+tld_status print_in_style(tld_writer *out, const struct selection *style, unsigned flags,
+                          const tld_schema *schema, const tld_rows *rows);
 
 #endif

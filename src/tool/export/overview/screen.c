@@ -71,31 +71,18 @@ static void fetch(const void *source, size_t row, uint32_t wanted, tld_cell *cel
     memcpy(cells, &sheet->cells.at[row * count], count * sizeof *cells);
 }
 
-static tld_status print(const struct sheet *sheet, tld_writer *out, const struct selection *style,
-                        bool titled)
-{
-    const unsigned flags = (style->flags & TLD_PRINT_COLOR) | (titled ? TLD_PRINT_TITLES : 0);
-    tld_view *view = tld_view_new(&sheet->schema);
-    tld_printer *printer = tld_printer_new(style->format, flags, out->write, out->user);
-    tld_status status = view && printer && !sheet->failed ? tld_writer_flush(out) : TLD_E_MEMORY;
-    if (status == TLD_OK) {
-        tld_printer_set_width(printer, style->width);
-        status = tld_printer_table(printer, view, &(tld_rows){sheet->row_count, fetch, sheet});
-    }
-    if (status == TLD_OK)
-        status = tld_printer_finish(printer);
-    tld_printer_free(printer);
-    tld_view_free(view);
-    return status;
-}
-
 tld_status print_sheet(struct overview *overview, struct sheet *sheet, bool titled)
 {
     if (sheet->row_count == 0)
         return TLD_OK;
     if (used_lines(overview) > 0)
         tld_put_char(&overview->out, '\n');
-    const tld_status status = print(sheet, &overview->out, overview->style, titled);
+    const struct selection *style = overview->style;
+    const unsigned flags = (style->flags & TLD_PRINT_COLOR) | (titled ? TLD_PRINT_TITLES : 0);
+    const tld_rows rows = {sheet->row_count, fetch, sheet};
+    const tld_status status =
+        sheet->failed ? TLD_E_MEMORY
+                      : print_in_style(&overview->out, style, flags, &sheet->schema, &rows);
     free(sheet->cells.at);
     return status;
 }

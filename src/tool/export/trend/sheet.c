@@ -184,19 +184,15 @@ static tld_status print(tld_writer *out, const struct sheet *sheet, const struct
         sheet->trend->runs->by_means
             ? "Layers: means, under the median inference, and the last run against the first"
             : "Layers: medians, and the last run against the first; verdicts allow for drift";
-    const struct table table = {{"layers", sheet->columns, sheet->column_count, title}};
-    struct selection own = *style;
-    own.tables[1].table = NULL;
-    own.tables[0] = (struct selected_table){
-        &table, tld_view_new(&table.schema), {.all = {sheet->rows.count, fill_row, sheet}}};
-    const tld_status status = own.tables[0].view ? selection_print(&own, out) : TLD_E_MEMORY;
-    tld_view_free(own.tables[0].view);
+    const tld_schema schema = {"layers", sheet->columns, sheet->column_count, title};
+    const tld_rows rows = {sheet->rows.count, fill_row, sheet};
+    TLD_TRY(print_in_style(out, style, style->flags, &schema, &rows));
     if (sheet->left_out > 0)
         tld_putf(out, "%s%zu lighter %s left out; -t layers lists them all.\n",
                  style->format == TLD_FORMAT_MARKDOWN ? "\n" : "", sheet->left_out,
                  sheet->left_out == 1 ? "layer is" : "layers are");
     tld_put_char(out, '\n');
-    return status;
+    return TLD_OK;
 }
 
 tld_status write_trend_sheet(tld_writer *out, const struct results *results)
