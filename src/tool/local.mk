@@ -7,6 +7,7 @@ include src/common/local.mk
 include %D%/base/local.mk
 include %D%/input/local.mk
 include %D%/input/streamline/local.mk
+include %D%/import/local.mk
 include %D%/import/armnn_json/local.mk
 include %D%/import/chrome/local.mk
 include %D%/import/compute_library/local.mk

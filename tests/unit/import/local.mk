@@ -2,8 +2,8 @@ tests_unit_unit_SOURCES += \
 	%D%/test_compute_library.c \
 	%D%/test_decimal.c \
 	%D%/test_details.c \
-	%D%/test_lines.c \
 	%D%/test_log_times.c \
+	%D%/test_prefix.c \
 	%D%/test_sieve.c
 if HAVE_JSON_C
 tests_unit_unit_SOURCES += \

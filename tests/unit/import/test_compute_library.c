@@ -23,7 +23,7 @@ static const struct {
 
 START_TEST(a_node_is_parted_from_its_kernel)
 {
-    const struct acl_key key = acl_parse_key(acl_slice(kernels[_i].key));
+    const struct acl_key key = acl_parse_key(slice_of(kernels[_i].key));
     ck_assert(slice_is(key.node, kernels[_i].node));
     ck_assert(slice_is(key.kernel, kernels[_i].kernel));
     ck_assert_uint_eq(key.order, kernels[_i].order);
@@ -44,7 +44,7 @@ static const struct {
 
 START_TEST(other_keys_are_no_kernels)
 {
-    ck_assert_int_eq(acl_parse_key(acl_slice(others[_i].key)).subject, others[_i].subject);
+    ck_assert_int_eq(acl_parse_key(slice_of(others[_i].key)).subject, others[_i].subject);
 }
 END_TEST
 

@@ -290,11 +290,10 @@ static tld_status add_network(const struct log *log, tld_profile *profile,
 tld_status json_read_documents(tld_bytes text, tld_profile *profile,
                                const tld_problem_sink *problems)
 {
-    const char *start = (const char *)text.at;
-    struct log log = {problems,
-                      {start, start + text.count},
-                      start,
-                      1,
+    struct log log = {.problems = problems,
+                      .text = slice_of_bytes(text),
+                      .counted = (const char *)text.at,
+                      .line = 1,
                       .values_left =
                           TLD_MAX(text.count / LEAST_BYTES_PER_VALUE, VALUES_OF_ANY_SIZE),
                       .is_for_details = profile->is_for_details};

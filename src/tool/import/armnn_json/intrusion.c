@@ -5,6 +5,7 @@
 
 #include "base/compiler.h"
 #include "import/armnn_json/numeral.h"
+#include "import/armnn_json/prefix.h"
 
 bool starts_console_line(struct slice text)
 {

@@ -5,7 +5,7 @@
 #ifndef TLD_IMPORT_ARMNN_JSON_INTRUSION_H
 #define TLD_IMPORT_ARMNN_JSON_INTRUSION_H
 
-#include "import/armnn_json/lines.h"
+#include "import/slice.h"
 
 /* Whether `text` starts as a message of the kernel or of Arm NN's log does. */
 bool starts_console_line(struct slice text);

@@ -1,11 +1,11 @@
 libengines_a_SOURCES += \
 	%D%/extract.c %D%/extract.h \
 	%D%/intrusion.c %D%/intrusion.h \
-	%D%/lines.c %D%/lines.h \
 	%D%/log.c %D%/log.h \
 	%D%/log_times.c %D%/log_times.h \
 	%D%/lookalike.c %D%/lookalike.h \
 	%D%/numeral.c %D%/numeral.h \
+	%D%/prefix.c %D%/prefix.h \
 	%D%/sieve.c %D%/sieve.h \
 	%D%/site.c %D%/site.h \
 	%D%/skeleton.c %D%/skeleton.h \

@@ -5,24 +5,18 @@
 #include "import/armnn_json/site.h"
 #include "input/text.h"
 
-static struct slice text_of(const struct source *source)
-{
-    const char *text = (const char *)source->peeked.at;
-    return (struct slice){text, text + source->peeked.count};
-}
-
 bool armnn_json_probe(struct source *source)
 {
-    return name_lookalike(text_of(source)) != NULL;
+    return name_lookalike(slice_of_bytes(source->peeked)) != NULL;
 }
 
 tld_status armnn_json_import(struct source *source, tld_profile *profile,
                              const tld_problem_sink *problems)
 {
-    const char *lookalike = name_lookalike(text_of(source));
+    const char *lookalike = name_lookalike(slice_of_bytes(source->peeked));
     struct json_site first;
     text_make_plain(&source->peeked);
-    if (!json_find_site(text_of(source), &first))
+    if (!json_find_site(slice_of_bytes(source->peeked), &first))
         return refuse_input(problems, TLD_RULE_UNREADABLE, "%s", lookalike);
     if (!profile)
         return TLD_OK;

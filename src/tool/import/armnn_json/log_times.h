@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "import/armnn_json/lines.h"
+#include "import/slice.h"
 
 /* In nanoseconds; 0 is unknown. */
 struct preparation {

@@ -2,7 +2,7 @@
 #ifndef TLD_IMPORT_ARMNN_JSON_LOOKALIKE_H
 #define TLD_IMPORT_ARMNN_JSON_LOOKALIKE_H
 
-#include "import/armnn_json/lines.h"
+#include "import/slice.h"
 
 /* What a text with no document in it is, and the next step, to follow a file's name; or NULL. */
 const char *name_lookalike(struct slice text);

@@ -293,8 +293,7 @@ static tld_status add_layer(struct reader *reader, const struct workload *worklo
         profile, (tld_former_layer){reader->network, *id, former.layer, former.backend});
 }
 
-/* Takes two passes, since no run is added before it is known that its inference has room for all.
- */
+/* Takes two passes: a run is added only once it is known that its inference has room for all. */
 static tld_status add_workloads(struct reader *reader)
 {
     const struct workload *workloads = reader->workloads.list.at;

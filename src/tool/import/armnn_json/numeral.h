@@ -2,7 +2,7 @@
 #ifndef TLD_IMPORT_ARMNN_JSON_NUMERAL_H
 #define TLD_IMPORT_ARMNN_JSON_NUMERAL_H
 
-#include "import/armnn_json/lines.h"
+#include "import/slice.h"
 
 enum {
     PRINTED_DECIMALS = 6 /* of every value in a profile, until another tool rewrites it */

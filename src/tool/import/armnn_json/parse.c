@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/compiler.h"
+#include "import/units.h"
 
 /* Lets a measurement find its values. */
 /* NOLINTBEGIN(readability-non-const-parameter): json-c sets the signature */
@@ -95,12 +95,9 @@ struct values values_of(json_object *measurement)
     json_object *unit = json_object_object_get(measurement, "unit");
     const char *name =
         json_object_is_type(unit, json_type_string) ? json_object_get_string(unit) : "us";
-    struct values values = {length ? length + 1 : NULL, length ? (size_t)*length : 0, NAN};
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    for (size_t i = 0; i < TLD_COUNT(units); i++)
-        if (strcmp(name, units[i]) == 0)
-            values.nanoseconds = pow(1000, (double)i);
-    return values;
+    const uint64_t nanoseconds = nanoseconds_in(slice_of(name));
+    return (struct values){length ? length + 1 : NULL, length ? (size_t)*length : 0,
+                           nanoseconds ? (double)nanoseconds : NAN};
 }
 
 uint64_t time_at(struct values values, size_t index)

@@ -2,7 +2,7 @@
 #ifndef TLD_IMPORT_ARMNN_JSON_SITE_H
 #define TLD_IMPORT_ARMNN_JSON_SITE_H
 
-#include "import/armnn_json/lines.h"
+#include "import/armnn_json/prefix.h"
 
 /* One document's place in a text that has no NUL. */
 struct json_site {

@@ -7,7 +7,7 @@
 #define TLD_IMPORT_ARMNN_JSON_SKELETON_H
 
 #include "base/array.h"
-#include "import/armnn_json/lines.h"
+#include "import/slice.h"
 
 enum {
     JSON_DEEPEST = 64,

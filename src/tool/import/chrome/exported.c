@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "base/text.h"
 #include "import/chrome/names.h"
 #include "import/chrome/trace.h"
@@ -44,19 +43,12 @@ void exported_identify(json_object *event, struct label *label)
     }
 }
 
-static uint64_t wide_number(json_object *object, const char *key, uint64_t otherwise)
-{
-    const char *text = member_text(object, key);
-    uint64_t number;
-    return text && tld_parse_number(text, &number) ? number : otherwise;
-}
-
 tld_status exported_describe(struct trace *trace, json_object *args, struct label *label)
 {
     tld_layer_details *details = &label->details;
     trace->is_exported = true;
     label->parent_index = member_number(args, "parent", 0);
-    details->macs = wide_number(args, "macs", 0);
+    details->macs = member_wide_number(args, "macs", 0);
     TLD_TRY(trace_keep(trace, member_text(args, "backend"), &label->backend));
     TLD_TRY(trace_keep(trace, member_text(args, "operator"), &details->op_type));
     TLD_TRY(trace_keep(trace, member_text(args, "input_shape"), &details->input_shape));
@@ -69,7 +61,7 @@ tld_status exported_take_extra(struct trace *trace, json_object *args, tld_id *i
 {
     json_object *kernels = json_object_object_get(args, "kernels");
     struct extra extra = {
-        .guid = wide_number(args, "guid", TLD_NO_GUID),
+        .guid = member_wide_number(args, "guid", TLD_NO_GUID),
         .inference_number =
             member_number(args, "number", member_number(args, "inference", TLD_NONE)),
         .first_kernel = (uint32_t)trace->kernels.count,
@@ -79,7 +71,7 @@ tld_status exported_take_extra(struct trace *trace, json_object *args, tld_id *i
     };
     for (size_t i = 0; i < length_of(kernels); i++) {
         json_object *run = json_object_array_get_idx(kernels, i);
-        struct kernel kernel = {.duration = wide_number(run, "duration_ns", UINT64_MAX)};
+        struct kernel kernel = {.duration = member_wide_number(run, "duration_ns", UINT64_MAX)};
         TLD_TRY(trace_spend(trace));
         TLD_TRY(trace_keep(trace, member_text(run, "name"), &kernel.name));
         if (kernel.name && kernel.duration != UINT64_MAX && !TLD_APPEND(trace->kernels, kernel))

@@ -120,10 +120,15 @@ const char *member_text(json_object *object, const char *key)
                : NULL;
 }
 
-uint32_t member_number(json_object *object, const char *key, uint32_t otherwise)
+uint64_t member_wide_number(json_object *object, const char *key, uint64_t otherwise)
 {
     const char *text = member_text(object, key);
     uint64_t number;
-    return text && tld_parse_number(text, &number) && number < TLD_NONE ? (uint32_t)number
-                                                                        : otherwise;
+    return text && tld_parse_number(text, &number) ? number : otherwise;
+}
+
+uint32_t member_number(json_object *object, const char *key, uint32_t otherwise)
+{
+    const uint64_t number = member_wide_number(object, key, TLD_NONE);
+    return number < TLD_NONE ? (uint32_t)number : otherwise;
 }

@@ -203,7 +203,8 @@ tld_status trace_process_region(struct trace *trace, tld_id process, tld_id *reg
 void trace_free(struct trace *trace);
 /* A member that is a string or a number, as text; else NULL. `object` may be anything. */
 const char *member_text(struct json_object *object, const char *key);
-/* A member that is a whole number below TLD_NONE; else `otherwise`. */
+/* A member that is a whole number; else `otherwise`. The second takes those below TLD_NONE. */
+uint64_t member_wide_number(struct json_object *object, const char *key, uint64_t otherwise);
 uint32_t member_number(struct json_object *object, const char *key, uint32_t otherwise);
 
 /* document.c: all the steps. It reports a limit itself. */

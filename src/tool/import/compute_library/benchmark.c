@@ -5,12 +5,6 @@
 #include "import/compute_library/pretty.h"
 #include "input/text.h"
 
-static struct slice text_of(const struct source *source)
-{
-    const char *text = (const char *)source->peeked.at;
-    return (struct slice){text, text + source->peeked.count};
-}
-
 static bool is_json(struct slice text)
 {
     return slice_find(text, "\"tests\"") &&
@@ -19,7 +13,7 @@ static bool is_json(struct slice text)
 
 bool compute_library_probe(struct source *source)
 {
-    const struct slice text = text_of(source);
+    const struct slice text = slice_of_bytes(source->peeked);
     struct json_site profile; /* of Arm NN's, which says more where a log has both */
     return (is_json(text) || acl_is_pretty(text)) && !json_find_profile_site(text, &profile);
 }
@@ -44,8 +38,8 @@ static tld_status advise(const struct acl_reader *reader)
     if (traits->is_summary)
         TLD_TRY(tld_report(reader->problems, TLD_RULE_NO_SAMPLES, TLD_NO_OFFSET,
                            "the text has no samples, so there are no percentiles or timeline, "
-                           "nothing to skip, and "
-                           "layers go by their means%s; --log-format=json gives the samples",
+                           "nothing to skip, and layers go by their means%s; "
+                           "--log-format=json gives the samples",
                            traits->lacks_counts ? "; with no 'Iterations' line, no counts" : ""));
     if (traits->lacks_starts && reader->profile->spans.count > 0)
         TLD_TRY(tld_report(&sink, TLD_RULE_MISSING_FIGURES, TLD_NO_OFFSET,
@@ -69,7 +63,7 @@ tld_status compute_library_import(struct source *source, tld_profile *profile,
     struct acl_reader reader = {profile, problems};
     text_make_plain(&source->peeked);
     profile->traits.orders_kernels = true;
-    const tld_status status = read_tests(&reader, text_of(source));
+    const tld_status status = read_tests(&reader, slice_of_bytes(source->peeked));
     acl_reader_free(&reader);
     TLD_TRY(status);
     if (profile->networks.count == 0)

@@ -3,6 +3,7 @@
 #include <json.h>
 
 #include "import/compute_library/samples.h"
+#include "import/units.h"
 
 /* json-c spends about 100 bytes on a number and 1000 on an object, so one test has limits. */
 enum {
@@ -21,8 +22,7 @@ struct document {
 /* Takes the next character but for spaces, if it is `wanted`. */
 static bool take(struct slice *text, char wanted)
 {
-    while (text->at < text->end && is_space(*text->at))
-        text->at++;
+    skip_space(text);
     const bool has_it = text->at < text->end && *text->at == wanted;
     text->at += has_it;
     return has_it;
@@ -111,7 +111,7 @@ static double number_at(json_object *array, size_t index)
 static bool read_values(struct acl_measurement *measurement, json_object *raw)
 {
     const bool is_counter = measurement->key.subject == ACL_COUNTER;
-    measurement->scale = is_counter ? 1 : acl_unit_size(acl_slice(measurement->unit));
+    measurement->scale = is_counter ? 1 : nanoseconds_in(slice_of(measurement->unit));
     for (size_t i = 0; is_counter && i < measurement->count; i++)
         if (number_at(raw, i) != floor(number_at(raw, i)))
             measurement->scale = ACL_COUNTER_PARTS;
@@ -126,7 +126,7 @@ static tld_status read_measurement(struct acl_reader *reader, const char *name, 
     json_object *raw = member_of(object, "raw", json_type_array);
     json_object *unit = member_of(object, "unit", json_type_string);
     struct acl_measurement measurement = {name, unit ? json_object_get_string(unit) : "",
-                                          acl_parse_key(acl_slice(name)),
+                                          acl_parse_key(slice_of(name)),
                                           .count = raw ? json_object_array_length(raw) : 0};
     if (measurement.key.subject == ACL_NOTHING)
         return TLD_OK;

@@ -20,13 +20,6 @@ static const struct {
     {"OpenCLMemoryUsage/", ACL_COUNTER},
 };
 
-static bool take_prefix(struct slice *text, const char *prefix)
-{
-    const bool has_it = slice_starts(*text, prefix);
-    text->at += has_it ? strlen(prefix) : 0;
-    return has_it;
-}
-
 /* Takes " #N" off the end. */
 static bool take_order(struct slice *name, uint32_t *order)
 {
@@ -68,9 +61,9 @@ static const char *find_kernel(struct slice name, enum acl_subject subject)
 static struct acl_key parse_name(struct slice name, enum acl_subject subject, bool is_instant)
 {
     struct acl_key key = {subject};
-    if (is_instant && take_prefix(&name, "[start]"))
+    if (is_instant && take_start(&name, "[start]"))
         key.edge = ACL_START;
-    else if (is_instant && take_prefix(&name, "[end]"))
+    else if (is_instant && take_start(&name, "[end]"))
         key.edge = ACL_END;
     else if (is_instant)
         return (struct acl_key){ACL_NOTHING};
@@ -86,7 +79,7 @@ static struct acl_key parse_name(struct slice name, enum acl_subject subject, bo
 struct acl_key acl_parse_key(struct slice key)
 {
     for (size_t i = 0; i < TLD_COUNT(instruments); i++)
-        if (take_prefix(&key, instruments[i].prefix))
+        if (take_start(&key, instruments[i].prefix))
             return parse_name(key, instruments[i].subject, instruments[i].gives_instants);
     return (struct acl_key){ACL_COUNTER};
 }
@@ -99,14 +92,4 @@ const char *acl_find_key(struct slice text)
         first = found && (!first || found < first) ? found : first;
     }
     return first;
-}
-
-uint64_t acl_unit_size(struct slice unit)
-{
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    uint64_t size = 1;
-    for (size_t i = 0; i < TLD_COUNT(units); i++, size *= 1000)
-        if (slice_is(unit, units[i]))
-            return size;
-    return 0;
 }

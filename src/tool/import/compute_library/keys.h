@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "import/armnn_json/lines.h"
+#include "import/slice.h"
 
 enum acl_subject {
     ACL_ITERATION,
@@ -32,8 +32,5 @@ struct acl_key acl_parse_key(struct slice key);
 
 /* Where the first key of a known instrument starts in `text`, or NULL. */
 const char *acl_find_key(struct slice text);
-
-/* The nanoseconds in a unit, or 0 if it is no unit of time. */
-uint64_t acl_unit_size(struct slice unit);
 
 #endif

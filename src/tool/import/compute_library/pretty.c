@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "import/compute_library/summaries.h"
+#include "import/units.h"
 
 enum figure_id {
     MEAN,
@@ -59,7 +60,7 @@ static bool convert(const struct acl_measurement *measurement, struct figure fig
                     uint64_t *value)
 {
     const bool is_counter = measurement->key.subject == ACL_COUNTER;
-    return acl_scale(figure.number, is_counter ? measurement->scale : acl_unit_size(figure.unit),
+    return acl_scale(figure.number, is_counter ? measurement->scale : nanoseconds_in(figure.unit),
                      value);
 }
 
@@ -87,7 +88,7 @@ static bool mixes_scales(const struct acl_measurement *measurement, const struct
     if (measurement->key.subject == ACL_COUNTER)
         return !slice_is(figures[LEAST].unit, measurement->unit) ||
                !slice_is(figures[GREATEST].unit, measurement->unit);
-    return acl_unit_size(figures[LEAST].unit) > acl_unit_size(figures[GREATEST].unit) ||
+    return nanoseconds_in(figures[LEAST].unit) > nanoseconds_in(figures[GREATEST].unit) ||
            stats->min > TLD_MIN(stats->mean, stats->median) ||
            stats->max < TLD_MAX(stats->mean, stats->median);
 }
@@ -112,7 +113,7 @@ static tld_status read_measurement(struct acl_reader *reader, struct slice label
     measurement.unit = count ? acl_copy(reader, figures[MEAN].unit) : "";
     if (!measurement.name || !measurement.unit)
         return TLD_E_MEMORY;
-    measurement.key = acl_parse_key(acl_slice(measurement.name));
+    measurement.key = acl_parse_key(slice_of(measurement.name));
     measurement.scale = has_fraction(figures) ? ACL_COUNTER_PARTS : 1;
     if (measurement.key.subject == ACL_NOTHING)
         return TLD_OK;

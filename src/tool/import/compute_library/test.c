@@ -87,8 +87,7 @@ static bool subtract(struct acl_measurement *end, const struct acl_measurement *
     return true;
 }
 
-/* Keeps one of the `count` measurements of one thing: its duration, or else its end less its start.
- */
+/* Keeps one of a thing's `count` measurements: its duration, or else its end less its start. */
 static tld_status settle_place(struct acl_reader *reader, struct acl_measurement *place,
                                size_t count, size_t *kept)
 {

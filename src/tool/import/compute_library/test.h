@@ -94,9 +94,4 @@ static inline bool acl_is_kernel(const struct acl_measurement *measurement)
            measurement->key.subject == ACL_OPENCL_KERNEL;
 }
 
-static inline struct slice acl_slice(const char *text)
-{
-    return (struct slice){text, text + strlen(text)};
-}
-
 #endif

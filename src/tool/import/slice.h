@@ -1,13 +1,12 @@
-/*
- * Lines of a log, and the prefix that a logger, a console or a quotation puts before each. No kind
- * of prefix is known by name: one line gives a sample, and the others are held against it.
- */
-#ifndef TLD_IMPORT_ARMNN_JSON_LINES_H
-#define TLD_IMPORT_ARMNN_JSON_LINES_H
+/* Pieces and lines of a text, for the importers that hold all of it. */
+#ifndef TLD_IMPORT_SLICE_H
+#define TLD_IMPORT_SLICE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
+
+#include "base/array.h"
 
 /* Part of a text that is held elsewhere. */
 struct slice {
@@ -17,6 +16,11 @@ struct slice {
 static inline struct slice slice_of(const char *string)
 {
     return (struct slice){string, string + strlen(string)};
+}
+
+static inline struct slice slice_of_bytes(tld_bytes text)
+{
+    return (struct slice){(const char *)text.at, (const char *)text.at + text.count};
 }
 
 static inline size_t slice_size(struct slice slice)
@@ -41,6 +45,11 @@ bool slice_is(struct slice slice, const char *text);
 bool slice_is_blank(struct slice slice);
 struct slice slice_trim(struct slice slice);
 
+void skip_space(struct slice *slice);
+
+/* Takes `start` off `text`, if it starts so. */
+bool take_start(struct slice *text, const char *start);
+
 /* What follows the last space. */
 struct slice last_word(struct slice text);
 
@@ -52,22 +61,5 @@ const char *line_start(const char *first, const char *at);
 
 /* In columns. */
 size_t indentation(struct slice line);
-
-/* How far a line's prefix may differ from the sample, from least to most. */
-enum likeness {
-    SAME_WRITER, /* in dates and times only */
-    SAME_WORDS,  /* in any number, such as a process id */
-    SAME_FIELDS, /* in anything but its number of fields */
-    NO_PREFIX,   /* the sample's line had one, and the others have none */
-    LIKENESS_COUNT
-};
-
-struct prefix {
-    struct slice sample; /* trimmed */
-    enum likeness likeness;
-};
-
-/* Takes the prefix off `line`, and leaves the indentation. False if it has another, or none. */
-bool strip_prefix(const struct prefix *prefix, struct slice *line);
 
 #endif

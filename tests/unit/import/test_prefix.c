@@ -1,5 +1,5 @@
 /* Prefixes, held against a sample. */
-#include "import/armnn_json/lines.h"
+#include "import/armnn_json/prefix.h"
 #include "suites.h"
 
 #include <string.h>
@@ -37,7 +37,7 @@ START_TEST(a_prefix_passes_from_its_likeness_on)
 }
 END_TEST
 
-SUITE(lines)
+SUITE(prefix)
 {
     ADD_CASES(tests, a_prefix_passes_from_its_likeness_on, cases);
 }
