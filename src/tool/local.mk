@@ -6,6 +6,7 @@ engines = libengines.a libcore.la $(PTHREAD_FLAGS) $(TOOL_LIBS)
 include src/common/local.mk
 include %D%/base/local.mk
 include %D%/input/local.mk
+include %D%/input/pcap/local.mk
 include %D%/input/streamline/local.mk
 include %D%/import/local.mk
 include %D%/import/armnn_json/local.mk

@@ -2,7 +2,7 @@
  * TCP reassembly against an oracle that has a flag for every byte. The input is a script: its first
  * step chooses where the sequence numbers wrap, and each later one mostly sends a segment.
  */
-#include "input/tcp_reassembly.h"
+#include "input/pcap/reassembly.h"
 
 #include <string.h>
 

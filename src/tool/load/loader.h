@@ -2,11 +2,12 @@
 #ifndef TLD_LOAD_LOADER_H
 #define TLD_LOAD_LOADER_H
 
-#include "load/problem_log.h"
-#include "load/readers.h"
 #include <signal.h>
 #include <tldecode/model.h>
 #include <tldecode/names.h>
+
+#include "load/problem_log.h"
+#include "load/readers.h"
 
 /* What to make of a run, as bits beside those of enum tld_record_kind, which ask for a model. */
 enum need {
@@ -77,13 +78,5 @@ struct capture {
  */
 tld_status capture_load(struct capture *capture, const char *path, const struct request *request);
 void capture_free(struct capture *capture);
-
-typedef tld_status path_fn(void *user, const char *path);
-
-/*
- * Calls `visit` with `path` or, if that is a folder of runs, with each capture in it that is not
- * hidden, in natural order. Errors: E_REFUSED; TLD_E_MEMORY; what `visit` returned.
- */
-tld_status for_each_capture(const char *path, path_fn *visit, void *user, struct error *error);
 
 #endif

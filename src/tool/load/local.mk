@@ -3,4 +3,5 @@ libengines_a_SOURCES += \
 	%D%/problem_log.c %D%/problem_log.h \
 	%D%/readers.c %D%/readers.h \
 	%D%/replay.c %D%/replay.h \
+	%D%/run_folder.c %D%/run_folder.h \
 	%D%/runs.c %D%/runs.h

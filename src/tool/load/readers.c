@@ -6,22 +6,13 @@
 #include "import/armnn_json/log.h"
 #include "import/chrome/chrome.h"
 #include "import/compute_library/benchmark.h"
+#include "input/bare.h"
 #include "input/compressed.h"
 #include "input/folder.h"
 #include "input/foreign.h"
-#include "input/pcap.h"
+#include "input/pcap/pcap.h"
 #include "input/streamline/streamline.h"
 #include "input/text.h"
-
-static tld_status read_bare_stream(struct source *source, const struct receiver *receiver)
-{
-    uint8_t block[SOURCE_BLOCK];
-    void *connection;
-    TLD_TRY(receiver->open(receiver->user, NULL, &connection));
-    for (size_t size; (size = source_read(source, block, sizeof block)) > 0;)
-        TLD_TRY(receiver->data(connection, FROM_APPLICATION, block, size));
-    return source->status == TLD_E_MEMORY ? TLD_E_MEMORY : receiver->close(connection);
-}
 
 /* They are tried in this order. A damaged stream can start with anything, so it comes last. */
 static const struct input_reader readers[] = {
@@ -38,7 +29,7 @@ static const struct input_reader readers[] = {
      .takes_text = true},
     {"a JSON profile", armnn_json_probe, .import = armnn_json_import, .takes_text = true},
     {"a text that is not read", foreign_text_probe, foreign_text_refuse, .takes_text = true},
-    {"a bare stream", NULL, read_bare_stream},
+    {"a bare stream", NULL, bare_read},
 };
 
 static bool has_any_of(const char *folder, const char *const *names)

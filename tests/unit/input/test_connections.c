@@ -1,7 +1,7 @@
 /* Finding the protocol's connections among TCP frames, which are made up in memory. */
 #include "base/error.h"
 #include "fixture.h"
-#include "input/tcp_connections.h"
+#include "input/pcap/connections.h"
 #include "suites.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Putting one direction of a TCP connection in order. */
 #include "fixture.h"
-#include "input/tcp_reassembly.h"
+#include "input/pcap/reassembly.h"
 #include "suites.h"
 
 #include <string.h>
@@ -11,7 +11,10 @@
         at, PAYLOAD(text)                                                                          \
     }
 #define PAYLOAD(text) .bytes = (const uint8_t *)(text), .size = sizeof(text) - 1
-#define SNAPPED(at, text, more) {at, PAYLOAD(text), .snapped = (more)}
+#define SNAPPED(at, text, more)                                                                    \
+    {                                                                                              \
+        at, PAYLOAD(text), .snapped = (more)                                                       \
+    }
 #define SYN                                                                                        \
     {                                                                                              \
         UINT32_MAX, .syn = true                                                                    \

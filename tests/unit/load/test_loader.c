@@ -1,6 +1,7 @@
 /* Every kind of input gives runs and problems in the same way. captures/README.md has the facts. */
 #include "fixture.h"
 #include "load/loader.h"
+#include "load/run_folder.h"
 #include "suites.h"
 
 #include <string.h>

@@ -10,8 +10,7 @@ extern const char *const streamline_files[];
 
 bool streamline_probe(struct source *source);
 
-/* Opens a connection for each Arm NN application. Errors: E_REFUSED; TLD_E_MEMORY; the receiver's.
- */
+/* Opens a connection for each application. Errors: E_REFUSED; TLD_E_MEMORY; the receiver's. */
 tld_status streamline_read(struct source *source, const struct receiver *receiver);
 
 #endif

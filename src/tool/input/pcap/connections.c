@@ -1,15 +1,13 @@
-#include "input/tcp_connections.h"
+#include "input/pcap/connections.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/map.h"
-#include "input/tcp_probe.h"
+#include "input/pcap/table.h"
 
 enum {
-    BUCKETS = 1 << 14,
     /* Past these the oldest connection is evicted, so unrelated traffic takes bounded memory. */
     MOST_TRACKED = 4096, /* undecided connections, and as many ignored ones */
     MOST_UNDECIDED_BYTES = 8 << 20,
@@ -24,155 +22,6 @@ enum {
     ORDERED_WAIT_SECONDS = 2,
     NEARBY = 1 << 20 /* sequence numbers further apart than this are of two connections */
 };
-
-enum state {
-    UNDECIDED, /* not yet known to carry the protocol */
-    OPEN,      /* the receiver has it */
-    IGNORED,   /* unrelated or closed: kept so that its segments start nothing new */
-    STATES
-};
-
-/* The sequence numbers of an earlier connection between the same endpoints. */
-struct range {
-    uint32_t first, size;
-};
-
-struct side {
-    struct endpoint endpoint;
-    struct reassembly stream; /* what it sends */
-    struct connection *connection;
-    struct range former;
-    size_t probed;           /* how much it had sent when it was last probed */
-    uint64_t flowing_second; /* when a segment last came with none missing before it */
-    bool reset;
-};
-
-struct connection {
-    struct connections *table;
-    struct connection *same_bucket, *older, *newer;
-    enum state state;
-    size_t cost; /* the bytes that it holds, as last added to its queue's cost */
-    uint64_t first_second;
-    struct side sides[2];
-    struct backlog backlog;         /* while undecided */
-    const struct side *application; /* once open */
-    void *handle;                   /* the receiver's */
-};
-
-struct queue {
-    struct connection *oldest, *newest;
-    size_t count;
-    size_t cost; /* the bytes that its connections hold */
-};
-
-struct connections {
-    const struct receiver *receiver;
-    uint64_t seed; /* unpredictable, so that no input can choose endpoints that collide */
-    bool any_opened;
-    struct queue queues[STATES];
-    struct connection *buckets[BUCKETS];
-};
-
-static uint64_t hash_endpoint(uint64_t seed, const struct endpoint *endpoint)
-{
-    uint64_t words[2];
-    memcpy(words, endpoint->address, sizeof words);
-    return tld_mix(tld_mix(tld_mix(seed ^ words[0]) ^ words[1]) ^ endpoint->port);
-}
-
-static bool is_at(const struct side *side, const struct endpoint *endpoint)
-{
-    return memcmp(&side->endpoint, endpoint, sizeof *endpoint) == 0;
-}
-
-/* The link in the hash chain to the connection between two endpoints, or to NULL. */
-static struct connection **find(struct connections *table, const struct endpoint *a,
-                                const struct endpoint *b)
-{
-    const uint64_t hash = hash_endpoint(table->seed, a) + hash_endpoint(table->seed, b);
-    struct connection **link = &table->buckets[hash % BUCKETS];
-    for (; *link; link = &(*link)->same_bucket) {
-        const struct side *sides = (*link)->sides;
-        if ((is_at(&sides[0], a) && is_at(&sides[1], b)) ||
-            (is_at(&sides[0], b) && is_at(&sides[1], a)))
-            break;
-    }
-    return link;
-}
-
-static int index_of(const struct side *side)
-{
-    return (int)(side - side->connection->sides);
-}
-
-static struct side *peer_of(const struct side *side)
-{
-    return &side->connection->sides[!index_of(side)];
-}
-
-static struct side *sender_of(struct connection *connection, const struct frame *frame)
-{
-    return &connection->sides[is_at(&connection->sides[0], &frame->from) ? 0 : 1];
-}
-
-static void update_cost(struct connection *connection)
-{
-    struct queue *queue = &connection->table->queues[connection->state];
-    queue->cost -= connection->cost;
-    connection->cost = connection->backlog.cost + connection->sides[0].stream.held_bytes +
-                       connection->sides[1].stream.held_bytes;
-    queue->cost += connection->cost;
-}
-
-static void enqueue(struct connection *connection, enum state state)
-{
-    struct queue *queue = &connection->table->queues[state];
-    connection->state = state;
-    connection->older = queue->newest;
-    connection->newer = NULL;
-    *(queue->newest ? &queue->newest->newer : &queue->oldest) = connection;
-    queue->newest = connection;
-    queue->count++;
-    queue->cost += connection->cost;
-}
-
-static void dequeue(struct connection *connection)
-{
-    struct queue *queue = &connection->table->queues[connection->state];
-    *(connection->older ? &connection->older->newer : &queue->oldest) = connection->newer;
-    *(connection->newer ? &connection->newer->older : &queue->newest) = connection->older;
-    queue->count--;
-    queue->cost -= connection->cost;
-}
-
-static void move_to(struct connection *connection, enum state state)
-{
-    dequeue(connection);
-    enqueue(connection, state);
-    update_cost(connection);
-}
-
-static void drop_bytes(struct connection *connection)
-{
-    backlog_free(&connection->backlog);
-    reassembly_free(&connection->sides[0].stream);
-    reassembly_free(&connection->sides[1].stream);
-}
-
-static void ignore(struct connection *connection)
-{
-    drop_bytes(connection);
-    move_to(connection, IGNORED);
-}
-
-static void forget(struct connection *connection)
-{
-    const struct side *sides = connection->sides;
-    *find(connection->table, &sides[0].endpoint, &sides[1].endpoint) = connection->same_bucket;
-    dequeue(connection);
-    drop_bytes(connection);
-    free(connection);
-}
 
 static tld_status pass_on(void *user, struct stretch stretch)
 {
@@ -192,7 +41,7 @@ static tld_status close_connection(struct connection *connection)
 {
     TLD_TRY(reassembly_finish(&connection->sides[0].stream));
     TLD_TRY(reassembly_finish(&connection->sides[1].stream));
-    ignore(connection);
+    connection_ignore(connection);
     return connection->table->receiver->close(connection->handle);
 }
 
@@ -232,12 +81,12 @@ static tld_status open_connection(struct connection *connection, const struct si
     TLD_TRY(receiver->open(receiver->user, peers, &connection->handle));
     connection->table->any_opened = true;
     connection->application = application;
-    move_to(connection, OPEN);
+    connection_move(connection, OPEN);
     const struct reassembly_sink sinks[2] = {connection->sides[0].stream.sink,
                                              connection->sides[1].stream.sink};
     TLD_TRY(backlog_replay(&connection->backlog, sinks));
     backlog_free(&connection->backlog);
-    update_cost(connection);
+    connection_update_cost(connection);
     return TLD_OK;
 }
 
@@ -257,7 +106,7 @@ static tld_status classify(struct connection *connection)
     for (int i = 0; i < 2 && connection->state == UNDECIDED; i++)
         TLD_TRY(probe(&connection->sides[i], &connection->sides[i].stream));
     if (connection->state == UNDECIDED)
-        ignore(connection);
+        connection_ignore(connection);
     return TLD_OK;
 }
 
@@ -328,11 +177,12 @@ static tld_status advance(struct side *sender, const struct frame *frame, uint64
 {
     struct connection *connection = sender->connection;
     if (connection->state == IGNORED) {
-        move_to(connection, IGNORED); /* to the back, since the least recently used go first */
+        connection_move(connection,
+                        IGNORED); /* to the back, since the least recently used go first */
         return TLD_OK;
     }
     TLD_TRY(reassemble(sender, frame, second));
-    update_cost(connection);
+    connection_update_cost(connection);
     if (connection->state == UNDECIDED)
         TLD_TRY(probe_if_due(sender));
     return is_over(connection) ? finish_connection(connection) : TLD_OK;
@@ -378,7 +228,7 @@ static tld_status start(struct connections *table, struct connection *former,
         const struct side *sender = sender_of(former, frame);
         ranges[0] = range_of(&sender->stream);
         ranges[1] = range_of(&peer_of(sender)->stream);
-        forget(former);
+        connection_forget(former);
     }
     struct connection *connection = malloc(sizeof *connection);
     if (!connection)
@@ -391,14 +241,13 @@ static tld_status start(struct connections *table, struct connection *former,
             .connection = connection,
             .former = ranges[i],
         };
-    *find(table, &frame->from, &frame->to) = connection;
-    enqueue(connection, UNDECIDED);
+    connection_insert(connection);
     return advance(&connection->sides[0], frame, second);
 }
 
 static tld_status route(struct connections *table, const struct frame *frame, uint64_t second)
 {
-    struct connection *connection = *find(table, &frame->from, &frame->to);
+    struct connection *connection = connection_find(table, frame);
     if (!connection)
         return start(table, NULL, frame, second);
     struct side *sender = sender_of(connection, frame);
@@ -416,7 +265,7 @@ static tld_status give_up_snapped_bytes(struct connections *table)
         for (int i = 0; i < 2; i++)
             while (reassembly_gap_is_snapped(&open->sides[i].stream))
                 TLD_TRY(reassembly_skip(&open->sides[i].stream));
-        update_cost(open);
+        connection_update_cost(open);
     }
     return TLD_OK;
 }
@@ -429,11 +278,10 @@ static tld_status keep_within_limits(struct connections *table)
         TLD_TRY(classify(oldest));
         /* It may only have been idle, so forget it, and probe afresh if it sends more. */
         if (oldest->state == IGNORED)
-            forget(oldest);
+            connection_forget(oldest);
     }
     while (table->queues[IGNORED].count > MOST_TRACKED)
-        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): forget() takes it off this queue */
-        forget(table->queues[IGNORED].oldest);
+        connection_forget(table->queues[IGNORED].oldest);
     if (table->queues[OPEN].cost > MOST_OUT_OF_ORDER)
         TLD_TRY(give_up_snapped_bytes(table));
     if (table->queues[OPEN].cost <= MOST_OUT_OF_ORDER)
@@ -477,7 +325,6 @@ void connections_free(struct connections *table)
 {
     for (int state = 0; table && state < STATES; state++)
         while (table->queues[state].oldest)
-            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): forget() takes it off this queue */
-            forget(table->queues[state].oldest);
+            connection_forget(table->queues[state].oldest);
     free(table);
 }

@@ -1,4 +1,4 @@
-#include "input/tcp_reassembly.h"
+#include "input/pcap/reassembly.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "input/frame.h"
+#include "input/pcap/frame.h"
 
 #include <arpa/inet.h>
 #include <net/ethernet.h>

@@ -2,8 +2,8 @@
  * Puts one direction of a TCP connection back in order, in O(n log n) for any order of segments.
  * It waits for missing bytes until it is told not to: how much may be held is the caller's policy.
  */
-#ifndef TLD_INPUT_TCP_REASSEMBLY_H
-#define TLD_INPUT_TCP_REASSEMBLY_H
+#ifndef TLD_INPUT_PCAP_REASSEMBLY_H
+#define TLD_INPUT_PCAP_REASSEMBLY_H
 
 #include <tldecode/status.h>
 
@@ -44,7 +44,7 @@ struct reassembly {
     uint64_t acknowledged;
     uint64_t snapped_end;  /* any bytes from `next` to here were snapped off a segment */
     uint64_t fragment_end; /* where the latest segment that goes on in IP fragments broke off */
-    uint64_t end; /* the FIN's */
+    uint64_t end;          /* the FIN's */
     bool has_syn;
     bool disordered; /* some segment did not follow the one before it */
 };

@@ -1,8 +1,8 @@
 /* Sorts TCP segments into connections, and gives a receiver those that carry the protocol. */
-#ifndef TLD_INPUT_TCP_CONNECTIONS_H
-#define TLD_INPUT_TCP_CONNECTIONS_H
+#ifndef TLD_INPUT_PCAP_CONNECTIONS_H
+#define TLD_INPUT_PCAP_CONNECTIONS_H
 
-#include "input/frame.h"
+#include "input/pcap/frame.h"
 #include "input/receiver.h"
 
 /* Only the protocol's own connections count towards these. */

@@ -1,6 +1,6 @@
 /* Finds the protocol's TCP connections in a pcap or pcapng file. */
-#ifndef TLD_INPUT_PCAP_H
-#define TLD_INPUT_PCAP_H
+#ifndef TLD_INPUT_PCAP_PCAP_H
+#define TLD_INPUT_PCAP_PCAP_H
 
 #include "input/receiver.h"
 #include "input/source.h"

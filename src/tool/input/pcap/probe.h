@@ -1,8 +1,8 @@
 /* Buffers the start of a connection until its content shows whether it carries the protocol. */
-#ifndef TLD_INPUT_TCP_PROBE_H
-#define TLD_INPUT_TCP_PROBE_H
+#ifndef TLD_INPUT_PCAP_PROBE_H
+#define TLD_INPUT_PCAP_PROBE_H
 
-#include "input/tcp_reassembly.h"
+#include "input/pcap/reassembly.h"
 
 enum {
     PROBE_LIMIT = 256 << 10 /* a connection with no sign of the protocol by now is ignored */

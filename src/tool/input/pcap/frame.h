@@ -1,8 +1,8 @@
 /* Reads the link, IP and TCP headers of a captured frame. Checksums are never verified. */
-#ifndef TLD_INPUT_FRAME_H
-#define TLD_INPUT_FRAME_H
+#ifndef TLD_INPUT_PCAP_FRAME_H
+#define TLD_INPUT_PCAP_FRAME_H
 
-#include "input/tcp_reassembly.h"
+#include "input/pcap/reassembly.h"
 
 enum {
     ENDPOINT_TEXT = 56

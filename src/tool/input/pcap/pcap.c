@@ -1,11 +1,11 @@
-#include "input/pcap.h"
+#include "input/pcap/pcap.h"
 
 #include <errno.h>
 #include <pcap/pcap.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "input/tcp_connections.h"
+#include "input/pcap/connections.h"
 #include "wire/cursor.h"
 
 struct reader {
@@ -151,11 +151,10 @@ static tld_status read_capture(const struct reader *reader)
     const char *name = pcap_datalink_val_to_name(type);
     const struct link_layer *link = link_layer_of(type);
     if (!link)
-        return refuse_input(
-            &reader->receiver->problems, TLD_RULE_BAD_CONTAINER,
-            "has link type %d (%s); only Ethernet, Linux cooked, loopback and raw IP "
-            "can be read",
-            type, name ? name : "unknown");
+        return refuse_input(&reader->receiver->problems, TLD_RULE_BAD_CONTAINER,
+                            "has link type %d (%s); only Ethernet, Linux cooked, loopback and raw "
+                            "IP can be read",
+                            type, name ? name : "unknown");
     TLD_TRY(set_filter(reader));
     struct connections *table = connections_new(reader->receiver);
     const tld_status status = table ? read_frames(reader, link, table) : TLD_E_MEMORY;

@@ -1,4 +1,4 @@
-#include "input/tcp_probe.h"
+#include "input/pcap/probe.h"
 
 #include <stdlib.h>
 #include <tldecode/parser.h>
