@@ -28,4 +28,7 @@ bool tld_glob(const char *pattern, const char *text);
 /* Whether two strings are equal, where either may be NULL. */
 bool tld_same_text(const char *a, const char *b);
 
+/* False if `text` is NULL. */
+bool tld_starts_with(const char *text, const char *start);
+
 #endif

@@ -54,11 +54,6 @@ static const struct {
     {"as_reshape-*", "Reshape"},
 };
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* What follows a colon and a number; NULL if `text`, which may be NULL, does not start so. */
 static const char *after_number(const char *text)
 {
@@ -78,7 +73,7 @@ static const char *parsed_operator(const char *name)
     if (!strchr(name, ':'))
         return NULL;
     for (size_t i = 0; i < TLD_COUNT(parsed); i++) {
-        if (!starts_with(name, parsed[i].word))
+        if (!tld_starts_with(name, parsed[i].word))
             continue;
         const char *ending = after_number(after_number(name + strlen(parsed[i].word)));
         if (is_activation(ending))
@@ -94,7 +89,7 @@ static const char *base_of(const char *name)
 {
     static const char joint[] = "-into-";
     const char *found;
-    while ((starts_with(name, "fused-") || starts_with(name, "folded-")) &&
+    while ((tld_starts_with(name, "fused-") || tld_starts_with(name, "folded-")) &&
            (found = strstr(name, joint)))
         name = found + strlen(joint);
     return name;
@@ -108,14 +103,14 @@ struct feed {
 
 static const char *marked_operator(const char *name, struct feed feed)
 {
-    if (starts_with(name, "Constant:"))
+    if (tld_starts_with(name, "Constant:"))
         return feed.by_any ? NULL : "Constant";
     for (size_t i = 0; i < TLD_COUNT(added); i++)
         if (tld_glob(added[i].pattern, name))
             return added[i].op_type;
     /* Where the parser makes several layers of one operator, its name describes only the first. */
     if (feed.by_namesake)
-        return parsed_operator(name) && starts_with(name, "Unpack:") ? "Reshape" : NULL;
+        return parsed_operator(name) && tld_starts_with(name, "Unpack:") ? "Reshape" : NULL;
     return parsed_operator(base_of(name));
 }
 

@@ -70,16 +70,11 @@ static void measure_extent(struct timing *timing, const tld_profile *profile)
     }
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return text && strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static tld_status read_labels(struct timing *timing, const tld_model *model)
 {
     for (size_t i = 0; i < tld_model_count(model, TLD_RECORD_LABEL); i++) {
         const char *label = tld_model_label(model, i).value;
-        if (!timing->boot && starts_with(label, TLD_BOOT_LABEL))
+        if (!timing->boot && tld_starts_with(label, TLD_BOOT_LABEL))
             timing->boot = label + strlen(TLD_BOOT_LABEL);
         TLD_TRY(readings_take(&timing->readings, label));
     }
@@ -97,7 +92,7 @@ tld_status timing_read(struct timing *timing, const struct run *run)
         timing->producer = BY_JSON_PROFILER;
         timing->is_made_up = timing->extent.start == 0;
         timing->clock = timing->is_made_up ? UNKNOWN_CLOCK : RAW_CLOCK;
-    } else if (starts_with(metadata->software, TLD_TRACER_SOFTWARE)) {
+    } else if (tld_starts_with(metadata->software, TLD_TRACER_SOFTWARE)) {
         timing->producer = BY_TRACER;
         timing->clock = MONOTONIC_CLOCK;
         return read_labels(timing, run->model);

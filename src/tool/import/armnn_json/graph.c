@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "profile/macs.h"
 #include "profile/store.h"
 
@@ -118,7 +119,7 @@ static uint32_t count_inputs(json_object *entry)
     uint32_t count = 0;
     struct json_member member;
     for (json_members(&member, entry); json_next_member(&member);)
-        count += strncmp(member.key, "Input ", strlen("Input ")) == 0;
+        count += tld_starts_with(member.key, "Input ");
     return count;
 }
 

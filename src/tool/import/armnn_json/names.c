@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/compiler.h"
+#include "base/text.h"
 #include "import/armnn_json/parse.h"
 #include "profile/operators.h"
 #include "profile/store.h"
@@ -50,8 +51,7 @@ static bool copy_stem(struct stem *stem, const char *key, tld_arena *arena)
 
 static bool has_prefix(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0 &&
-           isupper((unsigned char)text[strlen(prefix)]);
+    return tld_starts_with(text, prefix) && isupper((unsigned char)text[strlen(prefix)]);
 }
 
 /* The backend of Arm's own whose prefix starts `text`, and the length of that prefix; or NULL. */

@@ -54,7 +54,7 @@ static tld_status find_thread(const struct filling *filling, const struct label 
     uint64_t number = label->track + 1;
     *id = TLD_NONE;
     if (label->is_exported) {
-        if (!track->name || strncmp(track->name, prefix, strlen(prefix)) != 0 ||
+        if (!tld_starts_with(track->name, prefix) ||
             !tld_parse_number(track->name + strlen(prefix), &number))
             return TLD_OK;
     } else if (label->role != ROLE_REGION ||

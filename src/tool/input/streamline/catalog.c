@@ -9,9 +9,7 @@
 
 static bool is_armnn_type(const char *type)
 {
-    static const char prefix[] = "ArmNN_";
-    return type && strncmp(type, prefix, strlen(prefix)) == 0 &&
-           strlen(type) <= LONGEST_COUNTER_TEXT;
+    return tld_starts_with(type, "ArmNN_") && strlen(type) <= LONGEST_COUNTER_TEXT;
 }
 
 /* Finds or adds an entry. */

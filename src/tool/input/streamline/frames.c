@@ -29,7 +29,7 @@ static void advance(tld_chunk *bytes, size_t size)
     bytes->size -= size;
 }
 
-static bool starts_with(tld_chunk bytes, const char *text)
+static bool chunk_starts_with(tld_chunk bytes, const char *text)
 {
     return bytes.size >= strlen(text) && memcmp(bytes.data, text, strlen(text)) == 0;
 }
@@ -57,14 +57,15 @@ static bool is_packet(tld_chunk head, size_t size, bool big_endian)
     if (head.size < PACKET_HEADER_SIZE)
         return false;
     const bool has_flags = tld_load32(head.data, big_endian) >> 26 == TIMELINE_FAMILY;
-    const uint32_t length = tld_load32(head.data + 4, big_endian) & (has_flags ? 0xFFFFFF : UINT32_MAX);
+    const uint32_t length =
+        tld_load32(head.data + 4, big_endian) & (has_flags ? 0xFFFFFF : UINT32_MAX);
     return length == size - PACKET_HEADER_SIZE;
 }
 
 /* An Arm NN frame holds the greeting or one packet, whose own length must agree with `size`. */
 static enum frame_kind armnn_kind(tld_chunk head, size_t size, bool *big_endian)
 {
-    if (size == strlen(greeting) && starts_with(head, greeting))
+    if (size == strlen(greeting) && chunk_starts_with(head, greeting))
         return FRAME_OTHER;
     *big_endian = !is_packet(head, size, false);
     if (*big_endian && !is_packet(head, size, true))
@@ -83,7 +84,7 @@ static struct gator_frame identify(tld_chunk head)
         return frame;
 
     frame.header_size = (size_t)(rest.data - head.data);
-    if (type == TYPE_SUMMARY && starts_with(rest, canary)) {
+    if (type == TYPE_SUMMARY && chunk_starts_with(rest, canary)) {
         frame.kind = FRAME_SUMMARY;
         frame.header_size += strlen(canary);
     } else if (frame.channel <= FIRST_ARMNN_CHANNEL) {
