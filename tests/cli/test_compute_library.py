@@ -150,6 +150,9 @@ class Text(ToolTest):
             self.assertIn("8.00 ms", text)
             self.assertNotRegex(text, "18446744|p95 ")
 
+    def test_the_page_says_once_that_there_are_no_samples(self):
+        self.assertEqual(self.text("report", "-f", "html", TEXT).count("no samples"), 1)
+
 
 @needs("json-c")
 class Json(ToolTest):
@@ -176,6 +179,9 @@ class Json(ToolTest):
 
     def test_without_kernels_there_is_no_overhead(self):
         self.assertIsNone(self.rows("inferences", "report", FOLDER / "mixed.json")[0]["overhead_ns"])
+        page = self.text("report", "-f", "html", FOLDER / "mixed.json").split("<body>")[1]
+        self.assertIn("376 us", page)
+        self.assertNotIn("overhead", page.split("<script>")[0].lower())
 
     def test_only_timestamps_give_starts(self):
         self.assertEqual(self.rows("spans", "report", FOLDER / "ts.json")[0]["start_ns"], 1798214124551382000)

@@ -103,9 +103,9 @@ static void say_what_counts(const struct html_section *section)
     if (skipped > 0)
         tld_putf(section->out, "Skipped as warm-up: %zu inference%s. ", skipped,
                  tld_plural(skipped));
-    if (section->profile->traits.is_summary)
-        tld_put(section->out, "The input has statistics, and no samples.");
-    else if (network->latency.count > 0)
+    if (section->profile->traits.is_summary || network->overhead == TLD_NOT_GIVEN)
+        return; /* a note says what the input lacks */
+    if (network->latency.count > 0)
         tld_put(section->out, "Overhead is the time of one inference in which no layer runs.");
     else if (network->inference_count > 0)
         tld_put(section->out, "No inference was measured.");

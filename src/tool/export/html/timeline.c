@@ -189,7 +189,8 @@ tld_status html_timelines(const struct html_section *section)
 {
     const tld_inference *slowest = find_slowest(section);
     const tld_inference *typical = slowest;
-    if (!slowest)
+    /* Where no work was timed, a timeline would show all of it as overhead. */
+    if (!slowest || section->network->overhead == TLD_NOT_GIVEN)
         return TLD_OK;
     if (section->network->latency.count == 1)
         return put_timeline(section, "The only inference", slowest, false);
