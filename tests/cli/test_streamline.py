@@ -141,6 +141,9 @@ class Folders(StreamlineTest):
         capture = self.damaged((ONE_APP / DATA).read_bytes()[:100])
         self.assert_mentions(self.refusal("report", capture), "Streamline data is cut short")
 
+    def test_an_empty_data_file_is_blamed_on_gatord(self):
+        self.assert_mentions(self.refusal("report", self.damaged(b"")), f"{DATA}, is empty", "gatord")
+
     def test_a_wrong_first_length_costs_no_packet(self):
         capture = self.damaged(b"\xff" * 4 + (ONE_APP / DATA).read_bytes()[4:])
         result = self.run_tool("export", "-f", "raw", capture, status=1)
@@ -182,6 +185,7 @@ class Zips(StreamlineTest):
     def test_other_zips_are_refused(self):
         for data, words in (
             (zipped([("notes.txt", "hello")]), "no Streamline data"),
+            (zipped([(f"run.apc/{DATA}", "")]), f"{DATA}, is empty"),
             (zipped(members_of(ONE_APP) + members_of(ONE_APP, "b.apc/")), "more than one"),
             (zipped(members_of(ONE_APP), zipfile.ZIP_LZMA), "another method"),
         ):

@@ -78,7 +78,8 @@ static tld_status recognise(struct source *source, const struct receiver *receiv
 static tld_status read_unpacked(struct source *source, const struct receiver *receiver,
                                 tld_profile *profile, const struct input_reader **found)
 {
-    if (source_peek(source, 1) == 0)
+    /* A folder shows its kind even if its data file is empty. */
+    if (source_peek(source, 1) == 0 && !receiver->folder)
         return TLD_OK;
     TLD_TRY(recognise(source, receiver, found));
     const struct input_reader *reader = *found;

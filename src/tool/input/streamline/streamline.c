@@ -53,8 +53,18 @@ static tld_status take_frame(struct apc *apc)
     }
 }
 
+static bool is_empty(struct source *source)
+{
+    return source_peek(source, 1) == 0 && source->status == TLD_OK;
+}
+
 static tld_status read_data(struct apc *apc, struct source *source)
 {
+    if (is_empty(source))
+        return refuse_input(&apc->receiver->problems, TLD_RULE_UNREADABLE,
+                            "is a Streamline capture whose data file, %s, is empty; capture "
+                            "again, and let gatord end by itself or with Ctrl-C before copying it",
+                            streamline_files[DATA]);
     apc->frames.source = source;
     apc->frames.problems = &apc->receiver->problems;
     do {
@@ -105,7 +115,7 @@ static tld_status read_from_zip(void *user, const char *path, struct source *con
         return refuse_input(&apc->receiver->problems, TLD_RULE_UNREADABLE,
                             "is a zip with the files of more than one Streamline capture; unpack "
                             "it, and name one .apc folder");
-    apc->has[member] = member != DATA || frames_probe(content);
+    apc->has[member] = member != DATA || is_empty(content) || frames_probe(content);
     return apc->has[member] ? read_member(apc, member, content) : TLD_OK;
 }
 
