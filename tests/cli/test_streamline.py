@@ -8,7 +8,7 @@ import shutil
 import struct
 import zipfile
 
-from support import BUILT_WITHOUT, CAPTURES, ToolTest, for_each_capture, needs, pick, read_bytes
+from support import BUILT_WITHOUT, CAPTURES, ToolTest, for_each_capture, needs, packets, pick, read_bytes
 
 FOLDER = CAPTURES / "streamline"
 ONE_APP = FOLDER / "gator-9.7/annotated.apc"
@@ -240,6 +240,70 @@ class Counters(StreamlineTest):
             '<!DOCTYPE events [<!ENTITY other SYSTEM "captured.xml">]><events>&other;</events>'
         )
         self.assert_mentions(self.counters(capture)[1], "events.xml cannot be read", "DOCTYPE")
+
+
+@needs("expat")
+class Limits(StreamlineTest):
+    """Each figure in tldecode-inputs(7) is read, and one more is reported."""
+
+    KEY = 0x3F
+
+    def listing(self, count):
+        counters = (f'<counter key="{self.KEY + n:#x}" type="ArmNN_{n}"/>' for n in range(count))
+        return f"<captured>{''.join(counters)}</captured>"
+
+    def values(self, count, core=0):
+        """A frame of counters: its core, a time, and then the value 1 so many times."""
+        body = bytes([5, core | 0x80, 0, 0, 9]) + bytes([self.KEY, 1]) * count
+        return struct.pack("<I", len(body)) + body
+
+    def show(self, table, listing, frames=b"", applications=1):
+        """The rows and the messages, for a capture of only these counters."""
+        data = (ONE_APP / DATA).read_bytes()
+        starts = list(frame_offsets(data))
+        summary = next(data[a:b] for a, b in zip(starts, starts[1:]) if data[a + 4] == 1)
+        metadata = packets(read_bytes(beside(ONE_APP, ".stream1.bin")))[0]
+        for n in range(applications):
+            body = bytes([10, 0x80 | n % 128, 0x40 + n // 128]) + metadata
+            frames += struct.pack("<I", len(body)) + body
+        capture = self.scratch()
+        (capture / DATA).write_bytes(summary + frames)
+        (capture / "captured.xml").write_text(listing)
+        result = self.run_tool("show", "-t", table, "-f", "json", "--stream", 1, capture)
+        return json.loads(result.stdout)[table], result.stderr
+
+    def check_listing(self, at_limit, count, past_limit, words):
+        self.assertEqual(len(self.show("counters", at_limit, self.values(1))[0]), count)
+        rows, said = self.show("counters", past_limit, self.values(1))
+        self.assertEqual(rows, [])
+        self.assert_mentions(said, "captured.xml cannot be read", words)
+
+    def test_counters(self):
+        self.check_listing(self.listing(1000), 1000, self.listing(1001), "more than 1000")
+
+    def test_length_of_xml(self):
+        longest = self.listing(1).ljust(16 << 20)
+        self.check_listing(longest, 1, longest + " ", "16 MiB")
+
+    def test_depth_of_xml(self):
+        deepest = "<a>" * 30 + self.listing(1) + "</a>" * 30
+        self.check_listing(deepest, 1, f"<a>{deepest}</a>", "more than 32 deep")
+
+    def test_cores(self):
+        rows, said = self.show("samples", self.listing(1), self.values(2, 63) + self.values(3, 64))
+        self.assertEqual(len(rows), 2)
+        self.assert_mentions(said, "left out 3 counter values", "first 64")
+
+    def test_values_count_once_for_every_application(self):
+        most = 4_194_304 // 256
+        for count in (most, most + 1):
+            rows, said = self.show("samples", self.listing(1), self.values(count), applications=256)
+            self.assertEqual(len(rows), most)
+            self.assertEqual("the limit is 4194304" in said, count > most)
+
+    def test_values_of_one_application(self):
+        said = self.show("counters", self.listing(1), self.values(4_194_305))[1]
+        self.assert_mentions(said, "only the first 4194304 counter values")
 
 
 class Optional(StreamlineTest):

@@ -117,7 +117,9 @@ static const struct {
     {SUMMARY FIRST(HELLO) "0xFFFFFFFF " FIRST(PACKET(1)), "bad-container,stream 0 1,"},
     {SUMMARY FIRST(HELLO) FIRST("0x04010000 99 1") FIRST(PACKET(2)), "bad-container,stream 0 2,"},
     {SUMMARY FIRST(HELLO) FIRST(PACKET(1)) "~", "lost 4,bad-container,stream 0,"},
-    {SUMMARY FIRST(HELLO) "0x10000000 11.1", "bad-container,stream 0,"},
+    /* A frame of 256 MiB takes in what follows. A longer one is no frame. */
+    {SUMMARY FIRST(HELLO) "0x10000000 11.1 " FIRST(PACKET(1)), "bad-container,stream 0,"},
+    {SUMMARY FIRST(HELLO) "0x10000001 11.1 " FIRST(PACKET(1)), "bad-container,stream 0 1,"},
     {SUMMARY FIRST(HELLO) "1.1", "bad-container,stream 0,"},
 };
 
@@ -178,6 +180,19 @@ START_TEST(applications_past_the_limit_are_reported_once)
 }
 END_TEST
 
+START_TEST(the_summary_must_start_in_the_first_8_mib)
+{
+    const size_t start = (8 << 20) - 1 + (size_t)_i;
+    char other[32];
+    (void)snprintf(other, sizeof other, "%zu", start - 4);
+    struct memory memory = {{pull, close_memory}, assemble(other, false), .step = SIZE_MAX};
+    add_fields(&memory.content, "11.1", start - 4);
+    add_fields(&memory.content, SUMMARY, 1);
+    ck_assert_int_eq(streamline_probe(&memory.source), _i == 0);
+    source_close(&memory.source);
+}
+END_TEST
+
 /* Metadata; or, if it was joined late, an ack, a counter directory, a selection or messages. */
 static const char *const bare_starts[] = {
     METADATA, "0x00010000 0", "0x00020000 4 0", "0x00040000 4 10000", (PACKET(1)),
@@ -199,5 +214,6 @@ SUITE(streamline)
     tcase_add_loop_test(tests, a_fill_of_any_size_costs_no_packet, 0, 2);
     tcase_add_test(tests, packets_wait_only_so_long_for_their_metadata);
     tcase_add_test(tests, applications_past_the_limit_are_reported_once);
+    tcase_add_loop_test(tests, the_summary_must_start_in_the_first_8_mib, 0, 2);
     ADD_CASES(tests, a_bare_stream_is_told_by_its_first_word, bare_starts);
 }
