@@ -1,14 +1,11 @@
 // A real Arm NN application with a known network, for the end-to-end tests and the benchmark.
-#include <armnn/ArmNN.hpp>
+#include "application.hpp"
+
 #include <tldecode/trace.h>
 
 #include <array>
 #include <chrono>
-#include <iostream>
-#include <stdexcept>
-#include <string>
 #include <thread>
-#include <vector>
 
 #include <sched.h>
 #include <sys/resource.h>
@@ -30,8 +27,8 @@ Run a network whose layers are input, relu1, relu2, ... and output, with profili
 struct Options {
     unsigned long layers = 5;
     unsigned long inferences = 10;
-    std::chrono::microseconds pause{300};
-    bool timeline = true;
+    unsigned long pause_us = 300;
+    bool no_timeline = false;
     std::string file;
     bool step = false;
 };
@@ -40,27 +37,16 @@ constexpr armnn::LayerBindingId binding = 0;
 constexpr unsigned width = 4;
 using Values = std::array<float, width>;
 
-Options parse(const std::vector<std::string> &words)
+Options options_from(const Words &words)
 {
     Options options;
-    for (size_t i = 0; i < words.size(); i++) {
-        const std::string &word = words[i];
-        const bool has_value = i + 1 < words.size();
-        if (word == "--layers" && has_value)
-            options.layers = std::stoul(words[++i]);
-        else if (word == "--inferences" && has_value)
-            options.inferences = std::stoul(words[++i]);
-        else if (word == "--pause" && has_value)
-            options.pause = std::chrono::microseconds(std::stoul(words[++i]));
-        else if (word == "--file" && has_value)
-            options.file = words[++i];
-        else if (word == "--no-timeline")
-            options.timeline = false;
-        else if (word == "--step")
-            options.step = true;
-        else
-            throw std::invalid_argument(usage);
-    }
+    parse(words, usage,
+          {{"--layers", &options.layers},
+           {"--inferences", &options.inferences},
+           {"--pause", &options.pause_us},
+           {"--no-timeline", &options.no_timeline},
+           {"--file", &options.file},
+           {"--step", &options.step}});
     if (options.layers < 3)
         throw std::invalid_argument("a chain has at least 3 layers");
     return options;
@@ -82,7 +68,7 @@ armnn::IRuntimePtr start_runtime(const Options &options)
     armnn::IRuntime::CreationOptions creation;
     auto &profiling = creation.m_ProfilingOptions;
     profiling.m_EnableProfiling = true;
-    profiling.m_TimelineEnabled = options.timeline;
+    profiling.m_TimelineEnabled = !options.no_timeline;
     profiling.m_FileOnly = !options.file.empty();
     profiling.m_OutgoingCaptureFile = options.file;
 
@@ -110,31 +96,12 @@ armnn::INetworkPtr build_chain(unsigned long layers)
     return network;
 }
 
-armnn::NetworkId load(armnn::IRuntime &runtime, const armnn::INetwork &network)
-{
-    auto optimized = armnn::Optimize(network, {armnn::Compute::CpuRef}, runtime.GetDeviceSpec());
-    armnn::NetworkId id = 0;
-    std::string error;
-    if (runtime.LoadNetwork(id, std::move(optimized), error) != armnn::Status::Success)
-        throw std::runtime_error(error);
-    return id;
-}
-
-// Later releases refuse an input that is not marked as constant. The mark came with 21.08.
-armnn::TensorInfo input_info(armnn::IRuntime &runtime, armnn::NetworkId id)
-{
-    armnn::TensorInfo info = runtime.GetInputTensorInfo(id, binding);
-#if ARMNN_MAJOR_VERSION >= 26
-    info.SetConstant();
-#endif
-    return info;
-}
-
 void infer(armnn::IRuntime &runtime, armnn::NetworkId id)
 {
     const Values input{-1, 2, -3, 4};
     Values output{};
-    const armnn::InputTensors inputs{{binding, {input_info(runtime, id), &input}}};
+    const armnn::InputTensors inputs{
+        {binding, {constant(runtime.GetInputTensorInfo(id, binding)), &input}}};
     const armnn::OutputTensors outputs{
         {binding, {runtime.GetOutputTensorInfo(id, binding), &output}}};
     {
@@ -164,7 +131,7 @@ void run(const Options &options)
         if (i == options.inferences / 2)
             step(options, "halfway");
         infer(*runtime, id);
-        std::this_thread::sleep_for(options.pause);
+        std::this_thread::sleep_for(std::chrono::microseconds(options.pause_us));
     }
 }
 
@@ -172,12 +139,8 @@ void run(const Options &options)
 
 int main(int argc, char **argv)
 {
-    try {
-        run(parse({argv + 1, argv + argc}));
-    } catch (const std::exception &error) {
-        std::cerr << "chain: " << error.what() << '\n';
-        return 1;
-    }
-    std::cout << "finished\n";
-    return 0;
+    return exit_status_of("chain", [&] {
+        run(options_from({argv + 1, argv + argc}));
+        std::cout << "finished\n";
+    });
 }

@@ -29,11 +29,12 @@ tests_armnn_unruly_LDADD = -larmnn
 tests_armnn_mixed_SOURCES = tests/armnn/mixed.cpp
 tests_armnn_mixed_CXXFLAGS = $(tests_armnn_chain_CXXFLAGS)
 tests_armnn_mixed_LDADD = -larmnn
-EXTRA_DIST += tests/armnn/isolated.sh tests/armnn/other.cpp tests/armnn/python_app.py
+EXTRA_DIST += tests/armnn/application.hpp tests/armnn/isolated.sh tests/armnn/other.cpp \
+	tests/armnn/python_app.py
 
 # Libraries for Python to load with dlopen(), which rules out sanitizers.
 plugin_flags = $(CPPFLAGS) $(CXXFLAGS) $(LDFLAGS) -Wall -Wextra -shared -fPIC -fno-sanitize=all
-tests/armnn/plain.so: tests/armnn/plain.cpp
+tests/armnn/plain.so: tests/armnn/plain.cpp tests/armnn/application.hpp
 	@$(MKDIR_P) tests/armnn
 	$(AM_V_CXXLD)$(CXX) $(plugin_flags) -o $@ $(srcdir)/tests/armnn/plain.cpp -larmnn
 tests/armnn/other.so: tests/armnn/other.cpp

@@ -1,11 +1,6 @@
 // A real application of Arm NN 23.08 or later, with one layer of each kind that has weights. It
 // runs three inferences.
-#include <armnn/ArmNN.hpp>
-
-#include <iostream>
-#include <stdexcept>
-#include <string>
-#include <vector>
+#include "application.hpp"
 
 namespace
 {
@@ -82,11 +77,7 @@ INetworkPtr build()
 void run()
 {
     const IRuntimePtr runtime = IRuntime::Create({});
-    NetworkId id = 0;
-    std::string error;
-    auto optimized = Optimize(*build(), {Compute::CpuRef}, runtime->GetDeviceSpec());
-    if (runtime->LoadNetwork(id, std::move(optimized), error) != Status::Success)
-        throw std::runtime_error(error);
+    const NetworkId id = load(*runtime, *build());
 
     const TensorInfo image = floats(runtime->GetInputTensorInfo(id, 0).GetShape(), true);
     const TensorInfo scores = runtime->GetOutputTensorInfo(id, 0);
@@ -100,12 +91,8 @@ void run()
 
 int main()
 {
-    try {
+    return exit_status_of("mixed", [] {
         run();
-    } catch (const std::exception &error) {
-        std::cerr << "mixed: " << error.what() << '\n';
-        return 1;
-    }
-    std::cout << "finished\n";
-    return 0;
+        std::cout << "finished\n";
+    });
 }

@@ -1,13 +1,9 @@
 // A real Arm NN application that creates its runtime with the default options.
-#include <armnn/ArmNN.hpp>
+#include "application.hpp"
 
 #include <chrono>
 #include <cstdlib>
-#include <iostream>
-#include <stdexcept>
-#include <string>
 #include <thread>
-#include <vector>
 
 namespace
 {
@@ -27,8 +23,8 @@ from 8 channels to 8. Later releases of Arm NN add a layer of weights for each: 
 struct Options {
     unsigned long layers = 5;
     unsigned long inferences = 10;
-    std::chrono::microseconds pause{0};
-    unsigned side = 8;
+    unsigned long pause_us = 0;
+    unsigned long side = 8;
     std::string heavy;
     bool abandon = false;
 };
@@ -37,40 +33,19 @@ constexpr armnn::LayerBindingId binding = 0;
 constexpr unsigned channels = 8;
 constexpr unsigned kernel_height = 3;
 
-Options parse(const std::vector<std::string> &words)
+Options options_from(const Words &words)
 {
     Options options;
-    for (size_t i = 0; i < words.size(); i++) {
-        const std::string &word = words[i];
-        const bool has_value = i + 1 < words.size();
-        if (word == "--layers" && has_value)
-            options.layers = std::stoul(words[++i]);
-        else if (word == "--inferences" && has_value)
-            options.inferences = std::stoul(words[++i]);
-        else if (word == "--pause" && has_value)
-            options.pause = std::chrono::microseconds(std::stoul(words[++i]));
-        else if (word == "--side" && has_value)
-            options.side = static_cast<unsigned>(std::stoul(words[++i]));
-        else if (word == "--heavy" && has_value)
-            options.heavy = words[++i];
-        else if (word == "--abandon")
-            options.abandon = true;
-        else
-            throw std::invalid_argument(usage);
-    }
+    parse(words, usage,
+          {{"--layers", &options.layers},
+           {"--inferences", &options.inferences},
+           {"--pause", &options.pause_us},
+           {"--side", &options.side},
+           {"--heavy", &options.heavy},
+           {"--abandon", &options.abandon}});
     if (options.layers < 3)
         throw std::invalid_argument("a network has at least 3 layers");
     return options;
-}
-
-// Later releases refuse weights and inputs that are not marked so. The mark came with 21.08.
-armnn::TensorInfo constant(const armnn::TensorInfo &info)
-{
-#if ARMNN_MAJOR_VERSION >= 26
-    return {info.GetShape(), info.GetDataType(), 0, 0, true};
-#else
-    return info;
-#endif
 }
 
 // Weights that copy the image: the middle of the kernel takes each channel to itself.
@@ -111,7 +86,8 @@ armnn::IConnectableLayer *add_convolution(armnn::INetwork &network, const Option
 
 armnn::TensorInfo image_info(const Options &options)
 {
-    return {{1, options.side, options.side, channels}, armnn::DataType::Float32};
+    const auto side = static_cast<unsigned>(options.side);
+    return {{1, side, side, channels}, armnn::DataType::Float32};
 }
 
 armnn::INetworkPtr build(const Options &options)
@@ -127,16 +103,6 @@ armnn::INetworkPtr build(const Options &options)
         append(add_convolution(*network, options, i));
     append(network->AddOutputLayer(binding, "output"));
     return network;
-}
-
-armnn::NetworkId load(armnn::IRuntime &runtime, const armnn::INetwork &network)
-{
-    auto optimized = armnn::Optimize(network, {armnn::Compute::CpuRef}, runtime.GetDeviceSpec());
-    armnn::NetworkId id = 0;
-    std::string error;
-    if (runtime.LoadNetwork(id, std::move(optimized), error) != armnn::Status::Success)
-        throw std::runtime_error(error);
-    return id;
 }
 
 void infer(armnn::IRuntime &runtime, armnn::NetworkId id, const armnn::TensorInfo &info)
@@ -155,7 +121,7 @@ void run(const Options &options)
     const armnn::NetworkId id = load(*runtime, *build(options));
     for (unsigned long i = 0; i < options.inferences; i++) {
         infer(*runtime, id, image_info(options));
-        std::this_thread::sleep_for(options.pause);
+        std::this_thread::sleep_for(std::chrono::microseconds(options.pause_us));
     }
     std::cout << "finished\n";
     if (options.abandon)
@@ -166,11 +132,5 @@ void run(const Options &options)
 
 int main(int argc, char **argv)
 {
-    try {
-        run(parse({argv + 1, argv + argc}));
-    } catch (const std::exception &error) {
-        std::cerr << "plain: " << error.what() << '\n';
-        return 1;
-    }
-    return 0;
+    return exit_status_of("plain", [&] { run(options_from({argv + 1, argv + argc})); });
 }

@@ -178,7 +178,8 @@ class Injected(Described):
         return shutil.copy(TOOL, folder)
 
     def test_a_program_that_never_mentions_profiling(self):
-        self.assertNotIn("profil", (ROOT / "tests/armnn/plain.cpp").read_text().lower())
+        for source in ("plain.cpp", "application.hpp"):
+            self.assertNotIn("profil", (ROOT / "tests/armnn" / source).read_text().lower())
         output, errors = self.record(PLAIN)
         self.assertEqual(output, "finished\n")
         self.assertIn("passes the checks", errors)
