@@ -12,6 +12,7 @@ tldecode_SOURCES += \
 	%D%/formats.c \
 	%D%/help.c \
 	%D%/keeper.c %D%/keeper.h \
+	%D%/live.c %D%/live.h \
 	%D%/main.c \
 	%D%/notes.c %D%/notes.h \
 	%D%/options.c %D%/options.h \

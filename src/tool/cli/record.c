@@ -8,10 +8,9 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/diagnostics.h"
+#include "cli/live.h"
 #include "input/text.h"
 #include "record/child.h"
-#include "record/injection.h"
-#include "record/listener.h"
 #include "record/recorder.h"
 
 enum {
@@ -23,24 +22,23 @@ static void explain_silence(const struct record_settings *settings, unsigned oth
     if (other_users > 0)
         say_error("nothing was recorded: only other users' applications connected; --any-user "
                   "records them");
-    else if (settings->tcp)
+    else if (settings->endpoint.tcp)
         say_error("nothing connected to %s; start the relay on the board, and then the application",
-                  settings->address);
+                  settings->endpoint.address);
     else if (settings->environment)
-        say_error("nothing connected to %s", settings->address);
+        say_error("nothing connected to %s", settings->endpoint.address);
     else
         say_error("nothing connected to %s; try --inject -- COMMAND, which turns profiling on. "
                   "Otherwise the application must set m_EnableProfiling and not m_FileOnly in "
                   "m_ProfilingOptions, start after the recorder, and share its network namespace",
-                  settings->address);
+                  settings->endpoint.address);
 }
 
-/* Arm NN sends what it still holds when its runtime is destroyed, and the stream has no end mark.
- */
+/* Arm NN sends its last packets as its runtime is destroyed, and the stream has no end mark. */
 static void explain_failure(int status, bool injected)
 {
-    const int signal_number = status - SIGNALLED;
-    if (signal_number > 0 && signal_number < NSIG)
+    const int signal_number = signal_of_status(status);
+    if (signal_number)
         say_error("the command was ended by signal %d (%s), so the capture may lack its end",
                   signal_number, strsignal(signal_number));
     else
@@ -77,8 +75,8 @@ static bool sum_up(const struct record_settings *settings, const struct record_r
         say("all that arrived is written, but see above");
     else
         say("all that arrived is written and passes the checks%s",
-            settings->tcp ? "; a loss at its very end would not show"
-                          : ", and the socket was never found full");
+            settings->endpoint.tcp ? "; a loss at its very end would not show"
+                                   : ", and the socket was never found full");
     return false;
 }
 
@@ -125,37 +123,33 @@ static void read_plan(struct plan *plan, tld_arena *names, const struct options 
     plan->period_us = (uint32_t)period_us;
 }
 
-static int run(const struct options *options)
+static struct record_settings settings_from(const struct options *options)
 {
-    const char *port = option_value(options, OPTION_LISTEN);
-    const char *name = option_value(options, OPTION_SOCKET);
-    struct record_result result;
-    struct record_settings settings = {
-        .address = port ? port : name,
-        .tcp = port != NULL,
-        .any_user = options->given & TAKES(ANY_USER),
+    const struct record_settings settings = {
+        .endpoint = endpoint_from(options),
         .output = {option_value(options, OPTION_OUTPUT), options->given & TAKES(FORCE),
                    option_value(options, OPTION_SCRIPT)},
         .command = options->operand_count > 0 ? options->operands : NULL,
         .duration_ns = option_duration(options, OPTION_DURATION, "s", UINT64_MAX),
-        .notices = {show_status, say, say_error},
+        .notices = stderr_notices,
     };
     if (!settings.output.path)
         die("record needs -o FILE, or -o - for a pipe");
-    if (!settings.address)
-        settings.address = ARMNN_SOCKET;
-    if (port)
-        refuse_options(options, TAKES(SOCKET), "--listen");
     if (options->given & TAKES(INJECT) && !settings.command)
         die("--inject needs a command to start, after --");
+    return settings;
+}
+
+static int run(const struct options *options)
+{
+    struct record_settings settings = settings_from(options);
     tld_arena names = {0};
     read_plan(&settings.plan, &names, options);
-
-    struct error error;
-    struct injection injection = {0};
-    if (options->given & TAKES(INJECT))
-        must_accept(injection_prepare(&injection, &error), &error);
+    struct injection injection = injection_from(options);
     settings.environment = injection.environment;
+
+    struct record_result result;
+    struct error error;
     (void)signal(SIGPIPE, SIG_IGN); /* a closed stderr does not change the exit status */
     hold_messages_if_blocked(true);
     const tld_status status = record(&settings, &result, &error);
@@ -178,7 +172,7 @@ const struct command record_command = {
     .summary = "Record from a running Arm NN application",
     .least_operands = 0,
     .most_operands = INT_MAX,
-    .options = COMMON_OPTIONS | TAKES(SOCKET) | TAKES(LISTEN) | TAKES(ANY_USER) | TAKES(COUNTERS) |
-               TAKES(PERIOD) | TAKES(SCRIPT) | TAKES(DURATION) | TAKES(FORCE) | TAKES(INJECT),
+    .options = COMMON_OPTIONS | ENDPOINT_OPTIONS | TAKES(COUNTERS) | TAKES(PERIOD) | TAKES(SCRIPT) |
+               TAKES(DURATION) | TAKES(FORCE) | TAKES(INJECT),
     .run = run,
 };

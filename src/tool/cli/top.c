@@ -10,20 +10,16 @@
 
 #include "cli/diagnostics.h"
 #include "cli/keeper.h"
+#include "cli/live.h"
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "cli/top_loop.h"
 #include "record/child.h"
-#include "record/injection.h"
-#include "record/listener.h"
 #include "top/server.h"
 
 #define SHORTEST_TIME (10 * TLD_MILLISECOND)
 #define LONGEST_TIME (86400 * TLD_SECOND)
-#define SOCKET_OPTIONS (TAKES(SOCKET) | TAKES(LISTEN) | TAKES(ANY_USER))
 #define CAPTURE_OPTIONS (TAKES(FOLLOW) | TAKES(PORT) | TAKES(FILTER))
-
-static const struct notice_sink notices = {show_status, say, say_error};
 
 static uint64_t time_option(const struct options *options, enum option_id id, uint64_t seconds)
 {
@@ -145,7 +141,7 @@ static int conclude(const struct top *top, const struct server *server,
         say_error("nothing connected to %s; --inject turns profiling on in a command that does not "
                   "set m_EnableProfiling itself",
                   top->source);
-    injection_explain(injection, !silent, &notices);
+    injection_explain(injection, !silent, &stderr_notices);
     if (top->command)
         return SIGNALLED + top->leaving;
     if (top->command_status != 0)
@@ -157,13 +153,8 @@ static int conclude(const struct top *top, const struct server *server,
 
 static void open_server(struct server *server, struct top *top, const struct options *options)
 {
-    const char *port = option_value(options, OPTION_LISTEN);
-    const char *name = option_value(options, OPTION_SOCKET);
-    if (port)
-        refuse_options(options, TAKES(SOCKET), "--listen");
-    top->source = port ? port : name ? name : ARMNN_SOCKET;
-    const struct server_settings settings = {
-        top->source, port != NULL, options->given & TAKES(ANY_USER), notices, keeper_hold};
+    const struct server_settings settings = {endpoint_from(options), stderr_notices, keeper_hold};
+    top->source = settings.endpoint.address;
     struct error error;
     must_accept(server_open(server, &settings, &top->monitor, &error), &error);
 }
@@ -175,11 +166,8 @@ static int listen_for(struct top *top, char *const *command, const struct option
     const int output = shares_terminal ? open_command_terminal(&top->command_output) : -1;
     keeper_start(top->command_output);
     struct server server;
-    struct injection injection = {0};
-    struct error error;
     open_server(&server, top, options);
-    if (options->given & TAKES(INJECT))
-        must_accept(injection_prepare(&injection, &error), &error);
+    struct injection injection = injection_from(options);
 
     const int cause = command ? start_command(top, command, injection.environment, output) : 0;
     if (!cause)
@@ -203,7 +191,7 @@ static int run(const struct options *options)
     if (has_capture && options->operand_count > 1)
         die("top takes one capture; to run a command, put -- before it");
     if (has_capture)
-        refuse_options(options, SOCKET_OPTIONS, "a capture");
+        refuse_options(options, ENDPOINT_OPTIONS, "a capture");
     else
         refuse_options(options, CAPTURE_OPTIONS, "a live application");
     if (!has_command(options) && options->given & TAKES(INJECT))
@@ -227,7 +215,7 @@ const struct command top_command = {
     .summary = "Watch a running application: its rate, latency and heaviest layers",
     .least_operands = 0,
     .most_operands = INT_MAX,
-    .options = COMMON_OPTIONS | TABLE_OPTIONS | SOCKET_OPTIONS | CAPTURE_OPTIONS | TAKES(INJECT) |
+    .options = COMMON_OPTIONS | TABLE_OPTIONS | ENDPOINT_OPTIONS | CAPTURE_OPTIONS | TAKES(INJECT) |
                TAKES(INTERVAL) | TAKES(WINDOW),
     .run = run,
 };

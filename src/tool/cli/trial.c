@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,7 +11,6 @@
 #include "cli/run_folder.h"
 #include "cli/supervisor.h"
 #include "record/child.h"
-#include "record/listener.h"
 
 /* A loss is the machine's doing and says nothing of the command, so it earns another attempt. */
 enum {
@@ -29,7 +27,6 @@ struct trial {
 
 struct trial_settings trial_settings_from(const struct options *options)
 {
-    const char *socket = option_value(options, OPTION_SOCKET);
     refuse_options(options, TAKES(PORT) | TAKES(FILTER), "--run");
     for (int side = 0; side < SIDES; side++) {
         const char *command = options->operands[side];
@@ -38,13 +35,11 @@ struct trial_settings trial_settings_from(const struct options *options)
     }
     struct trial_settings settings = {
         .commands = {options->operands[SIDE_BASE], options->operands[SIDE_NEW]},
-        .socket = socket ? socket : ARMNN_SOCKET,
+        .endpoint = endpoint_from(options),
         .stream = (unsigned)option_number(options, OPTION_STREAM, 1, UINT_MAX, 0),
         .skip = chosen_skip(options),
     };
-    struct error error;
-    if (options->given & TAKES(INJECT))
-        must_accept(injection_prepare(&settings.injection, &error), &error);
+    settings.injection = injection_from(options);
     return settings;
 }
 
@@ -71,10 +66,10 @@ static const char *trouble_of(const struct trial *trial)
 static void require_success(const struct trial *trial)
 {
     const struct record_result *result = &trial->recording.result;
-    const int signal_number = result->child_status - SIGNALLED;
+    const int signal_number = signal_of_status(result->child_status);
     if (result->spawn_error)
         die("%s: cannot run the shell: %s", trial->name, strerror(result->spawn_error));
-    if (signal_number > 0 && signal_number < NSIG)
+    if (signal_number)
         die("%s: the command was ended by signal %d (%s)", trial->name, signal_number,
             strsignal(signal_number));
     if (result->child_status != 0)
@@ -94,11 +89,11 @@ static void choose_application(const struct trial *trial)
         die("%s: only another user's application connected; run tldecode as that user",
             trial->name);
     if (count == 0 && trial->settings->injection.environment)
-        die("%s: nothing connected to %s", trial->name, trial->settings->socket);
+        die("%s: nothing connected to %s", trial->name, trial->settings->endpoint.address);
     if (count == 0)
         die("%s: nothing connected to %s; the application must turn profiling on, or be run with "
             "--inject, and share our network namespace",
-            trial->name, trial->settings->socket);
+            trial->name, trial->settings->endpoint.address);
     if (count > 1 && stream == 0)
         die("%s: %" PRIu64 " applications connected, and a run is that of one; choose it with "
             "--stream N, in the order that they connect",
@@ -158,7 +153,7 @@ static bool attempt(struct trial *trial, int side, struct run_list *list)
     const struct injection *injection = &trial->settings->injection;
     /* No counters are asked for: the verdict has no use for them, and sampling them takes time. */
     trial->recording = record_supervised((struct record_settings){
-        .address = trial->settings->socket,
+        .endpoint = trial->settings->endpoint,
         .output = {trial->path},
         .command = (char *[]){(char[]){"/bin/sh"}, (char[]){"-c"}, (char[]){"--"},
                               trial->settings->commands[side], NULL},
@@ -167,8 +162,7 @@ static bool attempt(struct trial *trial, int side, struct run_list *list)
     });
     const struct totals *totals = &trial->recording.result.totals;
     require_success(trial);
-    injection_explain(injection, totals->recorded > 0,
-                      &(struct notice_sink){show_status, say, say_error});
+    injection_explain(injection, totals->recorded > 0, &stderr_notices);
     choose_application(trial);
     if (!totals->lost && !totals->probably_lost)
         return take_capture(trial, list);

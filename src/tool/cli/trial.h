@@ -2,13 +2,13 @@
 #ifndef TLD_CLI_TRIAL_H
 #define TLD_CLI_TRIAL_H
 
+#include "cli/live.h"
 #include "cli/run_reader.h"
 #include "compare/match.h"
-#include "record/injection.h"
 
 struct trial_settings {
     char *commands[SIDES];
-    const char *socket;
+    struct endpoint endpoint;
     unsigned stream; /* which of a command's applications, from 1; 0 if it is to have only one */
     uint64_t skip;
     struct injection injection;

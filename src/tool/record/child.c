@@ -44,3 +44,8 @@ bool child_has_ended(pid_t child, int *status)
     *status = WIFSIGNALED(raw) ? SIGNALLED + WTERMSIG(raw) : WEXITSTATUS(raw);
     return true;
 }
+
+int signal_of_status(int status)
+{
+    return status > SIGNALLED && status < SIGNALLED + NSIG ? status - SIGNALLED : 0;
+}

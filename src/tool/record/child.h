@@ -18,4 +18,7 @@ int child_start(pid_t *child, char *const *arguments, char *const *environment,
 /* If it has ended, stores its status as a shell would give it. */
 bool child_has_ended(pid_t child, int *status);
 
+/* The signal that such a status stands for, or 0. */
+int signal_of_status(int status);
+
 #endif

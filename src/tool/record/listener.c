@@ -35,7 +35,7 @@ static tld_status refuse(const char *address, int cause, struct error *error)
 }
 
 /* Arm NN pads the name with NULs to the whole structure, and the padding is part of the address. */
-tld_status listen_abstract(const char *name, int *fd, struct error *error)
+static tld_status listen_abstract(const char *name, int *fd, struct error *error)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     if (strlen(name) >= sizeof address.sun_path)
@@ -45,7 +45,7 @@ tld_status listen_abstract(const char *name, int *fd, struct error *error)
     return cause ? refuse(name, cause, error) : TLD_OK;
 }
 
-tld_status listen_tcp(const char *host_and_port, int *fd, struct error *error)
+static tld_status listen_tcp(const char *host_and_port, int *fd, struct error *error)
 {
     const char *colon = strrchr(host_and_port, ':');
     const char *port = colon ? colon + 1 : host_and_port;
@@ -72,6 +72,12 @@ tld_status listen_tcp(const char *host_and_port, int *fd, struct error *error)
     return cause ? refuse(host_and_port, cause, error) : TLD_OK;
 }
 
+tld_status endpoint_listen(const struct endpoint *endpoint, int *fd, struct error *error)
+{
+    return endpoint->tcp ? listen_tcp(endpoint->address, fd, error)
+                         : listen_abstract(endpoint->address, fd, error);
+}
+
 int accept_peer(int listener, uid_t *uid)
 {
     const int fd = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
@@ -85,7 +91,7 @@ int accept_peer(int listener, uid_t *uid)
     return fd;
 }
 
-bool is_own_user_or_root(uid_t uid)
+bool endpoint_admits(const struct endpoint *endpoint, uid_t uid)
 {
-    return uid == 0 || uid == geteuid();
+    return endpoint->tcp || endpoint->any_user || uid == 0 || uid == geteuid();
 }

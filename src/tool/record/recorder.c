@@ -12,7 +12,6 @@
 
 #include "common/clock.h"
 #include "record/child.h"
-#include "record/listener.h"
 
 #define LONGEST_WAIT (50 * TLD_MILLISECOND)
 #define PROGRESS_INTERVAL (200 * TLD_MILLISECOND)
@@ -56,7 +55,7 @@ static void take_signals(struct recorder *recorder)
 static bool is_trusted(const struct recorder *recorder, uid_t uid)
 {
     const struct record_settings *settings = recorder->settings;
-    if (settings->tcp || settings->any_user || is_own_user_or_root(uid))
+    if (endpoint_admits(&settings->endpoint, uid))
         return true;
     if (recorder->result->other_users++ == 0)
         settings->notices.trouble("an application of another user (uid %u) connected; its data is "
@@ -85,7 +84,7 @@ static bool accept_one(struct recorder *recorder)
         .totals = &recorder->result->totals,
         .wanted = !recorder->stopping && is_trusted(recorder, uid),
         .backlog = {&recorder->tariff},
-        .relayed = recorder->settings->tcp,
+        .relayed = recorder->settings->endpoint.tcp,
     };
     recorder->sessions.at[recorder->sessions.count++] = session;
     return true;
@@ -297,8 +296,7 @@ tld_status record(const struct record_settings *settings, struct record_result *
 {
     struct recorder recorder = {settings, result};
     *result = (struct record_result){0};
-    TLD_TRY((settings->tcp ? listen_tcp : listen_abstract)(settings->address, &recorder.listener,
-                                                           error));
+    TLD_TRY(endpoint_listen(&settings->endpoint, &recorder.listener, error));
     tld_status status = destinations_open(&recorder.files, &settings->output, settings->command,
                                           settings->notices, error);
     if (status == TLD_OK)

@@ -2,20 +2,18 @@
 #ifndef TLD_RECORD_RECORDER_H
 #define TLD_RECORD_RECORDER_H
 
+#include "record/listener.h"
 #include "record/session.h"
 
 struct record_settings {
-    const char *address; /* an abstract socket's name, or with `tcp`, [HOST:]PORT */
-    bool tcp;
-    bool any_user;
+    struct endpoint endpoint;
     struct output_settings output;
     struct plan plan;
     char *const *command; /* ends with NULL; NULL to record until interrupted */
     uint64_t duration_ns; /* or UINT64_MAX */
     struct notice_sink notices;
     char *const *environment; /* the command's; NULL for our own */
-    /* If set, ends the applications that outlast the command and the recording. Otherwise we wait.
-     */
+    /* Ends the applications that outlast the command and the recording; NULL to wait for them. */
     void (*end_applications)(void);
 };
 

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "record/control.h"
-#include "record/listener.h"
 
 enum {
     READ_SIZE = 256 << 10,
@@ -40,13 +39,12 @@ tld_status server_open(struct server *server, const struct server_settings *sett
                        struct monitor *monitor, struct error *error)
 {
     *server = (struct server){*settings, monitor, .last_round = tld_now_ns()};
-    TLD_TRY((settings->tcp ? listen_tcp : listen_abstract)(settings->address, &server->listener,
-                                                           error));
+    TLD_TRY(endpoint_listen(&settings->endpoint, &server->listener, error));
     server->ready = epoll_create1(EPOLL_CLOEXEC);
     if (server->ready >= 0 && watch(server, server->listener, NULL) && tariff_open(&server->tariff))
         return TLD_OK;
     const tld_status status =
-        error_set(error, "cannot listen on %s: %s", settings->address, strerror(errno));
+        error_set(error, "cannot listen on %s: %s", settings->endpoint.address, strerror(errno));
     (void)close(server->ready);
     (void)close(server->listener);
     return status;
@@ -55,7 +53,7 @@ tld_status server_open(struct server *server, const struct server_settings *sett
 static bool is_trusted(struct server *server, uid_t uid)
 {
     const struct server_settings *settings = &server->settings;
-    if (settings->tcp || settings->any_user || is_own_user_or_root(uid))
+    if (endpoint_admits(&settings->endpoint, uid))
         return true;
     if (server->other_users++ == 0)
         settings->notices.trouble("an application of another user (uid %u) connected; it is not "
@@ -156,7 +154,7 @@ static tld_status take_bytes(struct client *client, const uint8_t *bytes, size_t
     }
     /* A relay's connection holds far more than the application's socket. */
     const enum fullness fullness = backlog_clear(&client->backlog, now - server->last_round);
-    if (fullness == FULL_IN_STALL || (fullness == FULL_BRIEFLY && !server->settings.tcp))
+    if (fullness == FULL_IN_STALL || (fullness == FULL_BRIEFLY && !server->settings.endpoint.tcp))
         feed_mark(&client->feed, FLAW_FULL_SOCKET);
     return TLD_OK;
 }

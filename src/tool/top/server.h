@@ -3,13 +3,12 @@
 #define TLD_TOP_SERVER_H
 
 #include "record/backlog.h"
+#include "record/listener.h"
 #include "record/notice.h"
 #include "top/monitor.h"
 
 struct server_settings {
-    const char *address; /* an abstract socket's name, or with `tcp`, [HOST:]PORT */
-    bool tcp;
-    bool any_user;
+    struct endpoint endpoint;
     struct notice_sink notices;
     void (*on_accept)(int fd); /* sees each new socket, which stays the server's */
 };

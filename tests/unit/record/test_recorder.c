@@ -13,8 +13,11 @@ static struct record_result record_command(char *const *command)
 {
     char name[64];
     (void)snprintf(name, sizeof name, "tldecode-unit-%ld", (long)getpid());
-    const struct record_settings settings = {name, .output = {"run.bin"}, .command = command,
-                                             .duration_ns = UINT64_MAX, .notices = notice_log};
+    const struct record_settings settings = {{name},
+                                             .output = {"run.bin"},
+                                             .command = command,
+                                             .duration_ns = UINT64_MAX,
+                                             .notices = notice_log};
     struct record_result result;
     struct error error;
     ASSERT_OK(record(&settings, &result, &error));
