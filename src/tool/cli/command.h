@@ -1,4 +1,4 @@
-/* What describes a command and a format. main.c lists the commands, and formats.c the formats. */
+/* Commands, which COMMANDS lists, and their formats, which formats.c lists. */
 #ifndef TLD_CLI_COMMAND_H
 #define TLD_CLI_COMMAND_H
 
@@ -20,7 +20,8 @@ enum format_trait {
     FORMAT_TABLES = 1 << 0,    /* it prints the tables that the options choose */
     FORMAT_ONE_TABLE = 1 << 1, /* and holds only one */
     FORMAT_BINARY = 1 << 2,    /* it is not for a terminal */
-    FORMAT_MERGES = 1 << 3     /* it can hold several captures */
+    FORMAT_MERGES = 1 << 3,    /* it can hold several captures */
+    FORMAT_STREAMED = 1 << 4   /* the command writes it as the input is read, with no `write` */
 };
 
 struct format {
@@ -33,21 +34,14 @@ struct format {
     bool (*has_table)(const struct table *table); /* set if its tables and columns are fixed */
     const char *library;
     const char *extension; /* of its files, if that is not its name */
-    /* If set, the format is written as the input is read, and this takes the command's place. */
-    int (*run)(const struct options *options);
 };
 
+/* In the order of the help. Each is defined in the file of its name. */
 #define COMMANDS(X)                                                                                \
     X(show) X(dump) X(report) X(check) X(diff) X(trend) X(export) X(cut) X(record) X(top)
 #define X(name) extern const struct command name##_command;
 COMMANDS(X)
 #undef X
-
-int run_dump(const struct options *options);
-int run_raw_export(const struct options *options);
-
-/* Ends the program if several operands are given for a format that holds one capture. */
-void refuse_several_captures(const struct options *options);
 
 /* Steps through a command's formats, from `*at` = 0: the default first, and then NULL. */
 const struct format *next_format(const struct command *command, size_t *at);

@@ -1,4 +1,4 @@
-/* tldecode cut */
+/* tldecode cut: writes a smaller capture, and says how it falls short of its input. */
 #include "cut/cut.h"
 
 #include <inttypes.h>
@@ -49,7 +49,7 @@ static int judge_cut(const struct cut *cut, const struct run *run)
     return is_damaged || differs ? STATUS_FAILED : STATUS_FINE;
 }
 
-static int run_cut(const struct options *options)
+static int run(const struct options *options)
 {
     const char *range = option_value(options, OPTION_INFERENCES);
     struct cut cut = {.has_range = range, .anonymize = options->given & TAKES(ANONYMIZE)};
@@ -69,10 +69,10 @@ static int run_cut(const struct options *options)
     if (cut.error.message[0])
         die("%s", cut.error.message);
     if (status != STATUS_TROUBLE) {
-        const struct run *run = capture.runs.at[0];
-        must_accept(cut_write(&cut, run, write_bytes, out), &cut.error);
+        const struct run *input = capture.runs.at[0];
+        must_accept(cut_write(&cut, input, write_bytes, out), &cut.error);
         output_close();
-        status = judge_cut(&cut, run);
+        status = judge_cut(&cut, input);
     }
     capture_free(&capture);
     cut_free(&cut);
@@ -86,5 +86,5 @@ const struct command cut_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(INFERENCES) | TAKES(ANONYMIZE),
-    .run = run_cut,
+    .run = run,
 };

@@ -106,7 +106,7 @@ static int print_trail(struct dump *dump, const struct options *options)
     return status;
 }
 
-int run_dump(const struct options *options)
+static int run(const struct options *options)
 {
     struct dump dump;
     read_options(&dump, options);
@@ -124,5 +124,5 @@ const struct command dump_command = {
     .most_operands = 1,
     .options = COMMON_OPTIONS | INPUT_OPTIONS | TAKES(FORMAT) | TAKES(LIMIT) | TAKES(FOLLOW) |
                TAKES(GUID) | TAKES(HEX) | TAKES(FROM) | TAKES(TO),
-    .run = run_dump,
+    .run = run,
 };

@@ -4,6 +4,7 @@
 
 #include "cli/details.h"
 #include "cli/diagnostics.h"
+#include "cli/export_raw.h"
 #include "cli/notes.h"
 #include "cli/printout.h"
 #include "cli/reading.h"
@@ -102,18 +103,10 @@ static void write_output(struct printout *printout, const struct inputs *inputs,
     printout_write(printout);
 }
 
-void refuse_several_captures(const struct options *options)
-{
-    if (options->operand_count > 1 && !(options->format->traits & FORMAT_MERGES))
-        die("-f %s holds one capture; export each on its own, or use -f chrome or -f sqlite",
-            options->format->name);
-}
-
-static int run(const struct options *options)
+static int export_document(const struct options *options)
 {
     const bool merges = options->format->traits & FORMAT_MERGES;
     struct printout printout;
-    refuse_several_captures(options);
     printout_start(&printout, options);
     struct inputs inputs = {
         request_from(options, printout_needs(&printout) | (merges ? TIMING_NEEDS : 0))};
@@ -136,6 +129,15 @@ static int run(const struct options *options)
     free((void *)inputs.captures.at);
     tld_arena_free(&inputs.storage);
     return inputs.status;
+}
+
+static int run(const struct options *options)
+{
+    const struct format *format = options->format;
+    if (options->operand_count > 1 && !(format->traits & FORMAT_MERGES))
+        die("-f %s holds one capture; export each on its own, or use -f chrome or -f sqlite",
+            format->name);
+    return format->traits & FORMAT_STREAMED ? export_raw(options) : export_document(options);
 }
 
 const struct command export_command = {

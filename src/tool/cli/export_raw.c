@@ -1,8 +1,9 @@
-/* tldecode export -f raw: the bare stream, byte for byte, out of whatever wraps it. */
+#include "cli/export_raw.h"
+
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
-#include "cli/command.h"
 #include "cli/diagnostics.h"
 #include "cli/output.h"
 #include "cli/reading.h"
@@ -64,10 +65,9 @@ static bool needs_choice(const struct options *options, struct request request)
     return several;
 }
 
-int run_raw_export(const struct options *options)
+int export_raw(const struct options *options)
 {
     refuse_options(options, TAKES(DETAILS) | TAKES(SKIP), "-f raw");
-    refuse_several_captures(options);
     struct raw raw = {.out = output_open(options)};
     if (output_is_terminal())
         die("-f raw is not for a terminal; name a file with -o, or see the bytes with dump --hex");

@@ -40,8 +40,8 @@ static const struct format formats[] = {
     {"html", {"report"}, write_html, .needs = NEED_PROFILE | NEED_SPANS},
     {"junit", {"check"}, write_check_junit, .extension = "xml"},
     {"junit", {"diff"}, write_diff_junit, .extension = "xml"},
-    {"text", {"dump"}, .run = run_dump},
-    {"jsonl", {"dump"}, .style = TLD_FORMAT_JSONL, .run = run_dump},
+    {"text", {"dump"}, .traits = FORMAT_STREAMED},
+    {"jsonl", {"dump"}, .traits = FORMAT_STREAMED, .style = TLD_FORMAT_JSONL},
     {"chrome", {"export"}, write_chrome, FORMAT_MERGES, .needs = NEED_PROFILE | NEED_SPANS},
     {"dot", {"export"}, write_dot, .needs = NEED_PROFILE},
     {"outline", {"export"}, write_structure, .needs = NEED_PROFILE},
@@ -52,7 +52,7 @@ static const struct format formats[] = {
      .needs = NEED_PROFILE | NEED_SPANS | NEED_NAMES | TLD_RECORD_ALL,
      .library = "SQLite",
      .extension = "db"},
-    {"raw", {"export"}, .extension = "bin", .run = run_raw_export},
+    {"raw", {"export"}, .traits = FORMAT_STREAMED, .extension = "bin"},
 };
 
 const struct format *next_format(const struct command *command, size_t *at)

@@ -8,7 +8,7 @@ tldecode_SOURCES += \
 	%D%/diff.c \
 	%D%/dump.c \
 	%D%/export.c \
-	%D%/export_raw.c \
+	%D%/export_raw.c %D%/export_raw.h \
 	%D%/formats.c \
 	%D%/help.c \
 	%D%/keeper.c %D%/keeper.h \

@@ -98,8 +98,8 @@ static int run(struct options *options)
             command->operands);
     if (options->given & TAKES(QUIET))
         set_quiet();
-    const struct format *format = options->format = chosen_format(options);
-    const int status = format && format->run ? format->run(options) : command->run(options);
+    options->format = chosen_format(options);
+    const int status = command->run(options);
     if (status != STATUS_TROUBLE)
         point_out_format(options);
     return status;

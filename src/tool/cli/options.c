@@ -58,7 +58,7 @@ void parse_options(struct options *options, int argc, char **argv)
 {
     struct getopt_tables tables;
     fill_tables(&tables);
-    /* Only options without a value can share a word, and those are not listed. */
+    /* Each use has a value, and so takes at least one word. */
     *options = (struct options){.uses = must_have(calloc((size_t)argc + 1, sizeof *options->uses))};
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
         const enum option_id id = identify(code, argv[optind - 1]);
@@ -66,6 +66,8 @@ void parse_options(struct options *options, int argc, char **argv)
         if (option_specs[id].argument)
             options->uses[options->use_count++] = (struct option_use){id, optarg};
     }
+    /* getopt_long() moves the operands to the end, and so any "--" to just before them. */
+    options->has_dashes = optind > 1 && strcmp(argv[optind - 1], "--") == 0;
     options->operands = argv + optind;
     options->operand_count = argc - optind;
 }

@@ -67,6 +67,7 @@ enum option_id {
 };
 
 typedef uint64_t option_set;
+_Static_assert(OPTION_COUNT <= 64, "an option_set has a bit for each option");
 
 #define TAKES(id) ((option_set)1 << OPTION_##id)
 #define COMMON_OPTIONS                                                                             \
@@ -98,6 +99,7 @@ struct options {
     size_t use_count;
     char **operands; /* ends with NULL */
     int operand_count;
+    bool has_dashes; /* a "--" ended the options */
 };
 
 /* Reads the options and operands; the command is still among the operands. */

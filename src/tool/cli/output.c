@@ -127,7 +127,7 @@ static tld_status write_output(void *user, const void *data, size_t size)
 static bool is_live(const struct options *options)
 {
     struct stat input;
-    if (!options->format || !options->format->run)
+    if (!options->format || !(options->format->traits & FORMAT_STREAMED))
         return false;
     const char *path = options->operands[0];
     const int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input);

@@ -179,22 +179,17 @@ static int listen_for(struct top *top, char *const *command, const struct option
     return status;
 }
 
-/* getopt() leaves the "--" ahead of all the operands, of which "top" was the first. */
-static bool has_command(const struct options *options)
-{
-    return options->operand_count > 0 && strcmp(options->operands[-2], "--") == 0;
-}
-
 static int run(const struct options *options)
 {
-    const bool has_capture = options->operand_count > 0 && !has_command(options);
+    const bool has_command = options->operand_count > 0 && options->has_dashes;
+    const bool has_capture = options->operand_count > 0 && !has_command;
     if (has_capture && options->operand_count > 1)
         die("top takes one capture; to run a command, put -- before it");
     if (has_capture)
         refuse_options(options, ENDPOINT_OPTIONS, "a capture");
     else
         refuse_options(options, CAPTURE_OPTIONS, "a live application");
-    if (!has_command(options) && options->given & TAKES(INJECT))
+    if (!has_command && options->given & TAKES(INJECT))
         die("--inject needs a command, after --");
 
     static struct top top; /* for its size */
@@ -202,9 +197,9 @@ static int run(const struct options *options)
                        time_option(options, OPTION_INTERVAL, 1),
                        .command_output = -1};
     view_open(&top.view, options);
-    const int status =
-        has_capture ? follow(&top, options)
-                    : listen_for(&top, has_command(options) ? options->operands : NULL, options);
+    const int status = has_capture
+                           ? follow(&top, options)
+                           : listen_for(&top, has_command ? options->operands : NULL, options);
     top_free(&top);
     return status;
 }
