@@ -59,10 +59,8 @@ static tld_status keep_for_file(void *findings, const tld_problem *problem)
     return findings_add(findings, 0, problem);
 }
 
-static tld_status check_file(void *user, const char *path)
+static void check_file(void *user, const char *path)
 {
-    if (is_earlier_output(path))
-        return TLD_OK;
     struct checker *checker = user;
     struct findings *findings = &checker->findings;
     struct capture capture;
@@ -70,7 +68,7 @@ static tld_status check_file(void *user, const char *path)
     const bool readable = read_capture(&capture, path, &checker->request) != STATUS_TROUBLE;
     checker->file.name = must_have(tld_arena_string(&findings->text, capture.name));
     checker->file.verdict = readable ? FILE_OK : FILE_UNREADABLE;
-    must(TLD_APPEND(findings->files, checker->file) ? TLD_OK : TLD_E_MEMORY);
+    MUST_APPEND(findings->files, checker->file);
     for (size_t i = 0; i < capture.problems.items.count; i++) {
         const struct logged_problem *item = &capture.problems.items.at[i];
         must(findings_add(findings, item->stream ? item->stream->number : 0, &item->problem));
@@ -79,7 +77,6 @@ static tld_status check_file(void *user, const char *path)
     must(expectations_conclude(&checker->expectations,
                                &(tld_problem_sink){readable ? keep_for_file : NULL, findings}));
     capture_free(&capture);
-    return TLD_OK;
 }
 
 static void check_operands(struct checker *checker, const struct options *options)
@@ -89,13 +86,8 @@ static void check_operands(struct checker *checker, const struct options *option
     checker->request.take_run = take_run;
     checker->request.on_problem = NULL;
     checker->request.user = checker;
-    for (char **path = options->operands; *path; path++) {
-        const size_t before = checker->findings.files.count;
-        struct error error;
-        must_accept(for_each_capture(*path, check_file, checker, &error), &error);
-        if (checker->findings.files.count == before)
-            die("%s: is a folder with no captures in it", *path);
-    }
+    for (char **operand = options->operands; *operand; operand++)
+        for_each_input(*operand, check_file, checker);
 }
 
 static bool fails(const struct findings *findings, const struct finding *finding)

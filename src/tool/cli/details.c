@@ -59,7 +59,7 @@ static int read_profile(struct details *details, const char *path)
     const int status = read_capture(&capture, path, &request);
     if (status != STATUS_TROUBLE) {
         const struct offer offer = {{capture.name, capture.runs.at[0]->profile}};
-        must(TLD_APPEND(details->offers, offer) ? TLD_OK : TLD_E_MEMORY);
+        MUST_APPEND(details->offers, offer);
         capture.runs.at[0]->profile = NULL;
     }
     capture_free(&capture);

@@ -38,6 +38,7 @@ void clear_status(void);
 /* These end the program if the library or an allocation has failed. */
 void must(tld_status status);
 void *must_have(void *allocation);
+#define MUST_APPEND(array, item) must(TLD_APPEND(array, item) ? TLD_OK : TLD_E_MEMORY)
 /* The same for one of the tool's modules, whose E_REFUSED comes with `error`. */
 void must_accept(tld_status status, const struct error *error);
 

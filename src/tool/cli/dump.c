@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/diagnostics.h"
+#include "cli/notes.h"
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "export/dump.h"

@@ -22,36 +22,28 @@ struct inputs {
     int status;
 };
 
-static tld_status read_input_at(void *user, const char *path)
+static void read_input_at(void *user, const char *path)
 {
     struct inputs *inputs = user;
-    const bool in_folder = strcmp(path, inputs->operand) != 0;
-    inputs->has_folder |= in_folder;
-    if (in_folder && is_earlier_output(path))
-        return TLD_OK;
+    inputs->has_folder |= strcmp(path, inputs->operand) != 0;
     struct capture *capture = must_have(tld_arena_alloc(&inputs->storage, 1, sizeof *capture));
     const int status = read_capture(capture, must_have(tld_arena_string(&inputs->storage, path)),
                                     &inputs->request);
     inputs->status = TLD_MAX(inputs->status, status);
     inputs->runs += capture->runs.count;
-    must(TLD_APPEND(inputs->captures, capture) ? TLD_OK : TLD_E_MEMORY);
+    MUST_APPEND(inputs->captures, capture);
     if (inputs->runs > MOST_MERGED && status != STATUS_TROUBLE)
         die("%s: passes the limit of %d captures in one export; give fewer, or use --stream N",
             path, MOST_MERGED);
-    return TLD_OK;
 }
 
 static void read_operand(struct inputs *inputs, const char *operand)
 {
-    const size_t before = inputs->captures.count;
-    struct error error;
     inputs->operand = operand;
     if (inputs->request.all_streams)
-        must_accept(for_each_capture(operand, read_input_at, inputs, &error), &error);
+        for_each_input(operand, read_input_at, inputs);
     else
-        must(read_input_at(inputs, operand));
-    if (inputs->captures.count == before)
-        die("%s: is a folder with no captures in it", operand);
+        read_input_at(inputs, operand);
 }
 
 static void read_inputs(struct inputs *inputs, const struct options *options)

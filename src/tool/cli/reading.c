@@ -8,7 +8,6 @@
 #include "cli/diagnostics.h"
 #include "cli/output.h"
 #include "common/clock.h"
-#include "follow/trail.h"
 #include "import/chrome/chrome.h"
 #include "input/file.h"
 
@@ -34,14 +33,19 @@ static const volatile sig_atomic_t *catch_interrupts(void)
     return &interrupted;
 }
 
+struct traffic_filter filter_from(const struct options *options)
+{
+    return (struct traffic_filter){(uint16_t)option_number(options, OPTION_PORT, 1, UINT16_MAX, 0),
+                                   option_value(options, OPTION_FILTER)};
+}
+
 struct request request_from(const struct options *options, unsigned needs)
 {
     return (struct request){
         .needs = needs,
         .skip = option_number(options, OPTION_SKIP, 0, UINT64_MAX, 0),
         .stream = (unsigned)option_number(options, OPTION_STREAM, 1, UINT_MAX, 0),
-        .filter = {(uint16_t)option_number(options, OPTION_PORT, 1, UINT16_MAX, 0),
-                   option_value(options, OPTION_FILTER)},
+        .filter = filter_from(options),
         .follow_until = options->given & TAKES(FOLLOW) ? catch_interrupts() : NULL,
         .on_problem = print_problem,
         .before_read = show_progress,
@@ -115,55 +119,6 @@ int read_capture(struct capture *capture, const char *path, const struct request
     return capture->problems.damaged ? STATUS_FAILED : STATUS_FINE;
 }
 
-static void explain_match(const struct run *run)
-{
-    const struct trail_outcome *outcome = trail_outcome(run->trail);
-    const char *name = run->capture->name;
-    const char *wanted = run->capture->request->guid;
-    char which[32] = "";
-    if (run->capture->runs.count > 1)
-        (void)snprintf(which, sizeof which, "stream %u: ", run->stream.number);
-    if (outcome->matches > 1)
-        say("%s: %s%zu entities are named '%s', and all are followed; for one, give its GUID, "
-            "such as %s",
-            name, which, outcome->matches, wanted, outcome->guids.text);
-    if (outcome->namesakes > 0)
-        say("%s: %s%s is taken as a GUID; for what has that name, write --guid " TRAIL_NAME_PREFIX
-            "%s",
-            name, which, wanted, wanted);
-    if (outcome->has_doubts)
-        say("%s: %sthe layer is linked to workloads that may be other layers', and the capture "
-            "does not tell whose; they and their executions are left out",
-            name, which);
-}
-
-static void explain_no_match(const struct capture *capture)
-{
-    const char *wanted = capture->request->guid;
-    const char *hints = "";
-    for (size_t i = 0; i < capture->runs.count && !*hints; i++)
-        hints = trail_outcome(capture->runs.at[i]->trail)->hints.text;
-    const bool is_number = *wanted && !wanted[strspn(wanted, "0123456789")];
-    say_error("%s: no entity, label, event or relationship has the %s '%s'; %s%s", capture->name,
-              is_number ? "GUID or name" : "name", wanted,
-              *hints ? "names that contain it include " : "'tldecode show -t entities' lists them",
-              hints);
-    if (capture->runs.count == 1)
-        explain_no_messages(capture->runs.at[0]);
-}
-
-bool explain_trail(const struct capture *capture)
-{
-    bool found = false;
-    for (size_t i = 0; i < capture->runs.count; i++) {
-        found |= trail_outcome(capture->runs.at[i]->trail)->matches > 0;
-        explain_match(capture->runs.at[i]);
-    }
-    if (!found)
-        explain_no_match(capture);
-    return found;
-}
-
 static bool is_chrome_export(const char *path)
 {
     struct file file;
@@ -174,7 +129,8 @@ static bool is_chrome_export(const char *path)
     return is_export;
 }
 
-bool is_earlier_output(const char *path)
+/* An earlier output in a folder of runs is passed over, but a capture there is not replaced. */
+static bool is_earlier_output(const char *path)
 {
     refuse_to_replace_files_of(path);
     if (!output_is_at(path))
@@ -189,9 +145,28 @@ bool is_earlier_output(const char *path)
     return true;
 }
 
-void explain_no_messages(const struct run *run)
+struct walk {
+    const char *operand;
+    input_fn *visit;
+    void *user;
+    bool found_any;
+};
+
+static tld_status visit_unless_output(void *user, const char *path)
 {
-    const char *why = why_no_messages(&run->stream);
-    if (why && !run->capture->problems.has_error)
-        say("%s: no timeline messages: %s", run->capture->name, why);
+    struct walk *walk = user;
+    if (strcmp(path, walk->operand) != 0 && is_earlier_output(path))
+        return TLD_OK;
+    walk->found_any = true;
+    walk->visit(walk->user, path);
+    return TLD_OK;
+}
+
+void for_each_input(const char *operand, input_fn *visit, void *user)
+{
+    struct walk walk = {operand, visit, user};
+    struct error error;
+    must_accept(for_each_capture(operand, visit_unless_output, &walk, &error), &error);
+    if (!walk.found_any)
+        die("%s: is a folder with no captures in it", operand);
 }

@@ -8,6 +8,9 @@
 /* Reads --stream, --port, --filter, --follow and --skip. Problems and progress go to stderr. */
 struct request request_from(const struct options *options, unsigned needs);
 
+/* Reads only --port and --filter. */
+struct traffic_filter filter_from(const struct options *options);
+
 /* What request_from() sets, for a command that must do something of its own first. */
 void print_problem(void *user, const struct capture *capture, const struct logged_problem *item);
 void show_progress(void *user, uint64_t position, uint64_t size);
@@ -18,16 +21,12 @@ void show_progress(void *user, uint64_t position, uint64_t size);
  */
 int read_capture(struct capture *capture, const char *path, const struct request *request);
 
+typedef void input_fn(void *user, const char *path);
+
 /*
- * For a capture that was read with `request->guid`: says what that stood for, where there is any
- * doubt. Returns false, after an error, if it stands for nothing.
+ * Visits the operand or, if that is a folder of runs, each capture in it but an earlier output.
+ * Ends the program if there is none.
  */
-bool explain_trail(const struct capture *capture);
-
-/* An earlier output in a folder of runs is passed over, but a capture there is not replaced. */
-bool is_earlier_output(const char *path);
-
-/* Says on stderr why a stream has no timeline messages, if it is whole and has none. */
-void explain_no_messages(const struct run *run);
+void for_each_input(const char *operand, input_fn *visit, void *user);
 
 #endif

@@ -110,9 +110,7 @@ static void read_plan(struct plan *plan, tld_arena *names, const struct options 
     plan->selects = (!script || options->given & (TAKES(COUNTERS) | TAKES(PERIOD))) &&
                     !tld_same_text(option_value(options, OPTION_COUNTERS), "none");
     for (struct items item = {0}; next_item(options, OPTION_COUNTERS, &item);)
-        must(TLD_APPEND(plan->counters, must_have(tld_arena_string(names, item.text)))
-                 ? TLD_OK
-                 : TLD_E_MEMORY);
+        MUST_APPEND(plan->counters, must_have(tld_arena_string(names, item.text)));
 
     const uint64_t period_us =
         option_duration(options, OPTION_PERIOD, "us", SHORTEST_PERIOD_US * UINT64_C(1000)) / 1000;

@@ -51,32 +51,25 @@ void run_list_add(struct run_list *list, const struct capture *capture, uint64_t
     must(run_times_measure(&run, capture->runs.at[0]->profile, skip));
     capture->runs.at[0]->profile = NULL;
     run.file = must_have(tld_arena_string(&list->files, capture->name));
-    must(TLD_APPEND(list->runs, run) ? TLD_OK : TLD_E_MEMORY);
+    MUST_APPEND(list->runs, run);
 }
 
-static tld_status read_run(void *user, const char *path)
+static void read_run(void *user, const char *path)
 {
     const struct reader *reader = user;
-    if (is_earlier_output(path))
-        return TLD_OK;
     struct capture capture;
     const int status = read_capture(&capture, path, &reader->request);
     if (status != STATUS_TROUBLE)
         run_list_add(reader->list, &capture, reader->skip);
     reader->list->status = TLD_MAX(reader->list->status, status);
     capture_free(&capture);
-    return TLD_OK;
 }
 
 void read_runs(struct run_list *list, const char *path, const struct options *options)
 {
     struct reader reader = {list, request_from(options, RUN_NEEDS), chosen_skip(options)};
-    reader.request.skip = 0;
-    const size_t before = list->runs.count;
-    struct error error;
-    must_accept(for_each_capture(path, read_run, &reader, &error), &error);
-    if (list->runs.count == before && list->status != STATUS_TROUBLE)
-        die("%s: is a folder with no captures in it", path);
+    reader.request.skip = 0; /* run_times_measure() does the skipping */
+    for_each_input(path, read_run, &reader);
 }
 
 void run_list_free(struct run_list *list)

@@ -29,6 +29,7 @@ void run_list_free(struct run_list *list);
 
 /* That of --threshold, as a fraction. */
 double chosen_threshold(const struct options *options);
+/* That of --skip, which is 1 unless given. */
 uint64_t chosen_skip(const struct options *options);
 
 #endif

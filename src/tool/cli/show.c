@@ -1,5 +1,6 @@
 /* tldecode show: stores what the chosen tables need, then prints them. */
 #include "cli/diagnostics.h"
+#include "cli/notes.h"
 #include "cli/printout.h"
 #include "cli/reading.h"
 

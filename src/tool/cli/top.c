@@ -45,8 +45,7 @@ static bool wait_for_input(void *user, int fd)
 static int follow(struct top *top, const struct options *options)
 {
     struct follower follower = {
-        .filter = {(uint16_t)option_number(options, OPTION_PORT, 1, UINT16_MAX, 0),
-                   option_value(options, OPTION_FILTER)},
+        .filter = filter_from(options),
         .endless = top->view.in_place || options->given & TAKES(FOLLOW),
         .wait = wait_for_input,
         .user = top,
