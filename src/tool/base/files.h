@@ -1,9 +1,13 @@
-/* Whether two names lead to one file, so that no output takes the place of an input or a log. */
+/*
+ * Whether two names lead to one file, so that no output takes the place of an input or a log; and
+ * where temporary files go.
+ */
 #ifndef TLD_BASE_FILES_H
 #define TLD_BASE_FILES_H
 
 #include <fcntl.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,6 +36,12 @@ static inline int descriptor_for(const struct stat *file, int flags)
             (fd <= STDERR_FILENO || (fcntl(fd, F_GETFL) & flags) == flags))
             return fd;
     return -1;
+}
+
+static inline const char *temporary_folder(void)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
 }
 
 #endif

@@ -21,13 +21,13 @@ enum {
     FIRST_HELD
 };
 
-struct holdings {
+struct poll_set {
     struct pollfd at[MOST_DESCRIPTORS];
     size_t count;
 };
 
 /* A message of one byte, with room for a descriptor. It must stay where it is. */
-struct parcel {
+struct fd_message {
     struct msghdr message;
     struct iovec content;
     char byte;
@@ -36,34 +36,34 @@ struct parcel {
 
 static int link_to_keeper = -1;
 
-static struct msghdr *wrap(struct parcel *parcel)
+static struct msghdr *init_message(struct fd_message *buffer)
 {
-    *parcel = (struct parcel){.message = {.msg_iov = &parcel->content,
-                                          .msg_iovlen = 1,
-                                          .msg_control = parcel->control,
-                                          .msg_controllen = sizeof parcel->control},
-                              .content = {&parcel->byte, 1}};
-    return &parcel->message;
+    *buffer = (struct fd_message){.message = {.msg_iov = &buffer->content,
+                                              .msg_iovlen = 1,
+                                              .msg_control = buffer->control,
+                                              .msg_controllen = sizeof buffer->control},
+                                  .content = {&buffer->byte, 1}};
+    return &buffer->message;
 }
 
 void keeper_hold(int fd)
 {
-    struct parcel parcel;
-    struct cmsghdr *header = CMSG_FIRSTHDR(wrap(&parcel));
+    struct fd_message buffer;
+    struct cmsghdr *header = CMSG_FIRSTHDR(init_message(&buffer));
     *header = (struct cmsghdr){
         .cmsg_len = CMSG_LEN(sizeof fd), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     memcpy(CMSG_DATA(header), &fd, sizeof fd);
-    if (sendmsg(link_to_keeper, &parcel.message, MSG_NOSIGNAL) < 0)
+    if (sendmsg(link_to_keeper, &buffer.message, MSG_NOSIGNAL) < 0)
         say_error("warning: an application may abort when top ends: %s", strerror(errno));
 }
 
 /* False once top has gone. */
-static bool receive(struct holdings *held)
+static bool receive(struct poll_set *held)
 {
-    struct parcel parcel;
-    if (recvmsg(held->at[LINK].fd, wrap(&parcel), 0) <= 0)
+    struct fd_message buffer;
+    if (recvmsg(held->at[LINK].fd, init_message(&buffer), 0) <= 0)
         return false;
-    const struct cmsghdr *header = CMSG_FIRSTHDR(&parcel.message);
+    const struct cmsghdr *header = CMSG_FIRSTHDR(&buffer.message);
     if (header && held->count < MOST_DESCRIPTORS) {
         held->at[held->count] = (struct pollfd){.events = POLLRDHUP};
         memcpy(&held->at[held->count++].fd, CMSG_DATA(header), sizeof(int));
@@ -81,7 +81,7 @@ static bool drain(int fd, bool copy)
     return count > 0 || (count < 0 && errno == EAGAIN);
 }
 
-static void let_go(struct holdings *held, size_t place)
+static void let_go(struct poll_set *held, size_t place)
 {
     (void)close(held->at[place].fd);
     held->at[place].fd = -1;
@@ -92,7 +92,7 @@ static void let_go(struct holdings *held, size_t place)
 }
 
 /* While top lives, it does the reading, and we only let go of what has been hung up. */
-static void stand_by(struct holdings *held)
+static void stand_by(struct poll_set *held)
 {
     while (poll(held->at, held->count, -1) > 0 || errno == EINTR) {
         for (size_t i = held->count; i-- > FIRST_HELD;)
@@ -104,7 +104,7 @@ static void stand_by(struct holdings *held)
     let_go(held, LINK);
 }
 
-static void take_over(struct holdings *held)
+static void take_over(struct poll_set *held)
 {
     /* Each is read once unasked: only that tells of a named pipe which never had a writer. */
     for (size_t i = 0; i < held->count; i++)
@@ -126,7 +126,7 @@ static _Noreturn void keep(int link, int output)
         if (fd != link && fd != output && (fd != STDERR_FILENO || output < 0))
             (void)close(fd);
     (void)close(link_to_keeper);
-    struct holdings held = {{{link, POLLIN}, {-1}}, FIRST_HELD};
+    struct poll_set held = {{{link, POLLIN}, {-1}}, FIRST_HELD};
     stand_by(&held);
     held.at[OUTPUT].fd = output;
     take_over(&held);

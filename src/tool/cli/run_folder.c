@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "cli/diagnostics.h"
 
 const char *const side_names[SIDES] = {"base", "new"};
@@ -64,9 +65,7 @@ void run_folder_close(void)
 
 static void make_temporary_root(void)
 {
-    const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent)
-        parent = "/tmp";
+    const char *parent = temporary_folder();
     (void)snprintf(folder.root, sizeof folder.root, "%s/tldecode-XXXXXX", parent);
     if (!mkdtemp(folder.root))
         die("cannot make a folder in %s: %s; set TMPDIR, or use --keep", parent, strerror(errno));

@@ -33,7 +33,7 @@ static uint64_t time_option(const struct options *options, enum option_id id, ui
 static bool wait_for_input(void *user, int fd)
 {
     struct top *top = user;
-    while (!top->quit && !top_attend(top, fd) && fd >= 0)
+    while (!top->quit && !top_poll(top, fd) && fd >= 0)
         continue;
     if (top->quit) {
         top_end(top, true);
@@ -111,7 +111,7 @@ static int start_command(struct top *top, char *const *command, char *const *env
 
 static void serve(struct top *top, struct server *server)
 {
-    (void)top_attend(top, server->ready);
+    (void)top_poll(top, server->ready);
     must(server_serve(server));
 }
 

@@ -181,14 +181,17 @@ static bool pass_on_output(struct top *top)
     return count > 0;
 }
 
-/* The keeper would, but only after our last words. A process that is left behind may never stop. */
+/*
+ * The keeper would copy it, but only after our own last messages. There is a limit because a
+ * process that the command left behind may never stop writing.
+ */
 static void pass_on_last_output(struct top *top)
 {
     for (int i = 0; i < MOST_LAST_BLOCKS && top->command_output >= 0 && pass_on_output(top); i++)
         continue;
 }
 
-bool top_attend(struct top *top, int fd)
+bool top_poll(struct top *top, int fd)
 {
     if (top->showing)
         update_if_due(top);
@@ -218,7 +221,7 @@ bool top_attend(struct top *top, int fd)
 static bool send_all(struct top *top)
 {
     while (!top->leaving && !view_send(&top->view, 50))
-        (void)top_attend(top, -1);
+        (void)top_poll(top, -1);
     return view_send(&top->view, 1000);
 }
 

@@ -1,4 +1,4 @@
-/* What top attends to while it waits for data: the clock, keys, signals and the command. */
+/* What top handles while it waits for data: the clock, keys, signals and the command. */
 #ifndef TLD_CLI_TOP_LOOP_H
 #define TLD_CLI_TOP_LOOP_H
 
@@ -7,7 +7,7 @@
 #include "cli/top_view.h"
 #include "top/follower.h"
 
-/* The caller sets the fields down to `command_output`, and zeroes the rest. */
+/* The caller sets the fields down to `command_output`, opens the view, and zeroes the rest. */
 struct top {
     struct monitor monitor;
     uint64_t interval;
@@ -33,7 +33,7 @@ struct top {
 void top_begin(struct top *top);
 
 /* Waits for a moment, or until `fd` is readable, and says whether it is. `fd` may be -1. */
-bool top_attend(struct top *top, int fd);
+bool top_poll(struct top *top, int fd);
 
 /* Gives the terminal back and, if it `prints`, leaves the last figures on it. */
 void top_end(struct top *top, bool prints);

@@ -33,12 +33,12 @@ static tld_status take_end(void *copier, const tld_stream_info *stream)
     return drain(copier);
 }
 
-/* What is not understood may hold a name, so a disguise leaves it out. */
+/* What is not understood may hold a name, so --anonymize leaves it out. */
 static tld_status take_packet(void *user, const tld_packet *packet)
 {
     const struct copier *copier = user;
     TLD_TRY(drain(copier));
-    if (packet->kind != TLD_PACKET_UNKNOWN || copier->plan.disguise)
+    if (packet->kind != TLD_PACKET_UNKNOWN || copier->plan.anonymizer)
         return TLD_OK;
     return tld_encode_packet(copier->encoder, packet->word, packet->payload, packet->length);
 }
@@ -50,8 +50,8 @@ static tld_status take_metadata(void *user, const tld_metadata *metadata)
     if (copier->has_metadata)
         return TLD_OK;
     copier->has_metadata = true;
-    return copier->plan.disguise
-               ? disguise_metadata(copier->plan.disguise, *metadata, copier->encoder)
+    return copier->plan.anonymizer
+               ? anonymize_metadata(copier->plan.anonymizer, *metadata, copier->encoder)
                : tld_encode_metadata(copier->encoder, metadata);
 }
 
@@ -78,7 +78,7 @@ static tld_status learn_layout(struct copier *copier, const tld_directory *direc
     copier->declarations.count = 0;
     for (size_t i = 0; i < copier->layout.plans.count; i++) {
         const tld_plan *plan = &copier->layout.plans.at[i];
-        if ((plan->kind != TLD_MESSAGE_OTHER || !copier->plan.disguise) &&
+        if ((plan->kind != TLD_MESSAGE_OTHER || !copier->plan.anonymizer) &&
             !TLD_APPEND(copier->declarations, plan->declaration))
             return TLD_E_MEMORY;
     }
@@ -106,9 +106,7 @@ struct record {
 static struct record record_of(const tld_plan *plan, const tld_message *message)
 {
     struct record record = {plan->kind};
-    for (size_t i = 0; i < TLD_MAX_FIELDS; i++)
-        if (plan->fields[i] != TLD_NO_FIELD)
-            record.fields[i] = message->arguments[plan->fields[i]].number;
+    tld_standard_fields(plan, message->arguments, record.fields);
     if (plan->kind == TLD_MESSAGE_LABEL)
         record.text = message->arguments[plan->fields[1]].text;
     return record;
@@ -155,21 +153,21 @@ static bool is_omitted(const struct copier *copier, const struct record *record)
 }
 
 /* Any further arguments that the message had are left empty. */
-static tld_status encode_in_disguise(struct disguise *disguise, const struct record *record,
-                                     tld_encoder *to)
+static tld_status encode_anonymized(struct anonymizer *anonymizer, const struct record *record,
+                                    tld_encoder *to)
 {
     const tld_guid guid = guid_of(record);
     switch (record->kind) {
     case TLD_MESSAGE_LABEL:
-        return disguise_label(disguise, (tld_label){guid, record->text}, to);
+        return anonymize_label(anonymizer, (tld_label){guid, record->text}, to);
     case TLD_MESSAGE_ENTITY:
-        return disguise_entity(disguise, (tld_entity){guid}, to);
+        return anonymize_entity(anonymizer, (tld_entity){guid}, to);
     case TLD_MESSAGE_EVENT_CLASS:
-        return disguise_event_class(disguise, (tld_event_class){guid, record->fields[1]}, to);
+        return anonymize_event_class(anonymizer, (tld_event_class){guid, record->fields[1]}, to);
     case TLD_MESSAGE_EVENT:
-        return disguise_event(disguise, event_of(record), to);
+        return anonymize_event(anonymizer, event_of(record), to);
     default:
-        return disguise_relationship(disguise, relationship_of(record), to);
+        return anonymize_relationship(anonymizer, relationship_of(record), to);
     }
 }
 
@@ -188,8 +186,8 @@ static tld_status copy_known(struct copier *copier, const struct record *record,
     TLD_TRY(bridges_see(&copier->bridges, guid_of(record), copier->parser, &needs_bridge));
     if (needs_bridge)
         TLD_TRY(tld_encode_directory(copier->encoder, &copier->directory));
-    return copier->plan.disguise
-               ? encode_in_disguise(copier->plan.disguise, record, copier->encoder)
+    return copier->plan.anonymizer
+               ? encode_anonymized(copier->plan.anonymizer, record, copier->encoder)
                : encode_as_it_is(copier, message);
 }
 
@@ -200,7 +198,7 @@ static tld_status copy_unknown(const struct copier *copier, const tld_message *m
         if (argument->type == 'p' && excerpt_omits(copier->plan.excerpt, argument->number))
             return TLD_OK;
     }
-    return copier->plan.disguise ? TLD_OK : encode_as_it_is(copier, message);
+    return copier->plan.anonymizer ? TLD_OK : encode_as_it_is(copier, message);
 }
 
 static tld_status take_message(void *user, const tld_message *message)
@@ -216,7 +214,7 @@ static tld_status take_message(void *user, const tld_message *message)
     return copy_known(copier, &record, message);
 }
 
-static tld_status listen_to_all(void *user, tld_parser *parser)
+static tld_status attach_copier(void *user, tld_parser *parser)
 {
     struct copier *copier = user;
     copier->parser = parser;
@@ -237,7 +235,7 @@ tld_status copy_stream(const struct copy_plan *plan)
                             .bridges = {plan->excerpt, plan->audit}};
     tld_status status = copier.encoder ? tld_symbols_init(&copier.labels) : TLD_E_MEMORY;
     if (status == TLD_OK)
-        status = tape_play(plan->tape, listen_to_all, &copier);
+        status = tape_play(plan->tape, attach_copier, &copier);
     tld_encoder_free(copier.encoder);
     tld_layout_free(&copier.layout);
     free(copier.declarations.at);

@@ -5,7 +5,7 @@
 #include <tldecode/table.h>
 
 #include "check/audit.h"
-#include "cut/disguise.h"
+#include "cut/anonymizer.h"
 #include "cut/samples.h"
 
 struct copy_plan {
@@ -14,7 +14,7 @@ struct copy_plan {
     const struct audit *audit; /* of the input */
     struct period period;      /* of the samples */
     struct samples *samples;
-    struct disguise *disguise; /* NULL to keep the names */
+    struct anonymizer *anonymizer; /* NULL to keep the names */
     tld_write_fn *write;
     void *user;
 };

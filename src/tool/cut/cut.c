@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "cut/proof.h"
+#include "cut/readback.h"
 
 struct outlet {
     tld_write_fn *write;
     void *user;
-    struct proof proof;
+    struct readback readback;
 };
 
 tld_status cut_attach(void *user, struct run *run)
@@ -17,7 +17,7 @@ tld_status cut_attach(void *user, struct run *run)
     if (cut->has_range)
         TLD_TRY(excerpt_attach(&cut->excerpt, parser));
     if (cut->anonymize)
-        TLD_TRY(disguise_attach(&cut->disguise, parser));
+        TLD_TRY(anonymizer_attach(&cut->anonymizer, parser));
     TLD_TRY(samples_attach(&cut->samples, parser));
     return tape_record(&cut->tape, parser, &cut->error);
 }
@@ -53,11 +53,11 @@ static tld_status check_range(struct cut *cut, const struct run *run)
 static tld_status pass_on(void *user, const void *data, size_t size)
 {
     const struct outlet *outlet = user;
-    TLD_TRY(tld_parser_feed(outlet->proof.parser, data, size));
+    TLD_TRY(tld_parser_feed(outlet->readback.parser, data, size));
     return outlet->write(outlet->user, data, size);
 }
 
-static tld_status write_and_prove(struct cut *cut, const struct run *run, struct outlet *outlet)
+static tld_status write_and_read_back(struct cut *cut, const struct run *run, struct outlet *outlet)
 {
     const struct copy_plan plan = {
         .tape = &cut->tape,
@@ -65,13 +65,13 @@ static tld_status write_and_prove(struct cut *cut, const struct run *run, struct
         .audit = run->audit,
         .period = cut->has_range ? cut->excerpt.period : (struct period){0, UINT64_MAX},
         .samples = &cut->samples,
-        .disguise = cut->anonymize ? &cut->disguise : NULL,
+        .anonymizer = cut->anonymize ? &cut->anonymizer : NULL,
         .write = pass_on,
         .user = outlet,
     };
-    TLD_TRY(proof_start(&outlet->proof, &run->capture->problems));
+    TLD_TRY(readback_start(&outlet->readback, &run->capture->problems));
     TLD_TRY(copy_stream(&plan));
-    return proof_finish(&outlet->proof, run->profile, range_of(cut));
+    return readback_finish(&outlet->readback, run->profile, range_of(cut));
 }
 
 tld_status cut_write(struct cut *cut, const struct run *run, tld_write_fn *write, void *user)
@@ -84,10 +84,10 @@ tld_status cut_write(struct cut *cut, const struct run *run, tld_write_fn *write
         TLD_TRY(excerpt_choose(&cut->excerpt, cut->range, run->profile, &cut->tape));
     }
     struct outlet outlet = {write, user};
-    const tld_status status = write_and_prove(cut, run, &outlet);
-    cut->difference = outlet.proof.difference;
-    cut->lost_operators = outlet.proof.lost_operators;
-    proof_free(&outlet.proof);
+    const tld_status status = write_and_read_back(cut, run, &outlet);
+    cut->difference = outlet.readback.difference;
+    cut->lost_operators = outlet.readback.lost_operators;
+    readback_free(&outlet.readback);
     if (status == TLD_E_FORMAT)
         return error_set(&cut->error, "%s: holds nothing that an application sent",
                          run->capture->name);
@@ -99,5 +99,5 @@ void cut_free(struct cut *cut)
     tape_free(&cut->tape);
     excerpt_free(&cut->excerpt);
     samples_free(&cut->samples);
-    disguise_free(&cut->disguise);
+    anonymizer_free(&cut->anonymizer);
 }

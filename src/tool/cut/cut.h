@@ -1,7 +1,7 @@
 /*
  * Writes a smaller capture. While the loader reads the input, `tape` keeps its packets and
- * `excerpt`, `samples` and `disguise` learn what they need. `copier` then plays the tape into the
- * encoder, with `bridges` over the gaps, and `proof` reads the result back.
+ * `excerpt`, `samples` and `anonymizer` learn what they need. `copier` then plays the tape into the
+ * encoder, with `bridges` over the gaps, and `readback` checks the result.
  */
 #ifndef TLD_CUT_CUT_H
 #define TLD_CUT_CUT_H
@@ -21,7 +21,7 @@ struct cut {
     struct tape tape;
     struct excerpt excerpt;
     struct samples samples;
-    struct disguise disguise;
+    struct anonymizer anonymizer;
 };
 
 /* A request's `attach`, for one stream, with NEED_PROFILE. `user` is a cut that stays put. */

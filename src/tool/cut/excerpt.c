@@ -131,7 +131,7 @@ static tld_status take_event(void *user, const tld_event *event)
     return TLD_OK;
 }
 
-static tld_status listen_for_events(void *excerpt, tld_parser *parser)
+static tld_status attach_events(void *excerpt, tld_parser *parser)
 {
     return tld_parser_on_event(parser, take_event, excerpt);
 }
@@ -245,7 +245,7 @@ tld_status excerpt_choose(struct excerpt *excerpt, struct inference_range range,
                           const tld_profile *profile, const struct tape *tape)
 {
     struct excerpt_entity *all = excerpt->entities.at;
-    TLD_TRY(tape_play(tape, listen_for_events, excerpt));
+    TLD_TRY(tape_play(tape, attach_events, excerpt));
     choose_inferences(excerpt, range, profile);
     sort_out_links(excerpt);
     excerpt->period = never;

@@ -6,19 +6,13 @@
 #include <tldecode/encoder.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "wire/emitter.h"
+#include "wire/header.h"
 
 enum {
-    HEADER_SIZE = 8,
-    SEQUENCE_BIT = 1 << 24, /* in a header's second word */
     READ_SIZE = 64 << 10
 };
-
-static const char *temporary_folder(void)
-{
-    const char *chosen = getenv("TMPDIR");
-    return chosen && *chosen ? chosen : "/tmp";
-}
 
 static tld_status refuse(const struct tape *tape)
 {
@@ -34,12 +28,12 @@ static tld_status take_packet(void *user, const tld_packet *packet)
     tape->encoding |= big_endian ? TLD_ENCODE_BIG_ENDIAN : 0;
     tape->encoding |= packet->has_sequence ? TLD_ENCODE_SEQUENCE : 0;
 
-    uint8_t header[HEADER_SIZE + 4]; /* tld_store() always writes eight bytes */
+    uint8_t header[TLD_HEADER_SIZE + 4]; /* tld_store() always writes eight bytes */
     tld_store(header, packet->word, 4, big_endian);
-    tld_store(header + 4, packet->length | (packet->has_sequence ? SEQUENCE_BIT : 0), 4,
+    tld_store(header + 4, packet->length | (packet->has_sequence ? TLD_SEQUENCE_BIT : 0), 4,
               big_endian);
     const bool written =
-        fwrite(header, HEADER_SIZE, 1, tape->file) == 1 &&
+        fwrite(header, TLD_HEADER_SIZE, 1, tape->file) == 1 &&
         (packet->length == 0 || fwrite(packet->payload, packet->length, 1, tape->file) == 1);
     return written ? TLD_OK : refuse(tape);
 }
@@ -58,7 +52,7 @@ static tld_status take_event(void *user, const tld_event *event)
     return TLD_OK;
 }
 
-static tld_status attach(struct tape *tape, tld_parser *parser)
+static tld_status attach_tape(struct tape *tape, tld_parser *parser)
 {
     TLD_TRY(tld_parser_on_relationship(parser, take_relationship, tape));
     TLD_TRY(tld_parser_on_event(parser, take_event, tape));
@@ -74,7 +68,7 @@ tld_status tape_record(struct tape *tape, tld_parser *parser, struct error *erro
     const int fd = mkstemp(path);
     if (fd >= 0 && unlink(path) == 0)
         tape->file = fdopen(fd, "w+");
-    const tld_status status = tape->file ? attach(tape, parser) : refuse(tape);
+    const tld_status status = tape->file ? attach_tape(tape, parser) : refuse(tape);
     if (fd >= 0 && !tape->file)
         (void)close(fd);
     free(path);
@@ -93,10 +87,10 @@ static tld_status feed_all(const struct tape *tape, tld_parser *parser)
     return tld_parser_finish(parser);
 }
 
-tld_status tape_play(const struct tape *tape, listen_fn *listen, void *user)
+tld_status tape_play(const struct tape *tape, attach_fn *attach, void *user)
 {
     tld_parser *parser = tld_parser_new();
-    tld_status status = parser ? listen(user, parser) : TLD_E_MEMORY;
+    tld_status status = parser ? attach(user, parser) : TLD_E_MEMORY;
     if (status == TLD_OK)
         status = feed_all(tape, parser);
     tld_parser_free(parser);

@@ -22,10 +22,10 @@ struct tape {
 /* Errors, here and from the parser: E_REFUSED, with the cause in `error`; TLD_E_MEMORY. */
 tld_status tape_record(struct tape *tape, tld_parser *parser, struct error *error);
 
-typedef tld_status listen_fn(void *user, tld_parser *parser);
+typedef tld_status attach_fn(void *user, tld_parser *parser);
 
-/* Feeds it all to a new parser, on which `listen` registers. Errors: those above; a callback's. */
-tld_status tape_play(const struct tape *tape, listen_fn *listen, void *user);
+/* Feeds it all to a new parser, on which `attach` registers. Errors: those above; a callback's. */
+tld_status tape_play(const struct tape *tape, attach_fn *attach, void *user);
 void tape_free(struct tape *tape);
 
 #endif

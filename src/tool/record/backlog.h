@@ -18,19 +18,19 @@
 #define URGENT_NICENESS (-10) /* for whoever reads the socket */
 
 /* What this kernel charges for a write, found by trying each size once on a socket of our own. */
-struct tariff {
+struct write_costs {
     int ends[2];
     uint32_t capacity; /* a write is refused once the charges have reached this */
     uint32_t charges[LARGEST_PACKET + 1];
 };
 
 /* False with errno. */
-bool tariff_open(struct tariff *tariff);
-void tariff_close(struct tariff *tariff);
+bool write_costs_open(struct write_costs *costs);
+void write_costs_close(struct write_costs *costs);
 
-/* The packets read since the socket was last empty. Starts with `tariff` set, and the rest zero. */
+/* The packets read since the socket was last empty. Starts with `costs` set, and the rest zero. */
 struct backlog {
-    struct tariff *tariff;
+    struct write_costs *costs;
     uint64_t charged;
     uint64_t before_last; /* `charged`, less the latest packet */
     bool was_full;

@@ -1,6 +1,6 @@
 /*
- * Puts a stream, as it is being recorded, through what `check` does to a file. That has a thread of
- * its own: they can pause for milliseconds, in which a busy application fills its socket.
+ * Puts a stream, as it is being recorded, through what `check` does to a file. The checks have a
+ * thread of their own: they can pause for milliseconds, in which an application fills its socket.
  */
 #ifndef TLD_RECORD_INSPECTION_H
 #define TLD_RECORD_INSPECTION_H

@@ -28,7 +28,7 @@ struct recorder {
     int listener;
     int signals;
     struct destinations files;
-    struct tariff tariff;
+    struct write_costs costs;
     pid_t child; /* the command, while it runs */
     bool stopping;
     uint64_t deadline_ns;
@@ -83,7 +83,7 @@ static bool accept_one(struct recorder *recorder)
         .files = &recorder->files,
         .totals = &recorder->result->totals,
         .wanted = !recorder->stopping && is_trusted(recorder, uid),
-        .backlog = {&recorder->tariff},
+        .backlog = {&recorder->costs},
         .relayed = recorder->settings->endpoint.tcp,
     };
     recorder->sessions.at[recorder->sessions.count++] = session;
@@ -174,7 +174,7 @@ static void drop_applications(struct recorder *recorder)
 }
 
 /* Once the command has ended and all is written: whether there is nobody left to wait for. */
-static bool see_applications_off(struct recorder *recorder)
+static bool end_remaining_applications(struct recorder *recorder)
 {
     if (recorder->sessions.count == 0)
         return true;
@@ -225,7 +225,8 @@ static void run_loop(struct recorder *recorder)
         stop_if_due(recorder, now);
         const uint64_t due = update_sessions(recorder, now);
         const bool written = destinations_update(&recorder->files, recorder->stopping);
-        if (recorder->stopping && written && !recorder->child && see_applications_off(recorder))
+        if (recorder->stopping && written && !recorder->child &&
+            end_remaining_applications(recorder))
             return;
         show_progress_if_due(recorder, now);
         wait_until(recorder, due, now);
@@ -284,10 +285,10 @@ static tld_status prepare_and_run(struct recorder *recorder, struct error *error
 {
     if (!TLD_RESERVE(recorder->waits, WAIT_SESSIONS))
         return TLD_E_MEMORY;
-    if (!tariff_open(&recorder->tariff))
+    if (!write_costs_open(&recorder->costs))
         return error_set(error, "cannot make a socket: %s", strerror(errno));
     const tld_status status = run_catching_signals(recorder, error);
-    tariff_close(&recorder->tariff);
+    write_costs_close(&recorder->costs);
     return status;
 }
 

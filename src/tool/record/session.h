@@ -1,7 +1,6 @@
 /*
  * One connected application. Closing its socket would abort it, so a session that is no longer
- * recorded goes on reading, and lasts until the application has left and its recording is summed
- * up.
+ * recorded goes on reading. It lasts until the application has left and the summary is out.
  */
 #ifndef TLD_RECORD_SESSION_H
 #define TLD_RECORD_SESSION_H

@@ -1,5 +1,4 @@
-/* Writes to a file, a pipe or other outlet from a thread of its own, so that whoever fills it never
- * waits. */
+/* Writes to a file or other outlet from a thread of its own, so that the caller never waits. */
 #ifndef TLD_RECORD_SPOOL_H
 #define TLD_RECORD_SPOOL_H
 

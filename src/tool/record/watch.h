@@ -1,5 +1,4 @@
-/* Counts the networks and inferences of a stream as they arrive; a profile has them only at the
- * end. */
+/* Counts a stream's networks and inferences as they arrive; a profile has them only later. */
 #ifndef TLD_RECORD_WATCH_H
 #define TLD_RECORD_WATCH_H
 

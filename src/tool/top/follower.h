@@ -4,9 +4,9 @@
 
 #include "top/monitor.h"
 
-/* Starts with the fields down to `user` set, and the rest zero. */
+/* Starts with the fields from `filter` to `user` set, and the rest zero. */
 struct follower {
-    struct source source; /* not to be set */
+    struct source source; /* first, so that its functions can cast it back */
     struct traffic_filter filter;
     bool endless; /* if not, a file is over once it has not grown for a whole window */
     /* Returns when `fd` is readable or, for -1, after a moment. False ends the reading. */

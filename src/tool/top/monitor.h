@@ -47,7 +47,7 @@ struct monitor {
     unsigned left_out; /* of those, for want of room */
     bool damaged;      /* part of a stream was lost or unreadable */
     bool stopped;      /* set by the caller: the streams' ends are our doing, and no fault */
-    size_t room;
+    size_t room;       /* for more tallies, which the windows share */
 };
 
 /* One connection, file or pipe. It must stay where it is. */

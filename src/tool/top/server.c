@@ -41,7 +41,8 @@ tld_status server_open(struct server *server, const struct server_settings *sett
     *server = (struct server){*settings, monitor, .last_round = tld_now_ns()};
     TLD_TRY(endpoint_listen(&settings->endpoint, &server->listener, error));
     server->ready = epoll_create1(EPOLL_CLOEXEC);
-    if (server->ready >= 0 && watch(server, server->listener, NULL) && tariff_open(&server->tariff))
+    if (server->ready >= 0 && watch(server, server->listener, NULL) &&
+        write_costs_open(&server->costs))
         return TLD_OK;
     const tld_status status =
         error_set(error, "cannot listen on %s: %s", settings->endpoint.address, strerror(errno));
@@ -72,7 +73,7 @@ static tld_status add_client(struct server *server, int fd, uid_t uid)
         return TLD_E_MEMORY;
     }
     *client = (struct client){
-        server, {fd, &plan, server->settings.notices}, {&server->tariff}, is_trusted(server, uid)};
+        server, {fd, &plan, server->settings.notices}, {&server->costs}, is_trusted(server, uid)};
     return TLD_OK;
 }
 
@@ -232,6 +233,6 @@ void server_close(struct server *server)
     while (server->clients.count > 0)
         remove_client(server, server->clients.at[0]);
     free(server->clients.at);
-    tariff_close(&server->tariff);
+    write_costs_close(&server->costs);
     (void)close(server->ready);
 }

@@ -18,7 +18,7 @@ struct server {
     struct monitor *monitor;
     int ready; /* a descriptor that is readable when there is something to serve */
     int listener;
-    struct tariff tariff;
+    struct write_costs costs;
     TLD_ARRAY(struct client *) clients;
     unsigned other_users; /* their applications connected, and were not shown */
     uint64_t last_round;

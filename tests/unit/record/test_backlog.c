@@ -14,16 +14,16 @@ static const uint32_t mixes[][4] = {
     {998, 3000, 8, 3800}, {4096, 4096, 4096, 4096}, {164, 164, 1528, 46},
 };
 
-static struct tariff tariff;
+static struct write_costs costs;
 static struct backlog backlog;
 static tld_parser *parser;
 static int ends[2];
 
 static void set_up(void)
 {
-    ck_assert(tariff_open(&tariff));
+    ck_assert(write_costs_open(&costs));
     ck_assert(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
-    backlog = (struct backlog){&tariff};
+    backlog = (struct backlog){&costs};
     parser = tld_parser_new();
     bytes metadata = assemble(METADATA, false);
     ASSERT_OK(tld_parser_feed(parser, metadata.data, metadata.size));
@@ -34,7 +34,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     tld_parser_free(parser);
-    tariff_close(&tariff);
+    write_costs_close(&costs);
     (void)close(ends[0]);
     (void)close(ends[1]);
 }

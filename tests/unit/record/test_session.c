@@ -17,7 +17,7 @@
 static struct plan plan;
 static struct totals totals;
 static struct destinations files;
-static struct tariff tariff;
+static struct write_costs costs;
 static struct session *session;
 static int application;
 
@@ -30,10 +30,10 @@ static void connect_application(void)
     ck_assert(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     ASSERT_OK(
         destinations_open(&files, &(struct output_settings){"run.bin"}, NULL, notice_log, &error));
-    ck_assert(tariff_open(&tariff));
+    ck_assert(write_costs_open(&costs));
     application = ends[0];
     session = malloc(sizeof *session);
-    *session = (struct session){{ends[1], &plan, notice_log}, &files, &totals, true, {&tariff}};
+    *session = (struct session){{ends[1], &plan, notice_log}, &files, &totals, true, {&costs}};
 }
 
 static void disconnect(void)
@@ -42,7 +42,7 @@ static void disconnect(void)
     session_read(session, tld_now_ns());
     ck_assert(!session_is_connected(session));
     session_free(session);
-    tariff_close(&tariff);
+    write_costs_close(&costs);
     (void)close(application);
     close_destinations(&files);
     script_free(&plan.script);
