@@ -225,6 +225,18 @@ class AsItArrives(ToolTest):
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(), 0)
 
+    def test_following_outlasts_a_hangup_under_nohup(self):
+        def nohup():
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+        path = self.file_of(b"")
+        with self.running("dump", "-f", "jsonl", "--follow", path, preexec_fn=nohup) as process:
+            with path.open("ab") as file:
+                self.check_live(process, file)
+                process.send_signal(signal.SIGHUP)
+                file.truncate(0)  # only a process that still follows will see this
+            self.assertIn(b"shrank", process.stderr.read())
+
     def test_a_followed_file_that_shrinks(self):
         path = self.file_of(b"")
         with self.running("dump", "-f", "jsonl", "--follow", path) as process:

@@ -14,9 +14,6 @@ enum {
     STATUS_NOT_FOUND = 127,
 };
 
-/* The signals that are sent to end a program, which should tidy up first. */
-#define FATAL_SIGNALS SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU
-
 /* From here on only errors are printed. */
 void set_quiet(void);
 

@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 
 #include "base/files.h"
+#include "base/signals.h"
 #include "base/text.h"
 #include "cli/atomic_file.h"
 #include "cli/command.h"
@@ -82,13 +83,9 @@ static void open_file(void)
     if (atexit(discard) != 0 || !atomic_file_open(&output.file, output.path))
         fail();
     output.fd = output.file.fd;
-    for (size_t i = 0; i < TLD_COUNT(fatal_signals); i++) {
-        struct sigaction action;
-        if (sigaction(fatal_signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-            continue;
-        action.sa_handler = discard_and_die;
-        (void)sigaction(fatal_signals[i], &action, NULL);
-    }
+    for (size_t i = 0; i < TLD_COUNT(fatal_signals); i++)
+        if (!signal_is_ignored(fatal_signals[i]))
+            (void)signal(fatal_signals[i], discard_and_die);
 }
 
 static bool wants_color(const struct options *options)

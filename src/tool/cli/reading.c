@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/signals.h"
 #include "cli/diagnostics.h"
 #include "cli/output.h"
 #include "common/clock.h"
@@ -29,7 +30,8 @@ static const volatile sig_atomic_t *catch_interrupts(void)
     const struct sigaction action = {.sa_handler = note_interrupt};
     (void)sigaction(SIGINT, &action, NULL);
     (void)sigaction(SIGTERM, &action, NULL);
-    (void)sigaction(SIGHUP, &action, NULL);
+    if (!signal_is_ignored(SIGHUP))
+        (void)sigaction(SIGHUP, &action, NULL);
     return &interrupted;
 }
 

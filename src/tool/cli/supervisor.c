@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "base/signals.h"
 #include "cli/diagnostics.h"
 #include "common/clock.h"
 
@@ -42,11 +43,9 @@ void supervision_start(void (*clean_up)(void))
         die("cannot supervise the commands: %s", strerror(errno));
     supervision.clean_up = clean_up;
     sigemptyset(&supervision.awaited);
-    for (size_t i = 0; i < TLD_COUNT(fatal_signals); i++) {
-        struct sigaction action;
-        if (sigaction(fatal_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+    for (size_t i = 0; i < TLD_COUNT(fatal_signals); i++)
+        if (!signal_is_ignored(fatal_signals[i]))
             sigaddset(&supervision.awaited, fatal_signals[i]);
-    }
     (void)signal(SIGCHLD, SIG_DFL); /* if it were ignored, it would never come */
     sigaddset(&supervision.awaited, SIGCHLD);
     pthread_sigmask(SIG_BLOCK, &supervision.awaited, &supervision.before);

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/signalfd.h>
 
+#include "base/signals.h"
 #include "cli/diagnostics.h"
 #include "cli/terminal.h"
 #include "common/clock.h"
@@ -31,12 +32,11 @@ static int catch_signals(bool in_place)
 {
     static const int numbers[] = {FATAL_SIGNALS, SIGTSTP, SIGCONT, SIGCHLD, SIGWINCH};
     sigset_t caught;
-    struct sigaction hangup;
     sigemptyset(&caught);
     for (size_t i = 0; i < TLD_COUNT(numbers); i++)
         sigaddset(&caught, numbers[i]);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN)
-        sigdelset(&caught, SIGHUP); /* under nohup */
+    if (signal_is_ignored(SIGHUP))
+        sigdelset(&caught, SIGHUP);
     if (!in_place)
         sigdelset(&caught, SIGPIPE); /* as in "top | head", which should end it quietly */
     const int fd = signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC);

@@ -10,6 +10,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "base/signals.h"
 #include "common/clock.h"
 #include "record/child.h"
 
@@ -261,13 +262,12 @@ static tld_status run_catching_signals(struct recorder *recorder, struct error *
 {
     sigset_t caught;
     sigset_t before;
-    struct sigaction hangup;
     sigemptyset(&caught);
     sigaddset(&caught, SIGINT);
     sigaddset(&caught, SIGTERM);
     sigaddset(&caught, SIGCHLD);
     sigaddset(&caught, SIGPIPE);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+    if (!signal_is_ignored(SIGHUP))
         sigaddset(&caught, SIGHUP);
     recorder->signals = signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC);
     if (recorder->signals < 0)
