@@ -3,7 +3,9 @@
 Every mock has a socket of its own, and the real Arm NN a network namespace.
 """
 
+import contextlib
 import csv
+import glob
 import io
 import json
 import os
@@ -60,6 +62,17 @@ def carry_on(network, inferences):
 
 def summary_of(count):
     return rf"^ +1 +{count} +\S+ +10.0 ms"
+
+
+def children_of(parent):
+    """The state of each, by its pid."""
+    children = {}
+    for path in glob.glob("/proc/[0-9]*/stat"):
+        with contextlib.suppress(OSError), open(path, errors="replace") as stat:
+            state, its_parent, *_ = stat.read().rpartition(")")[2].split()
+            if int(its_parent) == parent:
+                children[int(path.split("/")[2])] = state
+    return children
 
 
 class TopTest(TerminalTest):
@@ -248,6 +261,28 @@ class OffATerminal(TopTest):
         self.assert_mentions(result.stderr, "hello", "nothing connected", "--inject")
         self.run_tool(*top, "true", status=2)
         self.assertIn("cannot run", self.run_tool(*top, "/nonexistent", status=127).stderr)
+
+    def test_a_failure_with_nothing_to_show_leaves_the_output_file_alone(self):
+        path = self.scratch() / "figures.csv"
+        path.write_text("earlier")
+        for command, status in (("true", 2), ("false", 1), ("/nonexistent", 127)):
+            with self.subTest(command):
+                arguments = ("top", "--socket", self.name, "-o", path, "--", command)
+                self.assertNotIn("wrote", self.run_tool(*arguments, status=status).stderr)
+                self.assertEqual([p.read_text() for p in path.parent.iterdir()], ["earlier"])
+
+    def test_a_signal_to_both_of_its_processes_still_gives_the_output_file(self):
+        path = self.scratch() / "figures"
+        with self.running("top", "--socket", self.name, "-o", path, *BRISK) as top:
+            link = self.connect()
+            link.sendall(bytes(steady()[0]))
+            wait_until(lambda: any("heavy" in p.read_text() for p in path.parent.iterdir()))
+            [keeper] = children_of(top.pid)
+            os.kill(keeper, signal.SIGTERM)
+            wait_until(lambda: children_of(top.pid)[keeper] == "Z", "the keeper to end")
+            top.terminate()
+            self.assertEqual((top.communicate()[1], top.returncode), (b"", 0))
+        self.assertIn("heavy", path.read_text())
 
     def test_an_application_outlives_even_a_kill(self):
         stream, network = steady()

@@ -100,7 +100,7 @@ static int run(struct options *options)
         set_quiet();
     options->format = chosen_format(options);
     const int status = command->run(options);
-    if (status != STATUS_TROUBLE)
+    if (status != STATUS_TROUBLE && output_is_complete())
         point_out_format(options);
     return status;
 }

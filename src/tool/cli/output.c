@@ -22,6 +22,8 @@ static struct {
     int fd;           /* -1 if the data is discarded */
     bool color;
     bool paged;
+    bool is_complete;
+    pid_t owner; /* of the file. A forked helper inherits our handlers, and must leave it alone */
     struct atomic_file file;
     tld_writer writer;
 } output;
@@ -33,7 +35,8 @@ static _Noreturn void fail(void)
 
 static void discard(void)
 {
-    atomic_file_discard(&output.file);
+    if (getpid() == output.owner)
+        atomic_file_discard(&output.file);
 }
 
 static void discard_and_die(int number)
@@ -80,6 +83,7 @@ static void refuse_to_replace_inputs(const struct options *options)
 static void open_file(void)
 {
     static const int fatal_signals[] = {FATAL_SIGNALS};
+    output.owner = getpid();
     if (atexit(discard) != 0 || !atomic_file_open(&output.file, output.path))
         fail();
     output.fd = output.file.fd;
@@ -153,6 +157,12 @@ void output_close(void)
     must(tld_writer_flush(&output.writer));
     if (output.path ? !atomic_file_commit(&output.file) : output.paged && !pager_close())
         fail();
+    output.is_complete = true;
+}
+
+bool output_is_complete(void)
+{
+    return output.is_complete;
 }
 
 bool output_is_diverted(void)

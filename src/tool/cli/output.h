@@ -9,6 +9,9 @@
 tld_writer *output_open(const struct options *options);
 void output_close(void);
 
+/* Whether output_close() has been reached. */
+bool output_is_complete(void);
+
 /* Whether the output goes to the regular file that is at `path` now. */
 bool output_is_at(const char *path);
 

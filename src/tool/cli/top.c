@@ -199,6 +199,8 @@ static int run(const struct options *options)
     const int status = has_capture
                            ? follow(&top, options)
                            : listen_for(&top, has_command ? options->operands : NULL, options);
+    if (status == STATUS_FINE || top.view.printed > 0)
+        output_close();
     top_free(&top);
     return status;
 }

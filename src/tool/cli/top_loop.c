@@ -243,7 +243,7 @@ void top_end(struct top *top, bool prints)
 void top_free(struct top *top)
 {
     pass_on_last_output(top);
-    view_close(&top->view);
+    view_free(&top->view);
     snapshot_free(&top->snapshot);
     monitor_free(&top->monitor);
 }

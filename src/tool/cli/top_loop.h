@@ -38,7 +38,7 @@ bool top_poll(struct top *top, int fd);
 /* Gives the terminal back and, if it `prints`, leaves the last figures on it. */
 void top_end(struct top *top, bool prints);
 
-/* Passes on what is left of the command's output, closes the view, and frees all. */
+/* Passes on what is left of the command's output, and frees all. */
 void top_free(struct top *top);
 
 #endif

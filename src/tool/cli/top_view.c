@@ -222,9 +222,8 @@ bool view_send(struct top_view *view, int patience_ms)
     return view->unsent == 0;
 }
 
-void view_close(struct top_view *view)
+void view_free(struct top_view *view)
 {
-    output_close();
     printout_free(&view->printout);
     free(view->text.at);
 }

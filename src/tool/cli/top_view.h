@@ -28,6 +28,7 @@ void view_print(struct top_view *view, const struct snapshot *snapshot);
 /* Writes until the output takes nothing for `patience_ms`. Returns whether all is sent. */
 bool view_send(struct top_view *view, int patience_ms);
 
-void view_close(struct top_view *view);
+/* The caller closes the output, if there is anything to keep. */
+void view_free(struct top_view *view);
 
 #endif
