@@ -29,7 +29,7 @@ static size_t count_scales(const struct acl_measurement *measurement, uint64_t p
         if (steps_down(measurement, scales))
             return count == scales * promised ? scales : 0;
     if (promised > 1 && count % promised == 0 && count / promised <= MOST_SCALES)
-        return count / promised;
+        return (size_t)(count / promised);
     /* Early releases measured the first iteration too. */
     return promised == 0 || count <= promised + 1 ? 1 : 0;
 }
