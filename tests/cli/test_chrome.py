@@ -55,6 +55,11 @@ class Chrome(ToolTest):
             self.assertEqual(self.times(data), NESTED_TIMES)
             self.assertEqual(self.said(data), "")
 
+    def test_utf16(self):
+        text = "\ufeff" + trace(*NESTED).decode().replace("outer", "\U0001f600")
+        for encoding in ("utf-16-le", "utf-16-be"):
+            self.assertEqual(self.times(text.encode(encoding)), [("\U0001f600", 1, 40000), *NESTED_TIMES[1:]])
+
     @needs("zlib")
     def test_compressed(self):
         self.assertEqual(self.times(gzip.compress(trace(*NESTED))), NESTED_TIMES)

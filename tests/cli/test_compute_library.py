@@ -82,6 +82,10 @@ class Text(ToolTest):
         for table in ("summary", "layers"):
             self.assertEqual(self.rows(table, "report", "-", stdin=logged), self.rows(table, "report", TEXT))
 
+    def test_utf16(self):
+        saved = TEXT.read_text().replace("\n", "\r\n").encode("utf-16")
+        self.assertEqual(self.rows("layers", "report", "-", stdin=saved), self.rows("layers", "report", TEXT))
+
     def test_each_figure_has_its_unit(self):
         text = f"{WALL}: AVG=1.5 ms, STDDEV=9 %, MIN=900 us, MAX=0.002 s, MEDIAN=1600 us\n"
         rows = self.rows("summary", "report", "-", stdin=pretty(text))

@@ -88,12 +88,13 @@ tld_status text_peek(struct source *source)
 }
 
 /* As PowerShell and Notepad write it. A unit that is not valid is left out. */
-static bool convert_utf16(tld_bytes *text)
+static tld_status convert_utf16(tld_bytes *text)
 {
-    tld_bytes utf8 = {0};
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    /* Given plain "UTF-16", not every iconv heeds the byte order mark. */
+    iconv_t converter = iconv_open("UTF-8", text->at[0] == 0xFF ? "UTF-16LE" : "UTF-16BE");
     if ((intptr_t)converter == -1)
-        return true;
+        return errno == EINVAL ? TLD_E_UNKNOWN : TLD_E_MEMORY;
+    tld_bytes utf8 = {0};
     const bool fits = TLD_RESERVE(utf8, text->count / 2 * 3);
     char *in = (char *)text->at;
     char *out = (char *)utf8.at;
@@ -106,14 +107,14 @@ static bool convert_utf16(tld_bytes *text)
     (void)iconv_close(converter);
     free(text->at);
     *text = (tld_bytes){utf8.at, utf8.capacity - room, utf8.capacity};
-    return fits;
+    return fits ? TLD_OK : TLD_E_MEMORY;
 }
 
 tld_status text_decode(tld_bytes *text)
 {
     static const char utf8_mark[] = "\xEF\xBB\xBF";
-    if (is_utf16(text) && !convert_utf16(text))
-        return TLD_E_MEMORY;
+    if (is_utf16(text))
+        TLD_TRY(convert_utf16(text));
     if (starts_with(text, utf8_mark)) {
         text->count -= strlen(utf8_mark);
         memmove(text->at, text->at + strlen(utf8_mark), text->count);
@@ -233,7 +234,10 @@ tld_status text_read_file(const char *path, const char *what, tld_bytes *text, s
     if (text->count > LONGEST_TEXT)
         return error_set(error, "%s: is too large: the limit for such a file is %d MiB", path,
                          LONGEST_TEXT >> 20);
-    TLD_TRY(text_decode(text));
+    const tld_status status = text_decode(text);
+    if (status == TLD_E_UNKNOWN)
+        return error_set(error, "%s: " TEXT_WITHOUT_CONVERTER, path);
+    TLD_TRY(status);
     if (strlen((const char *)text->at) < text->count)
         return error_set(error,
                          "%s: is not %s: it has NUL bytes, so it is not text, or is UTF-16 with no "

@@ -17,9 +17,13 @@ tld_status text_peek(struct source *source);
 
 /*
  * Replaces a file's bytes with UTF-8 that has no byte order mark. A NUL follows the text, and is
- * not counted. Error: TLD_E_MEMORY.
+ * not counted. Errors: TLD_E_MEMORY; TLD_E_UNKNOWN, for which the words are below.
  */
 tld_status text_decode(tld_bytes *text);
+
+/* glibc's converters are separate files, which a board's image may leave out. */
+#define TEXT_WITHOUT_CONVERTER                                                                     \
+    "is UTF-16, and this system's C library has no converter for it; save it as UTF-8"
 
 /*
  * Takes out of decoded text what a terminal or a log has added: NULs, colours and other control

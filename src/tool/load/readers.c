@@ -25,6 +25,7 @@ static const struct input_reader readers[] = {
                   "capturing before the relay from the board connects"},
     {"a file that is not read", foreign_binary_probe, foreign_binary_refuse},
     {"a Chrome trace", chrome_probe, .import = chrome_import},
+    {"a Chrome trace", chrome_probe, .import = chrome_import, .takes_text = true}, /* in UTF-16 */
     {"a Compute Library result", compute_library_probe, .import = compute_library_import,
      .takes_text = true},
     {"a JSON profile", armnn_json_probe, .import = armnn_json_import, .takes_text = true},
@@ -61,7 +62,11 @@ static tld_status recognise(struct source *source, const struct receiver *receiv
         if ((receiver->folder && is_folder_of(*reader, receiver->folder)) ||
             (*reader)->probe(source))
             return TLD_OK;
-    const tld_status status = text_peek(source);
+    tld_status status = text_peek(source);
+    if (status == TLD_OK)
+        status = text_decode(&source->peeked);
+    if (status == TLD_E_UNKNOWN)
+        return refuse_input(problems, TLD_RULE_UNREADABLE, TEXT_WITHOUT_CONVERTER);
     if (status == TLD_E_LIMIT)
         return refuse_input(problems, TLD_RULE_LIMIT,
                             "is text past the limit of %d MiB for a log with a JSON profile; give "
@@ -69,7 +74,7 @@ static tld_status recognise(struct source *source, const struct receiver *receiv
                             LONGEST_TEXT >> 20);
     const bool is_text = status != TLD_E_FORMAT;
     if (is_text)
-        TLD_TRY(status == TLD_OK ? text_decode(&source->peeked) : status);
+        TLD_TRY(status);
     while ((*reader)->probe && !(is_text && (*reader)->probe(source)))
         ++*reader;
     return TLD_OK;
