@@ -13,6 +13,7 @@ libtldecode_trace_la_SOURCES = \
 	%D%/libc.h \
 	%D%/lineage.c %D%/lineage.h \
 	%D%/pages.c %D%/pages.h \
+	%D%/pmu.c %D%/pmu.h \
 	%D%/profiler.c \
 	%D%/profiler_results.c \
 	%D%/profiler_store.h \

@@ -53,5 +53,7 @@ tld_instrument tld_wall_instrument(void);
 tld_instrument tld_cpu_instrument(void);
 tld_instrument tld_rusage_instrument(void);
 tld_instrument tld_perf_instrument(void);
+/* The same, with another folder in the place of sysfs. The text is not copied. */
+tld_instrument tld_perf_instrument_of(const char *pmu_folder);
 
 #endif

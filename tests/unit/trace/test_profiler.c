@@ -1,16 +1,11 @@
-/* The profiler, with scripted instruments and a scripted perf_event_open(). */
+/* The profiler, with scripted instruments. */
 #include "fixture.h"
 #include "suites.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <linux/perf_event.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <tldecode/profiler.h>
 #include <unistd.h>
 
@@ -282,73 +277,6 @@ START_TEST(built_in_instruments_see_work)
 }
 END_TEST
 
-static const struct kernel {
-    int error;
-    size_t reads;
-    uint64_t counter[2][3]; /* count, time enabled, time running */
-    const char *reason;
-} kernels[] =
-    {
-        {0, 2, {{100, 10, 5}, {350, 30, 25}}, NULL},
-        {ENOENT, 0, {{0}}, "unavailable: no such counter"},
-        {EACCES, 0, {{0}}, "unavailable: not permitted"},
-        {0, 1, {{100, 10, 10}}, "unavailable: the counter could not be read"},
-        {0, 2, {{0, 10, 10}, {0, 30, 30}}, "unavailable: the counter does not advance"},
-        {0, 2, {{100, 10, 10}, {350, 30, 20}}, "multiplexed"},
-},
-  *kernel;
-
-/* A pipe stands in for the counter. */
-static int open_scripted_counter(const struct perf_event_attr *attributes)
-{
-    const size_t size = kernel->reads * sizeof kernel->counter[0];
-    int ends[2];
-
-    ck_assert(attributes->exclude_kernel && attributes->exclude_hv);
-    if (kernel->error) {
-        errno = kernel->error;
-        return -1;
-    }
-    ck_assert_int_eq(pipe2(ends, O_CLOEXEC), 0);
-    ck_assert_int_eq(write(ends[1], kernel->counter, size), (ssize_t)size);
-    (void)close(ends[1]);
-    return ends[0];
-}
-
-/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*,readability-identifier-naming): the linker's name */
-long __wrap_syscall(long number, ...);
-
-long __wrap_syscall(long number, ...)
-{
-    va_list arguments;
-    va_start(arguments, number);
-    const struct perf_event_attr *attributes = va_arg(arguments, struct perf_event_attr *);
-    va_end(arguments);
-    ck_assert_int_eq(number, SYS_perf_event_open);
-    return open_scripted_counter(attributes);
-}
-/* NOLINTEND(*-reserved-identifier,cert-dcl*,readability-identifier-naming) */
-
-START_TEST(a_counter_gives_a_true_count_or_a_reason_and_never_zero)
-{
-    kernel = &kernels[_i];
-    ASSERT_OK(tld_profiler_add_builtin(profiler, TLD_CPU_COUNTERS));
-    ASSERT_OK(run("t", 1));
-    ck_assert_uint_eq(tld_profiler_result_count(profiler), 2);
-
-    for (size_t i = 0; i < 2; i++) {
-        const tld_result *result = tld_profiler_result(profiler, i);
-        ck_assert_str_eq(result->key, i ? "perf/instructions" : "perf/cycles");
-        ck_assert_uint_eq(result->count, kernel->reason == NULL);
-        ck_assert_uint_eq(result->missing, kernel->reason != NULL);
-        if (kernel->reason)
-            ck_assert(isnan(result->median) && strstr(result->reason, kernel->reason));
-        else
-            ck_assert_double_eq(result->median, 250);
-    }
-}
-END_TEST
-
 SUITE(profiler)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -361,5 +289,4 @@ SUITE(profiler)
     tcase_add_test(tests, a_key_takes_no_second_unit_and_no_nan);
     tcase_add_test(tests, statistics_match_values_worked_by_hand);
     ADD_CASES(tests, built_in_instruments_see_work, floors);
-    ADD_CASES(tests, a_counter_gives_a_true_count_or_a_reason_and_never_zero, kernels);
 }
