@@ -34,22 +34,32 @@ m4_pattern_forbid([^PKG_(PROG|CHECK|INSTALL)], [pkg-config's macros are missing:
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
+dnl TLD_REFUSE_OLD(MODULE, VERSION, REMEDY)
+AC_DEFUN([TLD_REFUSE_OLD], [
+  PKG_CHECK_EXISTS([$1 < $2],
+    [AC_MSG_ERROR([$1 `$PKG_CONFIG --modversion $1` is too old: install $2 or later$3])])
+])
+
 # Only the tool is linked to these; the library needs nothing but libc.
-PKG_CHECK_MODULES([PCAP], [libpcap])
+TLD_REFUSE_OLD([libpcap], [1.9.1])
+PKG_CHECK_MODULES([PCAP], [libpcap], [],
+  [AC_MSG_ERROR([pkg-config cannot find libpcap: install 1.9.1 or later (Debian: libpcap-dev)])])
 TOOL_CFLAGS=$PCAP_CFLAGS
 TOOL_LIBS=$PCAP_LIBS
 AC_SUBST([TOOL_CFLAGS])
 AC_SUBST([TOOL_LIBS])
 
-dnl TLD_OPTIONAL(NAME, PREFIX, MODULE, PURPOSE)
-dnl Uses the pkg-config MODULE if it is there, and defines HAVE_PREFIX. --without-NAME turns it
-dnl off, and --with-NAME makes its absence an error. BUILT_WITHOUT lists the absent, for the tests.
+dnl TLD_OPTIONAL(NAME, PREFIX, MODULE, VERSION, PURPOSE)
+dnl Uses the pkg-config MODULE if it is there, and defines HAVE_PREFIX. One older than VERSION is an
+dnl error. --without-NAME turns it off, and --with-NAME makes its absence an error too.
+dnl BUILT_WITHOUT lists the absent, for the tests.
 AC_SUBST([BUILT_WITHOUT])
 AC_DEFUN([TLD_OPTIONAL], [
-  AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1], [$4 (default: if found)])])
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1], [$5 (default: if found)])])
   AS_IF([test "$AS_TR_SH([with_$1])" != no], [
+    TLD_REFUSE_OLD([$3], [$4], [, or give --without-$1])
     PKG_CHECK_MODULES([$2], [$3], [
-      AC_DEFINE([HAVE_$2], [1], [Define to $4.])
+      AC_DEFINE([HAVE_$2], [1], [Define to $5.])
       TOOL_CFLAGS="$TOOL_CFLAGS $$2_CFLAGS"
       TOOL_LIBS="$TOOL_LIBS $$2_LIBS"
     ], [
@@ -62,13 +72,14 @@ AC_DEFUN([TLD_OPTIONAL], [
   AM_CONDITIONAL([HAVE_$2], [test "$AS_TR_SH([with_$1])" != no])
 ])
 
-TLD_OPTIONAL([zlib], [ZLIB], [zlib], [read gzip files])
-TLD_OPTIONAL([zstd], [ZSTD], [libzstd >= 1.4.0], [read zstd files])
-TLD_OPTIONAL([lzma], [LZMA], [liblzma], [read xz files])
-TLD_OPTIONAL([libarchive], [LIBARCHIVE], [libarchive], [read zipped Streamline captures])
-TLD_OPTIONAL([expat], [EXPAT], [expat], [read the counters of Streamline captures])
-TLD_OPTIONAL([json-c], [JSON_C], [json-c], [read JSON])
-TLD_OPTIONAL([sqlite3], [SQLITE], [sqlite3], [write SQLite databases])
+# debian/control repeats these versions.
+TLD_OPTIONAL([zlib], [ZLIB], [zlib], [1.2.5.2], [read gzip files])
+TLD_OPTIONAL([zstd], [ZSTD], [libzstd], [1.4.0], [read zstd files])
+TLD_OPTIONAL([lzma], [LZMA], [liblzma], [5.0.0], [read xz files])
+TLD_OPTIONAL([libarchive], [LIBARCHIVE], [libarchive], [3.2.0], [read zipped Streamline captures])
+TLD_OPTIONAL([expat], [EXPAT], [expat], [2.0.0], [read the counters of Streamline captures])
+TLD_OPTIONAL([json-c], [JSON_C], [json-c], [0.14], [read JSON])
+TLD_OPTIONAL([sqlite3], [SQLITE], [sqlite3], [3.24.0], [write SQLite databases])
 
 # Only the tracing benchmark uses LTTng, as a yardstick.
 PKG_CHECK_MODULES([LTTNG], [lttng-ust >= 2.13],
