@@ -10,6 +10,7 @@ library_cflags = $(AM_CFLAGS) -fvisibility=hidden
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 check_LTLIBRARIES =

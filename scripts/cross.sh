@@ -3,20 +3,33 @@
 
 cross_targets=(aarch64 armhf s390x)
 declare -A cross_triplet=([aarch64]=aarch64-linux-gnu [armhf]=arm-linux-gnueabihf
-    [s390x]=s390x-linux-gnu)
-declare -A cross_debian=([aarch64]=arm64 [armhf]=armhf [s390x]=s390x)
-declare -A cross_emulator=([aarch64]=qemu-aarch64 [armhf]=qemu-arm [s390x]=qemu-s390x)
+    [s390x]=s390x-linux-gnu [x86-64]=x86_64-linux-gnu)
+declare -A cross_debian=([aarch64]=arm64 [armhf]=armhf [s390x]=s390x [x86-64]=amd64)
+declare -A cross_emulator=([aarch64]=qemu-aarch64 [armhf]=qemu-arm [s390x]=qemu-s390x
+    [x86-64]=qemu-x86_64)
 
 # Emulation is slow, so a target adds to these only what its word size or byte order endangers.
 cross_tests=(tests/unit/unit tests/cli/test_golden.py)
 declare -A cross_extra_test=([armhf]=tests/cli/test_large.py [s390x]=tests/cli/test_pcap.py)
 
-# usage: foreign_apt_get STATE_FOLDER DEBIAN_ARCHITECTURE ARGUMENT...
+# The target that this machine is, if it is one.
+native_target() {
+    local target
+    for target in "${!cross_debian[@]}"; do
+        [[ ${cross_debian[$target]} != "$(dpkg --print-architecture)" ]] || echo "$target"
+    done
+}
+
+# usage: apart_apt_get STATE_FOLDER ARGUMENT...
 # Reads the machine's sources, and leaves its architectures, lists and packages as they are.
+apart_apt_get() {
+    apt-get -qq -o Acquire::Languages=none -o Dir::State="$1" -o Dir::State::status=/dev/null \
+        -o Dir::Cache="$1" -o Debug::NoLocking=true "${@:2}"
+}
+
+# usage: foreign_apt_get STATE_FOLDER DEBIAN_ARCHITECTURE ARGUMENT...
 foreign_apt_get() {
-    apt-get -qq -o APT::Architecture="$2" -o APT::Architectures="$2" -o Acquire::Languages=none \
-        -o Dir::State="$1" -o Dir::State::status=/dev/null -o Dir::Cache="$1" \
-        -o Debug::NoLocking=true "${@:3}"
+    apart_apt_get "$1" -o APT::Architecture="$2" -o APT::Architectures="$2" "${@:3}"
 }
 
 # An absolute link would lead out of the sysroot, to this machine's own libraries.

@@ -32,3 +32,9 @@ bin_PROGRAMS += tldecode
 tldecode_SOURCES =
 tldecode_LDADD = $(engines)
 include %D%/cli/local.mk
+
+# Made only on request: one stripped file to copy to a board. See scripts/musl.sh.
+EXTRA_PROGRAMS += tldecode-static
+tldecode_static_SOURCES = $(tldecode_SOURCES)
+tldecode_static_LDADD = $(engines)
+tldecode_static_LDFLAGS = -all-static -s

@@ -7,6 +7,7 @@ cli_tests = \
 	tests/cli/test_completion.py \
 	tests/cli/test_compressed.py \
 	tests/cli/test_compute_library.py \
+	tests/cli/test_configure.py \
 	tests/cli/test_cut.py \
 	tests/cli/test_damage.py \
 	tests/cli/test_details.py \
@@ -60,3 +61,5 @@ EXTRA_DIST += $(cli_tests) tests/cli/golden tests/cli/support.py tests/cli/tap.p
 	tests/cli/replay.py tests/cli/merged.py
 # It reads gigabytes to prove a point about 32 bits, so only `./dev cross armhf` runs it.
 EXTRA_DIST += tests/cli/test_large.py
+# It is about tldecode-static, so only `./dev static` runs it.
+EXTRA_DIST += tests/cli/test_static.py

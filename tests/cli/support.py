@@ -200,6 +200,8 @@ def for_each_release(*releases):
 
 
 class ToolTest(unittest.TestCase):
+    tool = [TOOL]
+
     def scratch(self):
         """A new empty folder, removed after the test."""
         folder = tempfile.TemporaryDirectory()
@@ -214,7 +216,7 @@ class ToolTest(unittest.TestCase):
     def run_tool(self, *arguments, status=0, stdin=b"", stdout=subprocess.PIPE, **options):
         """Run to the end and check the exit status. stdout is bytes, and stderr text."""
         result = subprocess.run(
-            [TOOL, *map(str, arguments)],
+            [*self.tool, *map(str, arguments)],
             input=stdin,
             stdout=stdout,
             stderr=subprocess.PIPE,
@@ -236,7 +238,7 @@ class ToolTest(unittest.TestCase):
     def running(self, *arguments, **options):
         """The tool as a live process with three pipes, killed if it outlasts the block."""
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [TOOL, *map(str, arguments)]
+        command = [*self.tool, *map(str, arguments)]
         with subprocess.Popen(command, env=ENVIRONMENT, **pipes, **options) as process:
             watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
             watchdog.start()

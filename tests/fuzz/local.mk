@@ -1,5 +1,5 @@
 # Only Clang can link these, so only `./dev fuzz` builds them.
-EXTRA_PROGRAMS = tests/fuzz/input tests/fuzz/parser tests/fuzz/profile tests/fuzz/reassembly \
+EXTRA_PROGRAMS += tests/fuzz/input tests/fuzz/parser tests/fuzz/profile tests/fuzz/reassembly \
 	tests/fuzz/json tests/fuzz/chrome tests/fuzz/compute_library tests/fuzz/streamline
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/fuzz/regressions

@@ -120,8 +120,11 @@ static tld_status prepare(struct injection *injection, struct error *error)
     const char *library = NULL;
     struct sockaddr_un address;
     if (!*PRELOAD_ARMNN)
-        return error_set(error, "--inject needs a tldecode built with Arm NN's headers (Debian: "
-                                "libarmnn-dev), and this one was built without");
+        return error_set(
+            error,
+            "--inject needs a tldecode built with Arm NN's headers (Debian: "
+            "libarmnn-dev), and this one was built without, as a static one always is; leave out "
+            "--inject, and set m_EnableProfiling and m_TimelineEnabled in the application");
     TLD_TRY(find_library(injection, &library, error));
     TLD_TRY(open_notes(injection, &address, error));
     return make_environment(injection, library, address.sun_path + 1);
