@@ -14,6 +14,7 @@ cli_tests = \
 	tests/cli/test_diff.py \
 	tests/cli/test_diff_run.py \
 	tests/cli/test_docs.py \
+	tests/cli/test_dlopen.py \
 	tests/cli/test_dump.py \
 	tests/cli/test_errors.py \
 	tests/cli/test_export.py \
