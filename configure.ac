@@ -36,8 +36,10 @@ PKG_INSTALLDIR
 
 dnl TLD_REFUSE_OLD(MODULE, VERSION, REMEDY)
 AC_DEFUN([TLD_REFUSE_OLD], [
-  PKG_CHECK_EXISTS([$1 < $2],
-    [AC_MSG_ERROR([$1 `$PKG_CONFIG --modversion $1` is too old: install $2 or later$3])])
+  PKG_CHECK_EXISTS([$1 < $2], [
+    old_version=`$PKG_CONFIG --modversion $1`
+    AC_MSG_ERROR([$1 $old_version is too old: install $2 or later$3])
+  ])
 ])
 
 # Only the tool is linked to these; the library needs nothing but libc.
