@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154 # ./dev sets build, and reads static_targets.
+# shellcheck shell=bash disable=SC2034,SC2154 # ./dev sets build, and reads the lists below.
 # Building with musl, for ./dev: as on Alpine, and as one static program for any board.
 #
 # A static program made with glibc would still load the board's own files for iconv, locales and
@@ -6,6 +6,10 @@
 # are built from Debian's source packages, once for each target.
 
 static_targets=(aarch64 armhf x86-64)
+
+# Those that lean most on the C library: for text, numbers, sockets, signals, threads and dlopen().
+musl_tests=(tests/unit/unit
+    tests/cli/test_{chrome,compute_library,dlopen,golden,json,record,trace}.py)
 
 # Source packages, each with a function install_NAME. SQLite and libarchive take longer to build
 # than all of these together, and serve nothing that is done on a board.
