@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/excerpt.h"
 #include "base/text.h"
 
 static const char *const verbs[SIDES] = {"removed", "added"};
@@ -30,6 +31,11 @@ static tld_status emit(const struct lister *lister, const char *kind, const tld_
 static const tld_layer *layer_of(const struct lister *lister, int side, tld_id id)
 {
     return &lister->match->profiles[side]->layers.at[id];
+}
+
+static struct excerpt name_of(const tld_layer *layer)
+{
+    return excerpt(layer ? layer->label : "");
 }
 
 static uint64_t key_of(tld_id from, tld_id to)
@@ -74,11 +80,12 @@ static tld_status emit_unpaired(const struct lister *lister, int side, tld_id id
                                 uint32_t target)
 {
     const tld_layer *layer = layer_of(lister, side, id);
-    return emit(lister, verbs[side], layer, "%s %.60s was %s%s%.60s%s%.60s",
-                layer->is_region ? "region" : "layer", layer->label, verbs[side],
-                source ? ", after " : "", source ? layer_of(lister, side, source - 1)->label : "",
-                target ? ", feeding " : "",
-                target ? layer_of(lister, side, target - 1)->label : "");
+    const tld_layer *before = source ? layer_of(lister, side, source - 1) : NULL;
+    const tld_layer *after = target ? layer_of(lister, side, target - 1) : NULL;
+    return emit(lister, verbs[side], layer, "%s %s was %s%s%s%s%s",
+                layer->is_region ? "region" : "layer", name_of(layer).text, verbs[side],
+                before ? ", after " : "", name_of(before).text, after ? ", feeding " : "",
+                name_of(after).text);
 }
 
 static tld_status list_unpaired_among(const struct lister *lister, int side, const tld_map *sources,
@@ -100,9 +107,9 @@ static tld_status list_unpaired_among(const struct lister *lister, int side, con
                          : TLD_OK;
     const tld_layer *layer = layer_of(lister, side, first);
     return emit(lister, verbs[side], layer,
-                "%zu constants were %s, such as %.60s; later releases of Arm NN make layers of "
+                "%zu constants were %s, such as %s; later releases of Arm NN make layers of "
                 "weights",
-                constants, verbs[side], layer->label);
+                constants, verbs[side], name_of(layer).text);
 }
 
 static tld_status list_unpaired_layers(const struct lister *lister, int side)
@@ -122,8 +129,8 @@ static tld_status emit_backend(const struct lister *lister, const tld_layer *sub
 {
     if (!backend_changed(base, newer))
         return TLD_OK;
-    return emit(lister, "backend", subject, "layer %.100s moved from backend %.40s to %.40s",
-                subject->label, base->backend, newer->backend);
+    return emit(lister, "backend", subject, "layer %s moved from backend %s to %s",
+                name_of(subject).text, excerpt(base->backend).text, excerpt(newer->backend).text);
 }
 
 static tld_status list_backends_and_names(const struct lister *lister)
@@ -137,8 +144,8 @@ static tld_status list_backends_and_names(const struct lister *lister)
         const tld_layer *base = layer_of(lister, SIDE_BASE, partner);
         TLD_TRY(emit_backend(lister, layer, base, layer));
         if (lister->is_exact && strcmp(base->name, layer->name) != 0)
-            TLD_TRY(emit(lister, "renamed", layer, "layer %.80s is now called %.80s", base->label,
-                         layer->label));
+            TLD_TRY(emit(lister, "renamed", layer, "layer %s is now called %s", name_of(base).text,
+                         name_of(layer).text));
     }
     return TLD_OK;
 }
@@ -155,8 +162,9 @@ static tld_status list_fused(const struct lister *lister, int side)
         const tld_layer *host = layer_of(lister, side, counted_with(lister->match, side, id));
         const tld_layer *fused = layer_of(lister, !side, partner_of(lister, side, id));
         if (lister->is_exact)
-            TLD_TRY(emit(lister, "fused", layer, "layer %.80s is %s fused into %.80s", layer->label,
-                         side == SIDE_BASE ? "now" : "no longer", host->label));
+            TLD_TRY(emit(lister, "fused", layer, "layer %s is %s fused into %s",
+                         name_of(layer).text, side == SIDE_BASE ? "now" : "no longer",
+                         name_of(host).text));
         if (backend_changed(layer, host))
             TLD_TRY(side == SIDE_BASE ? emit_backend(lister, layer, layer, fused)
                                       : emit_backend(lister, layer, fused, layer));
@@ -193,8 +201,8 @@ static tld_status list_connections(const struct lister *lister, int side)
         }
         const tld_layer *from = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? link.from : source);
         const tld_layer *to = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? link.to : target);
-        status = emit(lister, "connection", to, "layer %.80s %s feeds %.80s", from->label,
-                      side == SIDE_NEW ? "now" : "no longer", to->label);
+        status = emit(lister, "connection", to, "layer %s %s feeds %s", name_of(from).text,
+                      side == SIDE_NEW ? "now" : "no longer", name_of(to).text);
     }
     tld_map_free(&present);
     return status;
@@ -221,10 +229,10 @@ static tld_status list_lone_part(struct lister *lister, const struct lone_part *
     const tld_id partner = partner_of(lister, side, part->layer);
     const tld_layer *layer = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? part->layer : partner);
     lister->networks[SIDE_NEW] = &lister->match->profiles[SIDE_NEW]->networks.at[layer->network];
-    return emit(lister, verbs[side], layer, "layer %.*s was %s, as part of %.100s",
-                part->length ? (int)TLD_MIN(part->length, 60) : (int)strlen(TLD_UNNAMED),
-                part->length ? part->name : TLD_UNNAMED, verbs[side],
-                layer_of(lister, side, part->layer)->label);
+    const struct excerpt name =
+        part->length ? excerpt_of_bytes(part->name, part->length) : excerpt(TLD_UNNAMED);
+    return emit(lister, verbs[side], layer, "layer %s was %s, as part of %s", name.text,
+                verbs[side], name_of(layer_of(lister, side, part->layer)).text);
 }
 
 static tld_status list_unpaired_network(const struct lister *lister, int side)
@@ -233,9 +241,9 @@ static tld_status list_unpaired_network(const struct lister *lister, int side)
     if (network->number == 0)
         return emit(lister, verbs[side], NULL, "all regions outside networks were %s", verbs[side]);
     const size_t layers = network->layer_count - network->region_count;
-    const char *middle = layers ? layer_of(lister, side, network->layers[layers / 2])->label : NULL;
-    return emit(lister, verbs[side], NULL, "a network of %zu layer%s%s%.80s was %s", layers,
-                tld_plural(layers), middle ? " such as " : "", middle ? middle : "", verbs[side]);
+    const tld_layer *middle = layers ? layer_of(lister, side, network->layers[layers / 2]) : NULL;
+    return emit(lister, verbs[side], NULL, "a network of %zu layer%s%s%s was %s", layers,
+                tld_plural(layers), middle ? " such as " : "", name_of(middle).text, verbs[side]);
 }
 
 static tld_status list_all(struct lister lister)

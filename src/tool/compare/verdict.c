@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/excerpt.h"
 #include "base/number.h"
 
 const char *const gate_names[GATE_COUNT] = {"structure", "layer", "overall", "inconclusive",
@@ -101,8 +102,8 @@ static void find_counts(struct diff *diff)
         char message[TLD_MESSAGE_SIZE];
         if (pair->verdict != VERDICT_OTHER_COUNT)
             continue;
-        (void)snprintf(message, sizeof message, "region %.100s is called %.3g times as often",
-                       region->label, pair->calls_ratio);
+        (void)snprintf(message, sizeof message, "region %s is called %.3g times as often",
+                       excerpt(region->label).text, pair->calls_ratio);
         diff->text.failed |= take_change(diff, &(struct change){"count", pair->network, region,
                                                                 true, message}) != TLD_OK;
     }
@@ -112,22 +113,23 @@ static void find_layer(struct diff *diff, const struct judgement *pair)
 {
     const enum gate gate = pair->timing == VERDICT_SLOWER ? GATE_LAYER : GATE_NONE;
     const tld_layer *layer = judged_layer(diff, pair);
+    const struct excerpt name = excerpt(layer->label);
     const char *verdict = verdict_name(pair->timing);
     if (pair->reason == REASON_TAIL)
         add_finding(diff, gate, pair->network, layer,
-                    "%.100s is %s in its slowest tenth: the 90th percentile is %.2f times what it "
+                    "%s is %s in its slowest tenth: the 90th percentile is %.2f times what it "
                     "was, against the median",
-                    layer->label, verdict, pair->tail_ratio);
+                    name.text, verdict, pair->tail_ratio);
     else if (pair->reason == REASON_MEDIAN)
         add_finding(diff, gate, pair->network, layer,
-                    "%.100s is %s most of the time, though not at its best: %s", layer->label,
-                    verdict, times_text(pair).text);
+                    "%s is %s most of the time, though not at its best: %s", name.text, verdict,
+                    times_text(pair).text);
     else if (!isnormal(pair->adjusted_ratio))
-        add_finding(diff, gate, pair->network, layer, "%.100s is %s: %s", layer->label, verdict,
+        add_finding(diff, gate, pair->network, layer, "%s is %s: %s", name.text, verdict,
                     times_text(pair).text);
     else
         add_finding(diff, gate, pair->network, layer,
-                    "%.100s is %s: %s, %.2f times once noise and drift are taken out", layer->label,
+                    "%s is %s: %s, %.2f times once noise and drift are taken out", name.text,
                     verdict, times_text(pair).text, pair->adjusted_ratio);
 }
 
@@ -257,14 +259,14 @@ static bool name_layers(const struct diff *diff, pair_test *passes, struct name_
         char where[TLD_NUMBER_SIZE] = "";
         if (top[i]->network > 0 && diff->comparison.networks.count > 1)
             (void)snprintf(where, sizeof where, " of network %u", (unsigned)top[i]->network);
-        const char *label = judged_layer(diff, top[i])->label;
+        const struct excerpt name = excerpt(judged_layer(diff, top[i])->label);
         if (passes == is_unjudged)
-            list_name(names, "%.100s%s", label, where);
+            list_name(names, "%s%s", name.text, where);
         else if (top[i]->tail_ratio > fmax(fmax(top[i]->adjusted_ratio, top[i]->ratio), 2))
-            list_name(names, "%.100s%s (%.1f times in its slowest tenth)", label, where,
+            list_name(names, "%s%s (%.1f times in its slowest tenth)", name.text, where,
                       top[i]->tail_ratio);
         else
-            list_name(names, "%.100s%s (%s)", label, where, times_text(top[i]).text);
+            list_name(names, "%s%s (%s)", name.text, where, times_text(top[i]).text);
     }
     if (count > MOST_NAMED)
         list_name(names, "and %zu more", count - MOST_NAMED);

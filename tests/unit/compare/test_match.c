@@ -223,6 +223,40 @@ START_TEST(a_network_too_long_to_align_whole_still_pairs)
 }
 END_TEST
 
+#define TEN(text) text text text text text text text text text text
+
+static const struct {
+    const char *name, *message;
+} long_names[] = {
+    {TEN("0123456789ab"), "added 1: layer " TEN("0123456789ab") " was added\n"},
+    {"first/" TEN("0123456789ab") "/last",
+     "added 1: layer first/0123456789ab0123456789ab0123456789ab0123456789ab0123…"
+     "789ab0123456789ab0123456789ab0123456789ab0123456789ab/last was added\n"},
+    {TEN("あいうえお"),
+     "added 1: layer あいうえおあいうえおあいうえおあいうえ…いうえおあいうえおあいうえおあいうえお "
+     "was added\n"},
+};
+
+START_TEST(a_long_name_keeps_both_ends_and_whole_characters)
+{
+    tld_profile *base = build("a"), *newer = tld_profile_new();
+    tld_id network, layer;
+    ASSERT_OK(tld_profile_add_network(newer, &network));
+    ASSERT_OK(tld_profile_add_layer(newer, network, "a", "CpuRef", &layer));
+    ASSERT_OK(tld_profile_add_layer(newer, network, long_names[_i].name, "CpuRef", &layer));
+    ASSERT_OK(tld_profile_finish(newer, 0));
+    struct match match;
+    bytes changes = {0};
+    ASSERT_OK(match_profiles(&match, base, newer));
+    ASSERT_OK(list_changes(&match, note, &changes));
+    ck_assert_str_eq(bytes_text(&changes), long_names[_i].message);
+    bytes_free(&changes);
+    match_free(&match);
+    tld_profile_free(base);
+    tld_profile_free(newer);
+}
+END_TEST
+
 START_TEST(an_unknown_backend_is_no_change)
 {
     const tld_layer unknown = {0}, known = {.backend = "CpuRef"};
@@ -236,5 +270,6 @@ SUITE(match)
     ADD_CASES(tests, layers_pair_by_name_and_place, pairs);
     ADD_CASES(tests, layers_pair_across_fusion_numbering_and_spelling, edits);
     tcase_add_test(tests, a_network_too_long_to_align_whole_still_pairs);
+    ADD_CASES(tests, a_long_name_keeps_both_ends_and_whole_characters, long_names);
     tcase_add_test(tests, an_unknown_backend_is_no_change);
 }

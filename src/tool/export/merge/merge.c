@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/excerpt.h"
 #include "base/number.h"
 #include "common/clock.h"
 #include "profile/stats.h"
@@ -183,9 +184,9 @@ static tld_status explain_unaligned(const struct member *member, const tld_probl
         (void)snprintf(fate, sizeof fate, "is put %s later, clear of the rest",
                        tld_duration_text(member->moved).text);
     return tld_report(sink, TLD_RULE_UNALIGNED_CLOCK, TLD_NO_OFFSET,
-                      "cannot be aligned with %.200s: %s; it %s, and its distance from the others "
+                      "cannot be aligned with %s: %s; it %s, and its distance from the others "
                       "means nothing",
-                      member->host->name, causes[member->tie.evidence], fate);
+                      excerpt(member->host->name).text, causes[member->tie.evidence], fate);
 }
 
 static tld_status explain(const struct merge *merge, struct member *member)
@@ -197,14 +198,14 @@ static tld_status explain(const struct merge *merge, struct member *member)
         return explain_unaligned(member, &sink);
     if (member->tie.evidence == EVIDENCE_ASSUMED)
         return tld_report(&sink, TLD_RULE_ASSUMED_CLOCK, TLD_NO_OFFSET,
-                          "is put beside %.200s, which is right only if both ran on one machine in "
+                          "is put beside %s, which is right only if both ran on one machine in "
                           "one boot; nothing in them shows that",
-                          member->host->name);
+                          excerpt(member->host->name).text);
     if (has_company(merge, member))
         return TLD_OK;
     return tld_report(&sink, TLD_RULE_OTHER_TIME, TLD_NO_OFFSET,
-                      "is from the same boot as %.200s, but not from the same time",
-                      member->host->name);
+                      "is from the same boot as %s, but not from the same time",
+                      excerpt(member->host->name).text);
 }
 
 tld_status merge_align(struct merge *merge)

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/excerpt.h"
 #include "compare/plateaus.h"
 #include "compare/trend.h"
 #include "export/exports.h"
@@ -33,14 +34,14 @@ static void put_step(tld_writer *out, const struct results *results, const struc
 {
     const struct trend *trend = results->trend;
     const struct track *track = step->track;
+    const tld_layer *layer = layer_at(trend, track, point_in_run(track, step->run));
     char network[TLD_MESSAGE_SIZE] = "";
     if (track->number > 0 && trend->networks.count > 1)
         (void)snprintf(network, sizeof network, " of network %u", (unsigned)track->number);
-    put_sentence(out, results->selection, "%s%.100s%s %s %s at run %zu (%.100s): %.2f times%s",
-                 pending ? "Pending: " : "",
-                 layer_at(trend, track, point_in_run(track, step->run))->label, network,
+    put_sentence(out, results->selection, "%s%s%s %s %s at run %zu (%s): %.2f times%s",
+                 pending ? "Pending: " : "", excerpt(layer->label).text, network,
                  pending ? "looks" : "got", step->ratio > 1 ? "slower" : "faster", step->run + 1,
-                 base_name(trend->runs[step->run].file), step->ratio,
+                 excerpt(base_name(trend->runs[step->run].file)).text, step->ratio,
                  pending ? ", but it has yet to last." : ", without the drift.");
 }
 
