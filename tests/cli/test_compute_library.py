@@ -2,6 +2,7 @@
 
 import json
 
+from pages import parse
 from support import CAPTURES, ToolTest, needs, pick
 
 FOLDER = CAPTURES / "compute-library"
@@ -55,6 +56,17 @@ class Text(ToolTest):
         )
         self.assertEqual(self.rows("inferences", "report", TEXT), [])
         self.assert_mentions(self.text("report", TEXT), "Demo/Shuffle", "mean 879", "no samples")
+
+    def test_the_page_counts_a_layer_once_for_a_kernel_that_it_repeats(self):
+        keys = {"a/Gemm #0": 4, "a/Gemm #1": 12, "b/Gemm #2": 8}
+        text = pretty(*(line(f"SchedulerTimer/{key}", mean) for key, mean in keys.items()))
+        page = parse(self.text("report", "-f", "html", "-", stdin=text))
+        (kernel,) = page.rows("kernels")
+        self.assertEqual((kernel["Layers"].value, kernel["Median"].value), (2, 18e6))
+        self.assertEqual(
+            [(row["Layer"].name, row["Median"].value, row["Runs"].value) for row in page.rows("layer-kernels")],
+            [("a", 12e6, 2), ("b", 6e6, 1)],
+        )
 
     def test_only_means_add_up(self):
         rows = self.rows("layers", "report", "-", stdin=pretty(*toy()))

@@ -69,10 +69,37 @@ static int by_kernel(const void *left, const void *right)
                   ((const struct html_row *)right)->cells[USE_KERNEL].text);
 }
 
-static void add_up_kernels(struct html_table *kernels, struct html_table *uses)
+static int by_kernel_and_layer(const void *left, const void *right)
 {
-    struct html_row *const end = uses->rows.at + uses->rows.count;
-    qsort(uses->rows.at, uses->rows.count, sizeof *end, by_kernel);
+    const struct html_row *a = left;
+    const struct html_row *b = right;
+    const int order = by_kernel(a, b);
+    return order ? order : TLD_ORDER(a->layer, b->layer);
+}
+
+/* A summary has a row for each time that a layer runs a kernel. Sorts them, and makes those one. */
+static void merge_repeats(struct html_table *uses)
+{
+    struct html_row *kept = uses->rows.at;
+    qsort(uses->rows.at, uses->rows.count, sizeof *kept, by_kernel_and_layer);
+    for (const struct html_row *use = kept + 1; use < uses->rows.at + uses->rows.count; use++) {
+        if (by_kernel_and_layer(kept, use) != 0) {
+            *++kept = *use;
+            continue;
+        }
+        tld_cell *sum = kept->cells;
+        sum[USE_SHARE].real += use->cells[USE_SHARE].real;
+        sum[USE_TIME].number = tld_add_capped(sum[USE_TIME].number, use->cells[USE_TIME].number);
+        sum[USE_RUNS].number += use->cells[USE_RUNS].number;
+        kept->place = TLD_MIN(kept->place, use->place);
+    }
+    uses->offered = uses->rows.count = (size_t)(kept + 1 - uses->rows.at);
+}
+
+/* The uses are sorted by kernel. */
+static void add_up_kernels(struct html_table *kernels, const struct html_table *uses)
+{
+    const struct html_row *const end = uses->rows.at + uses->rows.count;
     struct html_row sum = {0};
     for (const struct html_row *use = uses->rows.at; use < end; use++) {
         tld_cell *cells = sum.cells;
@@ -134,6 +161,7 @@ static tld_status put_tables(struct html_table *uses)
         .user = uses};
     uses->remark = is_timed ? "by median time in one inference" : "their times are not known";
     scale_to_one_inference(uses);
+    merge_repeats(uses);
     add_up_kernels(&kernels, uses);
     html_rank_rows(&kernels, HTML_MAX_ROWS);
     html_rank_rows(uses, HTML_MAX_LAYER_KERNELS / section->network_count);
