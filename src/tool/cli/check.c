@@ -6,7 +6,6 @@
 #include "cli/output.h"
 #include "cli/printout.h"
 #include "cli/reading.h"
-#include "load/run_folder.h"
 #include "table/display.h"
 
 struct checker {

@@ -9,7 +9,6 @@
 #include "cli/printout.h"
 #include "cli/reading.h"
 #include "export/merge/merge.h"
-#include "load/run_folder.h"
 #include "profile/store.h"
 
 struct inputs {

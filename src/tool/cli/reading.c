@@ -11,6 +11,7 @@
 #include "common/clock.h"
 #include "import/chrome/chrome.h"
 #include "input/file.h"
+#include "load/run_folder.h"
 
 enum {
     MOST_LISTED_STREAMS = 20

@@ -6,7 +6,6 @@
 #include "base/number.h"
 #include "cli/diagnostics.h"
 #include "cli/reading.h"
-#include "load/run_folder.h"
 
 struct reader {
     struct run_list *list;
