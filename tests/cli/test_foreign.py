@@ -91,3 +91,16 @@ class Pcap(ToolTest):
             (command,) = re.findall("`(.*?)`", self.refusal("dump", folder / "IN"))
             subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True)
             self.assertEqual(self.run_tool("export", "-f", "raw", folder / "OUT").stdout, STREAM)
+
+
+class FolderOfRuns(ToolTest):
+    def test_a_file_that_is_no_capture_is_named_and_nothing_is_exported(self):
+        folder, output = self.scratch(), self.scratch() / "all.json"
+        (folder / "1.bin").write_bytes(STREAM)
+        (folder / "notes.txt").write_text("first try\n")
+        said = self.refusal("export", "-o", output, folder)
+        self.assert_mentions(said, f"{folder}/notes.txt", "not an Arm NN capture")
+        self.assertFalse(output.exists())
+        (folder / "notes.txt").rename(folder / ".notes.txt")
+        self.run_tool("export", "-o", output, folder)
+        self.assertIn("1.bin", output.read_text())

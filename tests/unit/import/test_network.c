@@ -1,8 +1,8 @@
 /* From the arrays of Arm NN's JSON to spans and kernel runs. */
 #include "fixture.h"
+#include "import/armnn_json/extract.h"
 #include "import/armnn_json/network.h"
 #include "import/armnn_json/parse.h"
-#include "import/armnn_json/extract.h"
 #include "profile/store.h"
 #include "suites.h"
 
