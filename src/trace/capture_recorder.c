@@ -18,13 +18,20 @@
 /* The clocks drift apart at a rate that changes, so they are read again after this long. */
 #define READING_INTERVAL TLD_SECOND
 
+/* An event class and the label that names it have the same text, but need GUIDs of their own. */
+#define LABEL_SEED 1
+#define CLASS_SEED UINT32_MAX
+
 enum {
     KNOWN_LABELS = 4096,
+    RECENT_LABELS = 256,
     WRITE_SIZE = 256 << 10,
     EVENT_SIZE = 192, /* at most, with its share of packet headers but not a label's text */
     PROTOCOL_1_0_0 = 1 << 22,
     LARGEST_PACKET = 4096
 };
+
+/* The counters' uids. */
 enum {
     MAXRSS,
     MINFLT
@@ -42,6 +49,11 @@ enum part {
     PARTS
 };
 
+struct recent_label {
+    tld_guid guid; /* 0 while this is unused */
+    char text[120];
+};
+
 struct recording {
     tld_trace_file file;
     tld_status status;
@@ -53,6 +65,7 @@ struct recording {
     tld_guid name, child, classes[2];
     /* A cache of the labels already declared. A miss only declares one again. */
     tld_guid known_labels[KNOWN_LABELS];
+    struct recent_label recent_labels[RECENT_LABELS];
 };
 
 static tld_guid guid_of(uint64_t region, enum part part)
@@ -60,9 +73,27 @@ static tld_guid guid_of(uint64_t region, enum part part)
     return (region - 1) * PARTS + part;
 }
 
-static tld_guid hash_of(const char *text, uint64_t kind)
+/* The top bit keeps these GUIDs clear of the regions'. */
+static tld_guid hash_of(const char *text, uint64_t seed)
 {
-    return tld_name_key(kind, text) | UINT64_C(1) << 63;
+    return tld_name_key(seed, text) | UINT64_C(1) << 63;
+}
+
+/* Hashing takes several nanoseconds a character, so the result is kept under a cheaper hash. */
+static tld_guid guid_of_label(struct recording *recording, const char *text)
+{
+    size_t slot = 0;
+    size_t length = 0;
+    for (; text[length]; length++)
+        slot = slot * 33 + (unsigned char)text[length];
+    struct recent_label *recent = &recording->recent_labels[slot % RECENT_LABELS];
+    if (length >= sizeof recent->text)
+        return hash_of(text, LABEL_SEED);
+    if (!recent->guid || strcmp(recent->text, text) != 0) {
+        recent->guid = hash_of(text, LABEL_SEED);
+        memcpy(recent->text, text, length + 1);
+    }
+    return recent->guid;
 }
 
 static tld_status encode_label(struct recording *recording, tld_guid guid, const char *text)
@@ -75,12 +106,12 @@ static tld_status encode_label(struct recording *recording, tld_guid guid, const
 /* A label that nothing refers to comes only once, so it stays out of the cache. */
 static tld_status encode_note(struct recording *recording, const char *text)
 {
-    return encode_label(recording, hash_of(text, 1), text);
+    return encode_label(recording, hash_of(text, LABEL_SEED), text);
 }
 
 static tld_status declare_label(struct recording *recording, const char *text, tld_guid *guid)
 {
-    *guid = hash_of(text, 1);
+    *guid = guid_of_label(recording, text);
     tld_guid *known = &recording->known_labels[*guid % KNOWN_LABELS];
     if (*known == *guid)
         return TLD_OK;
@@ -90,7 +121,7 @@ static tld_status declare_label(struct recording *recording, const char *text, t
 
 static tld_status declare_class(struct recording *recording, const char *name, tld_guid *guid)
 {
-    tld_event_class event_class = {.guid = *guid = hash_of(name, UINT32_MAX), .has_name = true};
+    tld_event_class event_class = {.guid = *guid = hash_of(name, CLASS_SEED), .has_name = true};
     TLD_TRY(declare_label(recording, name, &event_class.name_guid));
     return tld_encode_event_class(recording->encoder, &event_class);
 }

@@ -206,6 +206,10 @@ class Scopes(TraceTest):
         labels = ["reused 0", "reused 1", "reused 2", '"quoted"\\\n', "name", "x" * 1024]
         self.assert_traces(scenario("labels"), dict.fromkeys(labels, 1), reported=["cut"])
 
+    def test_many_labels_are_kept_apart(self):
+        expected = {str(number).zfill(4 + number % 150): 4 for number in range(600)}
+        self.assert_traces(scenario("many_labels"), expected)
+
 
 class Durations(TraceTest):
     def test_across_scopes_and_each_other(self):

@@ -138,6 +138,17 @@ static void labels(void)
     mark(label);
 }
 
+/* More than the capture recorder remembers, and of lengths on both sides of what it can. */
+static void many_labels(void)
+{
+    for (int i = 0; i < 1200; i++) {
+        char label[256];
+
+        snprintf(label, sizeof label, "%0*d", 4 + i % 150, i % 600);
+        repeat(label, 2);
+    }
+}
+
 /* Manual durations */
 
 static void overlapping(void)
@@ -609,6 +620,7 @@ static const struct {
     SCENARIO(leave_threads_running),
     SCENARIO(long_jump),
     SCENARIO(main_exits_first),
+    SCENARIO(many_labels),
     SCENARIO(overlapping),
     SCENARIO(own_collector),
     SCENARIO(reader_leaves),
