@@ -14,6 +14,7 @@ from targets import MIB, verdict
 
 REGIONS = 10_000_000
 MAX_TIMES_CLOCKS = 2
+MAX_TIMES_LTTNG = 1.5
 MAX_OFF_NS = 2
 MAX_MIB = 64
 LTTNG = Path(__file__).resolve().with_name("lttng.sh")
@@ -62,8 +63,8 @@ def describe_size(run: dict[str, float]) -> str:
     return f"wrote {run['bytes'] / MIB:.0f} MiB, peak {run['peak_kib'] / 1024:.1f} MiB"
 
 
-def measure_regions(program: Path) -> float:
-    """Returns the cost of two clock reads, which the rest are measured by."""
+def measure_regions(program: Path) -> tuple[float, float]:
+    """Returns the cost of two clock reads, which the rest are measured by, and the sustained cost."""
     bursts = run_regions(program)
     clocks, off, on = bursts["clocks"], bursts["off"], bursts["burst"]
     print_cost("two clock reads", clocks, clocks)
@@ -73,28 +74,31 @@ def measure_regions(program: Path) -> float:
     run = run_regions(program, str(REGIONS))
     on_memory = verdict(f"{MAX_MIB} MiB", run["peak_kib"] <= MAX_MIB * 1024)
     print_cost("region, sustained", run["sustained"], clocks, f"{describe_size(run)}: {on_memory}")
-    return clocks
+    return clocks, run["sustained"]
 
 
-def measure_tracepoints(program: Path, clocks: float) -> None:
+def measure_tracepoints(program: Path, clocks: float, region: float) -> None:
     run = run_tracepoints(program)
     print_cost("LTTng pair, in bursts", run["burst"], clocks, f"{run['discarded']:.0f} discarded")
     run = run_tracepoints(program, str(REGIONS))
     note = f"{describe_size(run)} without its daemons, {run['discarded']:.0f} discarded"
-    print_cost("LTTng pair, sustained", run["sustained"] + run["drain"] / REGIONS, clocks, note)
+    pair = run["sustained"] + run["drain"] / REGIONS
+    print_cost("LTTng pair, sustained", pair, clocks, note)
+    on_time = verdict(f"{MAX_TIMES_LTTNG} x", region <= MAX_TIMES_LTTNG * pair)
+    print(f"Sustained, a region costs {region / pair:.2f} x the pair: {on_time}")
 
 
 def measure_tracing(regions: Path, tracepoints: Path | None) -> None:
     print(f"\nTracing: the median burst, and {REGIONS:,} sustained with the writing included")
     print_row("", "ns", "x clocks", "")
     try:
-        clocks = measure_regions(regions)
+        clocks, region = measure_regions(regions)
     except Failure as failure:
         sys.exit(f"bench: {regions} failed:\n{failure}")
     if not tracepoints:
         print("LTTng was not measured: configure did not find LTTng-UST 2.13 or later")
         return
     try:
-        measure_tracepoints(tracepoints, clocks)
+        measure_tracepoints(tracepoints, clocks, region)
     except Failure as failure:
         print(f"LTTng was not measured, because no session could record it:\n{failure}")
