@@ -62,12 +62,13 @@ inline void parse(const Words &words, const char *usage,
 }
 
 // Later releases refuse weights and inputs that are not marked so. The mark came with 21.08.
-inline armnn::TensorInfo constant(armnn::TensorInfo info)
+inline armnn::TensorInfo constant(const armnn::TensorInfo &info)
 {
 #if ARMNN_MAJOR_VERSION >= 26
-    info.SetConstant();
-#endif
+    return {info.GetShape(), info.GetDataType(), 0, 0, true};
+#else
     return info;
+#endif
 }
 
 inline armnn::NetworkId load(armnn::IRuntime &runtime, const armnn::INetwork &network)

@@ -83,13 +83,14 @@ static void refuse_to_replace_inputs(const struct options *options)
 static void open_file(void)
 {
     static const int fatal_signals[] = {FATAL_SIGNALS};
+    const struct sigaction action = {.sa_handler = discard_and_die};
     output.owner = getpid();
     if (atexit(discard) != 0 || !atomic_file_open(&output.file, output.path))
         fail();
     output.fd = output.file.fd;
     for (size_t i = 0; i < TLD_COUNT(fatal_signals); i++)
         if (!signal_is_ignored(fatal_signals[i]))
-            (void)signal(fatal_signals[i], discard_and_die);
+            (void)sigaction(fatal_signals[i], &action, NULL);
 }
 
 static bool wants_color(const struct options *options)
