@@ -498,6 +498,10 @@ static atomic_int rounds;
 /* Prints how many rounds were complete. The interrupted code may hold the locks of stdio. */
 static void exit_on_signal(int number)
 {
+    static atomic_flag is_exiting = ATOMIC_FLAG_INIT;
+
+    if (atomic_flag_test_and_set(&is_exiting))
+        return;
     char line[32];
     const int length = snprintf(line, sizeof line, "%d\n", rounds);
 
@@ -506,7 +510,10 @@ static void exit_on_signal(int number)
     exit(EXIT_SUCCESS);
 }
 
-/* Repeats `work` in a region, until SIGINT comes after the microseconds given in $DELAY. */
+/*
+ * Repeats `work` in a region, until SIGINT comes after the microseconds given in $DELAY. It comes
+ * again every 100 ms, because ThreadSanitizer now and then swallows a signal.
+ */
 static void until_interrupted(void (*work)(void))
 {
     const char *delay = getenv("DELAY");
@@ -514,7 +521,8 @@ static void until_interrupted(void (*work)(void))
     timer_t timer;
 
     REQUIRE(delay != NULL);
-    const struct itimerspec when = {.it_value.tv_nsec = 1000 * strtol(delay, NULL, 10)};
+    const struct itimerspec when = {.it_value.tv_nsec = 1000 * strtol(delay, NULL, 10),
+                                    .it_interval.tv_nsec = 100000000};
     REQUIRE(sigaction(SIGINT, &(struct sigaction){.sa_handler = exit_on_signal}, NULL) == 0);
     mark("round");
     rounds++;
