@@ -246,8 +246,6 @@ static tld_status record_usage(void *user, const tld_usage *usage)
 
 static void free_recording(struct recording *recording)
 {
-    if (tld_is_exiting)
-        return;
     tld_encoder_free(recording->encoder);
     free(recording);
 }
@@ -258,7 +256,8 @@ static tld_status close_recording(void *user)
     recording->is_idle = false;
     recording->next_reading = 0; /* so that the flush writes a last reading */
     const tld_status status = tld_close_trace_file(&recording->file, flush(recording));
-    free_recording(recording);
+    if (!tld_is_exiting)
+        free_recording(recording);
     return status;
 }
 

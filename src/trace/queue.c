@@ -174,6 +174,7 @@ void tld_start_writer(tld_collector *collector)
     pthread_t thread;
     collector->writer = TLD_WRITER_STARTING;
     pthread_mutex_unlock(&tld_registry.lock);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the collector may be gone before it runs */
     const bool started = pthread_create(&thread, NULL, run_writer, (void *)(uintptr_t)id) == 0;
     if (started)
         pthread_detach(thread);
