@@ -200,7 +200,8 @@ static void share_room(const struct overview *overview, struct section *section,
 
     const size_t left = (size_t)tld_subtract_capped(rows, section->operator_rows);
     const bool all_fit = layers - section->constants <= left;
-    section->layer_rows = TLD_MAX(all_fit ? left : tld_subtract_capped(left, 1), FEWEST_LAYERS);
+    const size_t fitting = all_fit ? left : (size_t)tld_subtract_capped(left, 1);
+    section->layer_rows = TLD_MAX(fitting, FEWEST_LAYERS);
     if (limit < SIZE_MAX)
         section->layer_rows = limit;
 }
