@@ -33,6 +33,8 @@ install_check() {
     quietly autoreconf --force --install
     configure_library --disable-subunit --disable-build-docs
     quietly make_in . install SUBDIRS='lib src'
+    # Debian's check.pc names a second copy, which only Debian's own rules build.
+    ln -sf libcheck.a "$prefix/lib/libcheck_pic.a"
 }
 
 install_expat() {
@@ -108,22 +110,29 @@ add_library() (
 # usage: make_musl_sysroot TARGET SYSROOT
 # musl's specs file points the target's gcc away from glibc. The copy points it into the sysroot.
 make_musl_sysroot() {
-    local sysroot=$2 include=$2/usr/local/include
+    local triplet=${cross_triplet[$1]} sysroot=$2 include=$2/usr/local/include
+    local libc=lib/${triplet/gnu/musl}/libc.so
     unpack_sysroot "$sysroot" "${cross_debian[$1]}" linux-libc-dev musl-dev
-    [[ -f $sysroot/gcc.specs ]] && return
+    [[ -x $sysroot/musl-gcc ]] && return
     mkdir -p "$include"
-    ln -sfr "$sysroot"/usr/include/{linux,asm-generic,"${cross_triplet[$1]}"/asm} "$include"
+    ln -sfr "$sysroot"/usr/include/{linux,asm-generic,"$triplet"/asm} "$include"
+    # Debian 12 puts the shared library in /lib, and counts on that being /usr/lib.
+    [[ -f $sysroot/usr/$libc ]] || ln -sfr "$sysroot/$libc" "$sysroot/usr/$libc"
     sed -E -e "s#(-isystem )/usr/include/[^ ]*#\1$include &#" \
         -e "s#( |-L)/usr/#\1$sysroot/usr/#g" \
         -e "s#/lib/ld-musl[^ ]*#$(find "$sysroot" -name 'ld-musl-*.so.1')#" \
         "$sysroot"/usr/lib/*/musl-gcc.specs >"$sysroot/gcc.specs"
+    # If the option were in CC, libtool would repeat it, which gcc refuses.
+    printf '#!/bin/sh\nexec %s -specs=%q "$@"\n' "$triplet-gcc" "$sysroot/gcc.specs" \
+        >"$sysroot/musl-gcc"
+    chmod +x "$sysroot/musl-gcc"
 }
 
 # usage: configure_with_musl TARGET [SOURCE_PACKAGE...]
 configure_with_musl() {
     local target=$1 triplet=${cross_triplet[$1]} folder=$build/musl/$1 library
     local sysroot=$folder/sysroot
-    local CC="$triplet-gcc -specs=$sysroot/gcc.specs" libraries=("${musl_libraries[@]}" "${@:2}")
+    local CC=$sysroot/musl-gcc libraries=("${musl_libraries[@]}" "${@:2}")
     [[ $target == "$(native_target)" ]] || need qemu-user "gcc-${triplet/_/-}"
     make_musl_sysroot "$target" "$sysroot"
     for library in "${libraries[@]}"; do
