@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/compiler.h"
@@ -73,4 +74,33 @@ bool tld_same_text(const char *a, const char *b)
 bool tld_starts_with(const char *text, const char *start)
 {
     return text && strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_continuation(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+tld_brief_name tld_brief_bytes(const char *name, size_t size)
+{
+    static const char ellipsis[] = "…";
+    tld_brief_name brief = {0};
+    if (size <= TLD_BRIEF_BYTES) {
+        memcpy(brief.text, name, size);
+        return brief;
+    }
+    size_t head = (TLD_BRIEF_BYTES - strlen(ellipsis)) / 2;
+    size_t tail = head;
+    while (head > 0 && is_continuation(name[head]))
+        head--;
+    while (tail > 0 && is_continuation(name[size - tail]))
+        tail--;
+    (void)snprintf(brief.text, sizeof brief.text, "%.*s%s%.*s", (int)head, name, ellipsis,
+                   (int)tail, name + size - tail);
+    return brief;
+}
+
+tld_brief_name tld_brief(const char *name)
+{
+    return tld_brief_bytes(name, strlen(name));
 }

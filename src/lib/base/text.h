@@ -31,4 +31,17 @@ bool tld_same_text(const char *a, const char *b);
 /* False if `text` is NULL. */
 bool tld_starts_with(const char *text, const char *start);
 
+enum {
+    TLD_BRIEF_BYTES = 120 /* so that three fit in a message */
+};
+
+/* A name from an input, made short enough for a sentence. */
+typedef struct tld_brief_name {
+    char text[TLD_BRIEF_BYTES + 1];
+} tld_brief_name;
+
+/* A longer name loses its middle, since names differ at both ends. Characters stay whole. */
+tld_brief_name tld_brief(const char *name);
+tld_brief_name tld_brief_bytes(const char *name, size_t size);
+
 #endif

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "profile/store.h"
 
 static const struct {
@@ -66,7 +67,7 @@ static tld_status report_failure(const tld_failure *failure, tld_profile *profil
     char culprit[TLD_MESSAGE_SIZE / 2] = "a workload of no known layer";
     if (failure->layer != TLD_NONE) {
         const tld_layer *layer = &profile->layers.at[failure->layer];
-        (void)snprintf(culprit, sizeof culprit, "layer %.200s (index %u)", layer->name,
+        (void)snprintf(culprit, sizeof culprit, "layer %s (index %u)", tld_brief(layer->name).text,
                        (unsigned)layer->index);
     }
     return tld_report(&sink, TLD_RULE_FAILED_INFERENCE, failure->tally.offset,

@@ -136,10 +136,10 @@ static tld_status report(const struct search *search, const char *faster,
             tld_is_gpu(faster) ? ", which includes waiting for the GPU's earlier work" : "");
     return tld_report(sink, TLD_RULE_FALLBACK, TLD_NO_OFFSET,
                       "network %u: %zu layer%s fell back from %.40s to CpuRef, the slow reference "
-                      "backend, for %s of the time; %s is %.100s%s",
+                      "backend, for %s of the time; %s is %s%s",
                       (unsigned)search->network->number, fallen.layers, tld_plural(fallen.layers),
                       faster, share, is_timed ? "the heaviest" : "the first",
-                      fallen.heaviest->label, more);
+                      tld_brief(fallen.heaviest->label).text, more);
 }
 
 tld_status tld_advise_on_fallback(const tld_profile *profile, const tld_network *network,

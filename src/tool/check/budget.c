@@ -99,8 +99,8 @@ static tld_status report_unknown(struct budget *budget, const tld_network *netwo
     budget->matched = true;
     return tld_report(
         sink, TLD_RULE_UNMATCHED_BUDGET, TLD_NO_OFFSET,
-        "network %u: the time of %.80s is unknown, so the budget '%.70s' cannot pass: %s",
-        network->number, what, budget->text, why);
+        "network %u: the time of %s is unknown, so the budget '%.70s' cannot pass: %s",
+        network->number, tld_brief(what).text, budget->text, why);
 }
 
 /* Why a network lacks times that it should have, or NULL. */
@@ -151,9 +151,9 @@ static tld_status apply_to_layer(struct budget *budget, const tld_profile *profi
         if (network->number)
             (void)snprintf(where, sizeof where, "network %u: ", network->number);
         return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
-                          "%sthe %s %s of %s %.80s is %s, over the budget '%.70s'%s", where,
+                          "%sthe %s %s of %s %s is %s, over the budget '%.70s'%s", where,
                           budget->statistic->name, by_kernels ? "kernel time" : "time",
-                          layer->is_region ? "region" : "layer", layer->label,
+                          layer->is_region ? "region" : "layer", tld_brief(layer->label).text,
                           tld_duration_text(value).text, budget->text, remark);
     }
     const char *why =

@@ -79,8 +79,8 @@ static tld_status report_change(void *sink, const struct change *change)
     if (change->of_regions)
         return TLD_OK;
     if (!change->layer)
-        return tld_report(sink, TLD_RULE_OUTLINE_DIFFERS, TLD_NO_OFFSET, "%.230s", change->message);
-    return tld_report(sink, TLD_RULE_OUTLINE_DIFFERS, TLD_NO_OFFSET, "network %u: %.215s",
+        return tld_report(sink, TLD_RULE_OUTLINE_DIFFERS, TLD_NO_OFFSET, "%s", change->message);
+    return tld_report(sink, TLD_RULE_OUTLINE_DIFFERS, TLD_NO_OFFSET, "network %u: %s",
                       change->network, change->message);
 }
 

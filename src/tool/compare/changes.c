@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/excerpt.h"
 #include "base/text.h"
 
 static const char *const verbs[SIDES] = {"removed", "added"};
@@ -33,9 +32,9 @@ static const tld_layer *layer_of(const struct lister *lister, int side, tld_id i
     return &lister->match->profiles[side]->layers.at[id];
 }
 
-static struct excerpt name_of(const tld_layer *layer)
+static tld_brief_name name_of(const tld_layer *layer)
 {
-    return excerpt(layer ? layer->label : "");
+    return tld_brief(layer ? layer->label : "");
 }
 
 static uint64_t key_of(tld_id from, tld_id to)
@@ -130,7 +129,8 @@ static tld_status emit_backend(const struct lister *lister, const tld_layer *sub
     if (!backend_changed(base, newer))
         return TLD_OK;
     return emit(lister, "backend", subject, "layer %s moved from backend %s to %s",
-                name_of(subject).text, excerpt(base->backend).text, excerpt(newer->backend).text);
+                name_of(subject).text, tld_brief(base->backend).text,
+                tld_brief(newer->backend).text);
 }
 
 static tld_status list_backends_and_names(const struct lister *lister)
@@ -229,8 +229,8 @@ static tld_status list_lone_part(struct lister *lister, const struct lone_part *
     const tld_id partner = partner_of(lister, side, part->layer);
     const tld_layer *layer = layer_of(lister, SIDE_NEW, side == SIDE_NEW ? part->layer : partner);
     lister->networks[SIDE_NEW] = &lister->match->profiles[SIDE_NEW]->networks.at[layer->network];
-    const struct excerpt name =
-        part->length ? excerpt_of_bytes(part->name, part->length) : excerpt(TLD_UNNAMED);
+    const tld_brief_name name =
+        part->length ? tld_brief_bytes(part->name, part->length) : tld_brief(TLD_UNNAMED);
     return emit(lister, verbs[side], layer, "layer %s was %s, as part of %s", name.text,
                 verbs[side], name_of(layer_of(lister, side, part->layer)).text);
 }

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/excerpt.h"
 #include "base/number.h"
+#include "base/text.h"
 
 const char *const gate_names[GATE_COUNT] = {"structure", "layer", "overall", "inconclusive",
                                             "damage"};
@@ -103,7 +103,7 @@ static void find_counts(struct diff *diff)
         if (pair->verdict != VERDICT_OTHER_COUNT)
             continue;
         (void)snprintf(message, sizeof message, "region %s is called %.3g times as often",
-                       excerpt(region->label).text, pair->calls_ratio);
+                       tld_brief(region->label).text, pair->calls_ratio);
         diff->text.failed |= take_change(diff, &(struct change){"count", pair->network, region,
                                                                 true, message}) != TLD_OK;
     }
@@ -113,7 +113,7 @@ static void find_layer(struct diff *diff, const struct judgement *pair)
 {
     const enum gate gate = pair->timing == VERDICT_SLOWER ? GATE_LAYER : GATE_NONE;
     const tld_layer *layer = judged_layer(diff, pair);
-    const struct excerpt name = excerpt(layer->label);
+    const tld_brief_name name = tld_brief(layer->label);
     const char *verdict = verdict_name(pair->timing);
     if (pair->reason == REASON_TAIL)
         add_finding(diff, gate, pair->network, layer,
@@ -259,7 +259,7 @@ static bool name_layers(const struct diff *diff, pair_test *passes, struct name_
         char where[TLD_NUMBER_SIZE] = "";
         if (top[i]->network > 0 && diff->comparison.networks.count > 1)
             (void)snprintf(where, sizeof where, " of network %u", (unsigned)top[i]->network);
-        const struct excerpt name = excerpt(judged_layer(diff, top[i])->label);
+        const tld_brief_name name = tld_brief(judged_layer(diff, top[i])->label);
         if (passes == is_unjudged)
             list_name(names, "%s%s", name.text, where);
         else if (top[i]->tail_ratio > fmax(fmax(top[i]->adjusted_ratio, top[i]->ratio), 2))

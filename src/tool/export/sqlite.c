@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "base/files.h"
 #include "export/exports.h"
 #include "export/merge/merge.h"
 
@@ -252,8 +253,7 @@ tld_status write_sqlite(tld_writer *out, const struct results *results)
 {
     /* NULL stands for the tables that only the database has. */
     static const char *const commands[] = {"show", "report", NULL};
-    const char *chosen = getenv("TMPDIR");
-    const char *folder = chosen && *chosen ? chosen : "/tmp";
+    const char *folder = temporary_folder();
     struct database database = {0};
     const struct table *table;
     open_scratch(&database, folder, results->run ? SCHEMA_OF_ONE : SCHEMA_OF_MERGED);

@@ -195,6 +195,33 @@ START_TEST(a_file_that_is_no_outline_is_named)
 }
 END_TEST
 
+#define PREFIX "StatefulPartitionedCall/model/backbone/stage_4/block_12/expanded_conv/"
+
+/* TFLite's names often differ only at the end. */
+START_TEST(a_long_name_keeps_its_end)
+{
+    tld_profile *profile = tld_profile_new();
+    tld_span span = {.guid = TLD_NO_GUID, .thread = TLD_NONE, .duration = 2000000};
+    ASSERT_OK(tld_profile_add_network(profile, &span.network));
+    ASSERT_OK(tld_profile_add_layer(profile, span.network, PREFIX PREFIX PREFIX "project", "CpuAcc",
+                                    &span.layer));
+    ASSERT_OK(tld_profile_add_inference(profile, &span, true, &span.inference));
+    ASSERT_OK(tld_profile_add_span(profile, &span));
+    ASSERT_OK(tld_profile_finish(profile, 0));
+
+    struct expectations expectations = {0};
+    struct error error;
+    bytes said = {0};
+    ASSERT_OK(expect_budget(&expectations, "*:max<1ms", &error));
+    ASSERT_OK(expectations_apply(&expectations, profile, &(tld_problem_sink){note_problem, &said}));
+    ck_assert_ptr_nonnull(strstr(bytes_text(&said), "of layer StatefulPartitionedCall/model/"));
+    ck_assert_ptr_nonnull(strstr(bytes_text(&said), "/expanded_conv/project is 2.00 ms"));
+    bytes_free(&said);
+    expectations_free(&expectations);
+    tld_profile_free(profile);
+}
+END_TEST
+
 SUITE(budget)
 {
     ADD_CASES(tests, a_budget_limits_one_statistic, budgets);
@@ -202,6 +229,7 @@ SUITE(budget)
     tcase_add_test(tests, a_gpu_layers_p99_is_that_of_its_kernels);
     tcase_add_test(tests, each_file_must_match_a_budget_anew);
     ADD_CASES(tests, a_budget_on_an_unknown_time_fails, unknowns);
+    tcase_add_test(tests, a_long_name_keeps_its_end);
     tcase_add_test(tests, inferences_are_counted);
     tcase_add_test(tests, a_file_that_is_no_outline_is_named);
 }

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/excerpt.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "common/clock.h"
 #include "profile/stats.h"
 
@@ -186,7 +186,7 @@ static tld_status explain_unaligned(const struct member *member, const tld_probl
     return tld_report(sink, TLD_RULE_UNALIGNED_CLOCK, TLD_NO_OFFSET,
                       "cannot be aligned with %s: %s; it %s, and its distance from the others "
                       "means nothing",
-                      excerpt(member->host->name).text, causes[member->tie.evidence], fate);
+                      tld_brief(member->host->name).text, causes[member->tie.evidence], fate);
 }
 
 static tld_status explain(const struct merge *merge, struct member *member)
@@ -200,12 +200,12 @@ static tld_status explain(const struct merge *merge, struct member *member)
         return tld_report(&sink, TLD_RULE_ASSUMED_CLOCK, TLD_NO_OFFSET,
                           "is put beside %s, which is right only if both ran on one machine in "
                           "one boot; nothing in them shows that",
-                          excerpt(member->host->name).text);
+                          tld_brief(member->host->name).text);
     if (has_company(merge, member))
         return TLD_OK;
     return tld_report(&sink, TLD_RULE_OTHER_TIME, TLD_NO_OFFSET,
                       "is from the same boot as %s, but not from the same time",
-                      excerpt(member->host->name).text);
+                      tld_brief(member->host->name).text);
 }
 
 tld_status merge_align(struct merge *merge)

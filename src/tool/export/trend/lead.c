@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/excerpt.h"
+#include "base/text.h"
 #include "compare/plateaus.h"
 #include "compare/trend.h"
 #include "export/exports.h"
@@ -39,9 +39,9 @@ static void put_step(tld_writer *out, const struct results *results, const struc
     if (track->number > 0 && trend->networks.count > 1)
         (void)snprintf(network, sizeof network, " of network %u", (unsigned)track->number);
     put_sentence(out, results->selection, "%s%s%s %s %s at run %zu (%s): %.2f times%s",
-                 pending ? "Pending: " : "", excerpt(layer->label).text, network,
+                 pending ? "Pending: " : "", tld_brief(layer->label).text, network,
                  pending ? "looks" : "got", step->ratio > 1 ? "slower" : "faster", step->run + 1,
-                 excerpt(base_name(trend->runs[step->run].file)).text, step->ratio,
+                 tld_brief(base_name(trend->runs[step->run].file)).text, step->ratio,
                  pending ? ", but it has yet to last." : ", without the drift.");
 }
 

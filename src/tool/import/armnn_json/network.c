@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "import/armnn_json/graph.h"
 #include "import/armnn_json/runs.h"
 #include "import/armnn_json/stages.h"
@@ -87,7 +88,7 @@ TLD_PRINTF(2, 3) static void note(struct faults *faults, const char *format, ...
 static void note_too_long(struct reader *reader, const char *part, const char *name,
                           uint64_t duration, const char *whole, uint64_t room)
 {
-    note(&reader->impossible, "%s %.80s would take %s of %s of %s", part, name,
+    note(&reader->impossible, "%s %s would take %s of %s of %s", part, tld_brief(name).text,
          tld_duration_text(duration).text, whole, tld_duration_text(room).text);
 }
 
@@ -251,8 +252,8 @@ static uint64_t choose_start(struct reader *reader, const struct run *run)
         return run->start == NO_TIME ? 0 : run->start;
     const bool is_inside = run->start != NO_TIME && holds(window, run->start, run->duration);
     if (run->start != NO_TIME && !is_inside)
-        note(&reader->impossible, "the start of layer %.80s would put it outside its inference",
-             run->workload->name.layer);
+        note(&reader->impossible, "the start of layer %s would put it outside its inference",
+             tld_brief(run->workload->name.layer).text);
     const uint64_t start = is_inside ? run->start : window->filled;
     window->filled = TLD_MIN(start + run->duration, (uint64_t)LONGEST_TIME);
     return start;
@@ -307,7 +308,7 @@ static tld_status add_workloads(struct reader *reader)
         TLD_TRY(add_layer(reader, run.workload, &run.layer));
         TLD_TRY(walk_runs(reader, run, add_run, &is_even));
         if (!is_even)
-            note(&reader->uneven, "%.80s", run.workload->key);
+            note(&reader->uneven, "%s", tld_brief(run.workload->key).text);
     }
     return TLD_OK;
 }

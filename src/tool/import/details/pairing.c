@@ -105,7 +105,8 @@ static bool covers_target(struct pairing *pairing)
         const bool is_due = chain_is_timed(pairing->source) ? !may_be_untimed(link)
                                                             : is_convolution(link->layer->op_type);
         if (is_due && !pairing->partners[i])
-            return differ(pairing, "only the capture has a layer %.200s", link->layer->label);
+            return differ(pairing, "only the capture has a layer %s",
+                          tld_brief(link->layer->label).text);
     }
     return pairing->paired > 0 || differ(pairing, "they have no layer in common");
 }
@@ -128,14 +129,12 @@ static bool explain_misfit(struct pairing *pairing, const struct link *link, uin
     const tld_layer *layer = link->layer;
     const tld_layer *other = place ? pairing->target->links.at[place - 1].layer : NULL;
     if (!other)
-        return differ(pairing, "only the profile has a layer %.200s", layer->label);
+        return differ(pairing, "only the profile has a layer %s", tld_brief(layer->label).text);
     if (!backends_agree(layer->backend, other->backend))
-        return differ(pairing,
-                      "layer %.200s ran on %.40s in the profile, and on %.40s in the capture",
-                      other->label, layer->backend, other->backend);
-    return differ(pairing,
-                  "the profile has %.200s where the capture has another kind of layer, %.200s",
-                  layer->label, other->label);
+        return differ(pairing, "layer %s ran on %.40s in the profile, and on %.40s in the capture",
+                      tld_brief(other->label).text, layer->backend, other->backend);
+    return differ(pairing, "the profile has %s where the capture has another kind of layer, %s",
+                  tld_brief(layer->label).text, tld_brief(other->label).text);
 }
 
 static uint32_t namesake_of(const struct pairing *pairing, const struct link *link)
