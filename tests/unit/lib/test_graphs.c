@@ -91,7 +91,7 @@ static tld_guid mostly(generator *g, tld_guid guid)
 {
     if (below(g, g->calm))
         return guid;
-    return below(g, 2) ? labels[below(g, COUNT(labels))].guid : below(g, g->next + 50);
+    return below(g, 2) ? labels[below(g, COUNT(labels))].guid : below(g, (size_t)g->next + 50);
 }
 
 /* An entity's GUID mostly says which of the five types it has; the sixth is a region. */
