@@ -81,8 +81,12 @@ START_TEST(a_refusal_changes_nothing)
     put_file("f.2", "old");
     ck_assert(symlink("f.2", "link") == 0 && symlink("f", "dangling") == 0);
     ck_assert(mkdir("bin", 0700) == 0 && link("f.2", "bin/program") == 0);
-    ck_assert(setenv("PATH", "absent:bin", 1) == 0);
+    const char *inherited = getenv("PATH");
+    char *path = strdup(inherited ? inherited : "/bin:/usr/bin");
+    ck_assert(path && setenv("PATH", "absent:bin", 1) == 0);
     ck_assert_int_eq(open_files(refusals[_i].settings, refusals[_i].command), E_REFUSED);
+    ck_assert(setenv("PATH", path, 1) == 0);
+    free(path);
     destinations_free(&files);
     ck_assert_msg(strstr(error.message, refusals[_i].cause), "%s", error.message);
     assert_file("f.2", "old", 3);
