@@ -82,6 +82,8 @@ cross_test() (
     chmod +x "$folder/emulated"
     say "building for $target, and testing under $emulator"
     export QEMU_LD_PREFIX=$sysroot LOG_COMPILER=$emulator
+    # In a process of its own, each unit test would have the emulator translate the code anew.
+    export CK_FORK=no
     export TESTS_ENVIRONMENT="TLDECODE='$folder/emulated'"
     test_in "$folder" "${cross_tests[@]}" ${cross_extra_test[$target]+"${cross_extra_test[$target]}"}
 )
