@@ -25,7 +25,8 @@ struct line {
     const char *path;
     struct error *error;
     unsigned number;
-    char *rest; /* for strtok_r() */
+    size_t length;
+    char *rest; /* for strtok_r() alone: musl's makes it NULL at the last word */
 };
 
 static const char *next_word(struct line *line)
@@ -47,7 +48,7 @@ static tld_status parse_selection(struct script *script, struct line *line, tld_
     uint64_t number = 0;
     TLD_TRY(parse_number(line, next_word(line), "a period in microseconds", UINT32_MAX, &number));
     /* A uid takes at least a digit and a space. */
-    uint16_t *uids = tld_arena_alloc(&script->storage, strlen(line->rest) / 2 + 1, sizeof *uids);
+    uint16_t *uids = tld_arena_alloc(&script->storage, line->length / 2 + 1, sizeof *uids);
     if (!uids)
         return TLD_E_MEMORY;
     *out =
@@ -88,15 +89,15 @@ tld_status script_parse(struct script *script, const char *text, const char *pat
 {
     char words[LONGEST_LINE + 1];
     for (struct line line = {path, error, 1}; *text; line.number++) {
-        const size_t length = strcspn(text, "\r\n");
-        if (length > LONGEST_LINE)
+        line.length = strcspn(text, "\r\n");
+        if (line.length > LONGEST_LINE)
             return error_set(error, "%s:%u: the line is too long, or is not text", path,
                              line.number);
         (void)snprintf(words, sizeof words, "%.*s", (int)strcspn(text, "#\r\n"), text);
         const char *name = strtok_r(words, " \t", &line.rest);
         if (name)
             TLD_TRY(parse_step(script, &line, name));
-        text += length;
+        text += line.length;
         text += *text == '\r';
         text += *text == '\n';
     }
