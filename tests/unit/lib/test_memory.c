@@ -2,6 +2,7 @@
 #include "fixture.h"
 #include "suites.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tldecode/profiler.h>
@@ -18,7 +19,10 @@ static struct {
 
 static bool grants(void)
 {
-    return ++heap.requests != heap.doomed;
+    if (++heap.requests != heap.doomed)
+        return true;
+    errno = ENOMEM; /* a static libpcap comes here too, and passes this on */
+    return false;
 }
 
 static void *counted(void *block)
