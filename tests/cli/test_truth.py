@@ -139,6 +139,13 @@ class Recordings(TruthTest):
         self.assertEqual(set(self.faults(report)), {"shared-guids"})
         self.assertEqual(self.counts(report), [(46, 0, 0, 0)])
 
+    def test_a_thread_whose_packets_were_lost_is_not_another_runtime(self):
+        whole = packets((RELEASE / "x86-64/two-parallel.bin").read_bytes())
+        del whole[17:55]  # all that the second thread sent, and all but the first's first packet
+        faults = self.faults(self.report(b"".join(whole), status=1))
+        self.assertIn("lost-packets", faults)
+        self.assertNotIn("shared-guids", faults)
+
     def test_packets_lost_with_their_directory_are_not_another_runtime(self):
         whole = packets((RELEASE / "x86-64/late.bin").read_bytes())
         directory = struct.pack("<I", 0x04000000)

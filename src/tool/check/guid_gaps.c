@@ -137,19 +137,25 @@ static tld_status start_search(struct search *search, const struct guid_gaps *ga
     return guid_usage_init(&search->usage, gaps->starts);
 }
 
-static void tally_gap(struct gap_tally *tally, const struct search *search, bool is_in_packet)
+static void tally_gap(struct gap_tally *tally, const struct search *search,
+                      const struct guid_range *jump, bool beside_damage)
 {
-    tally->in_packets += is_in_packet;
+    if (jump->is_in_packet && !beside_damage) {
+        tally->in_packets++;
+        tally->guids += jump->end - jump->first;
+    }
     tally->threads = TLD_MAX(tally->threads, search->usage.threads);
 }
 
 /*
  * A lost packet leaves its gap between two others, unless it was another thread's. So if a lone
- * thread has gaps inside packets, their GUIDs went to another stream.
+ * thread has gaps inside packets, their GUIDs went to another stream. A few of them show nothing,
+ * since a second thread is never seen if its only packet was lost.
  */
 static bool is_count_shared(struct gap_tally tally)
 {
-    return tally.threads == 1 && tally.in_packets >= FEWEST_SHARED_GAPS;
+    return tally.threads == 1 && tally.in_packets >= FEWEST_SHARED_GAPS &&
+           tally.guids >= PACKET_OF_GUIDS;
 }
 
 /* Besides damage: a stream's last GUID has none after it to show that the count got there. */
@@ -176,7 +182,7 @@ static tld_status find_losses(struct search *search, struct guid_gaps *gaps, tld
                                   is_beside_damage(search, jump)};
         if (!holds_loss(search, jump))
             continue;
-        tally_gap(&gaps->tally, search, jump->is_in_packet && !loss.beside_damage);
+        tally_gap(&gaps->tally, search, jump, loss.beside_damage);
         if (!TLD_APPEND(gaps->losses, loss))
             return TLD_E_MEMORY;
     }
@@ -254,7 +260,7 @@ uint64_t guid_gaps_missing(const struct guid_gaps *gaps, const struct guid_table
         for (size_t i = 0; i < gaps->jumps.count && gaps->jumps.at[i].end <= latest; i++) {
             if (!holds_loss(&search, &gaps->jumps.at[i]))
                 continue;
-            tally_gap(&tally, &search, gaps->jumps.at[i].is_in_packet);
+            tally_gap(&tally, &search, &gaps->jumps.at[i], false);
             missing += missing_in(guids, &gaps->jumps.at[i]);
         }
     }

@@ -28,6 +28,7 @@ struct guid_range {
 /* What shows whether another runtime takes GUIDs from the same count. */
 struct gap_tally {
     uint64_t in_packets; /* gaps that nothing explains */
+    uint64_t guids;      /* in those gaps */
     size_t threads;      /* that have run inferences */
 };
 
