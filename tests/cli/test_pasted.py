@@ -145,6 +145,23 @@ class Read(PastedTest):
                     lost = re.sub(r".*CpuGemmKernel_#6.*\n", "", text)
                     self.assertIn("broken JSON", self.refused(lost))
 
+    def test_an_unrelated_brace_neither_spoils_a_profile_nor_hides_a_lost_line(self):
+        expected = self.report(SMALL)
+        nested = 'Result: {\n"runs": [\n{\n},\n{\n"profile":\n' + SMALL + "}\n]\n}\n"
+        for before, after in (
+            ("enter {\n", "leave }\n"),
+            ("{\n", ""),
+            ("}\n", ""),
+            ('sent {"a": 1,\n', ""),
+            ("", "enter {\n"),
+        ):
+            for name, profile in (("none", SMALL), ("none", nested), ("GitHub", nested)):
+                with self.subTest(name, before=before, after=after, nested=profile is nested):
+                    text = logged(before + profile + after, PREFIXES[name], "lost")
+                    self.assertEqual(self.report(text), expected)
+                    lost = re.sub(r".*CpuGemmKernel_#6.*\n", "", text)
+                    self.assertIn("broken JSON", self.refused(lost))
+
     def test_beside_text_that_only_shares_its_words(self):
         expected = self.report(SMALL)
         for other in (

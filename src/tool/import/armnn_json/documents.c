@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "import/armnn_json/braces.h"
 #include "import/armnn_json/extract.h"
 #include "import/armnn_json/graph.h"
 #include "import/armnn_json/log_times.h"
@@ -239,7 +240,7 @@ static tld_status read_document(struct log *log, struct slice before, const stru
 static tld_status read_documents(struct log *log)
 {
     struct json_sifted last = {.stop = log->text.at};
-    const bool braces_pair_up = json_braces_pair_up(log->text);
+    struct json_braces braces = {log->text};
     struct json_site next;
     /* Where nothing is a profile, the first "ArmNN" is read, so as to say what it lacks. */
     bool more = json_find_profile_site(log->text, &next) || json_find_site(log->text, &next);
@@ -247,8 +248,8 @@ static tld_status read_documents(struct log *log)
         struct json_site site = next;
         more = json_find_profile_site((struct slice){site.brace + 1, site.end}, &next);
         site.end = more ? next.key : site.end;
-        site.braces_pair_up = braces_pair_up;
         site.line = TLD_MAX(site.line, last.stop);
+        site.braces_pair_up = json_braces_pair_up(&braces, &site);
         const struct slice before = {last.stop, site.key};
         if (!last.fit)
             TLD_TRY(report_fragment(log, before));

@@ -1,4 +1,5 @@
 libengines_a_SOURCES += \
+	%D%/braces.c %D%/braces.h \
 	%D%/extract.c %D%/extract.h \
 	%D%/intrusion.c %D%/intrusion.h \
 	%D%/log.c %D%/log.h \

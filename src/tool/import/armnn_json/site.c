@@ -65,14 +65,6 @@ bool json_find_profile_site(struct slice text, struct json_site *site)
     return false;
 }
 
-bool json_braces_pair_up(struct slice text)
-{
-    ptrdiff_t open = 0;
-    for (const char *at = text.at; at < text.end && open >= 0; at++)
-        open += (*at == '{') - (*at == '}');
-    return open == 0;
-}
-
 struct slice json_site_prefix(const struct json_site *site)
 {
     struct slice prefix = slice_trim((struct slice){site->line, site->key});

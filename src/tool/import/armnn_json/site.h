@@ -10,7 +10,7 @@ struct json_site {
     const char *key;     /* that key */
     const char *brace;   /* its value */
     const char *end;     /* the document cannot reach past this */
-    bool braces_pair_up; /* in the whole log; for the caller to set */
+    bool braces_pair_up; /* in the JSON that holds it; for the caller to set */
 };
 
 /* Finds the first in `text`, and lets it reach to the text's end. */
@@ -18,9 +18,6 @@ bool json_find_site(struct slice text, struct json_site *site);
 
 /* The same, but it passes over an "ArmNN" of something else, such as a program's settings. */
 bool json_find_profile_site(struct slice text, struct json_site *site);
-
-/* Whether each closing brace has an opening one before it, and none is left open. */
-bool json_braces_pair_up(struct slice text);
 
 /* What a logger put before the key on its line. It may be empty. */
 struct slice json_site_prefix(const struct json_site *site);
