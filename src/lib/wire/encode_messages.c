@@ -76,28 +76,36 @@ tld_status tld_encode_message(tld_encoder *encoder, uint32_t id, const tld_argum
     return count == plan->slot_count ? emit_message(encoder, plan, arguments) : TLD_E_INVALID;
 }
 
-/* The fast path: a message of a known shape, into a packet that is open and has room for it. */
-TLD_INLINE bool append_shaped(tld_encoder *encoder, const tld_plan *plan, const uint64_t *fields)
+/*
+ * The fast path: a message that has this shape, whose fields have these widths, into a packet that
+ * is open and has room for it. With constant widths the loop becomes a store for each field.
+ */
+TLD_INLINE bool append_shaped(tld_encoder *encoder, tld_message_kind kind, tld_shape shape,
+                              const uint8_t widths[TLD_MAX_FIELDS], const uint64_t *fields)
 {
     enum {
         LARGEST = 4 + TLD_MAX_FIELDS * 8
     };
-    const uint32_t id = plan->declaration.id;
+    if (!encoder->known[kind])
+        return false;
+    const uint32_t id = encoder->layout.plans.at[encoder->known[kind] - 1].declaration.id;
     tld_bytes *out = &encoder->out;
-    if (id >= TLD_SHAPED_IDS || encoder->layout.shapes[id] == TLD_SHAPE_ANY ||
-        !encoder->packet_open || out->count - encoder->packet_start + LARGEST > TLD_USUAL_PACKET ||
+    if (id >= TLD_SHAPED_IDS || encoder->layout.shapes[id] != shape || !encoder->packet_open ||
+        out->count - encoder->packet_start + LARGEST > TLD_USUAL_PACKET ||
         out->capacity - out->count < LARGEST)
         return false;
 
+    const bool big_endian = encoder->big_endian;
     uint8_t *at = out->at + out->count;
-    tld_store(at, id, 4, encoder->big_endian);
+    tld_store(at, id, 4, big_endian);
     at += 4;
-    for (size_t i = 0; i < plan->slot_count; i++) {
-        const tld_slot *slot = &plan->slots[i];
-        if (slot->width == 4 && fields[i] > INT32_MAX)
+#pragma GCC unroll 5
+    for (size_t i = 0; i < TLD_MAX_FIELDS; i++) {
+        if (widths[i] == 4 && fields[i] > INT32_MAX)
             return false;
-        tld_store(at, fields[i], slot->width, encoder->big_endian);
-        at += slot->width;
+        if (widths[i])
+            tld_store(at, fields[i], widths[i], big_endian);
+        at += widths[i];
     }
     out->count = (size_t)(at - out->at);
     return true;
@@ -110,9 +118,6 @@ static tld_status encode_known(tld_encoder *encoder, tld_message_kind kind,
     if (!encoder->known[kind])
         return TLD_E_UNKNOWN;
     const tld_plan *plan = &encoder->layout.plans.at[encoder->known[kind] - 1];
-    if (append_shaped(encoder, plan, fields))
-        return TLD_OK;
-
     tld_argument arguments[TLD_MAX_ARGUMENTS];
     memset(arguments, 0, plan->slot_count * sizeof arguments[0]);
     for (size_t i = 0; i < TLD_MAX_FIELDS; i++)
@@ -135,7 +140,10 @@ tld_status tld_encode_label(tld_encoder *encoder, const tld_label *label)
 tld_status tld_encode_entity(tld_encoder *encoder, const tld_entity *entity)
 {
     const uint64_t fields[TLD_MAX_FIELDS] = {entity->guid};
-    return encode_known(encoder, TLD_MESSAGE_ENTITY, fields, NULL);
+    static const uint8_t widths[TLD_MAX_FIELDS] = {8};
+    return append_shaped(encoder, TLD_MESSAGE_ENTITY, TLD_SHAPE_ENTITY, widths, fields)
+               ? TLD_OK
+               : encode_known(encoder, TLD_MESSAGE_ENTITY, fields, NULL);
 }
 
 tld_status tld_encode_event_class(tld_encoder *encoder, const tld_event_class *event_class)
@@ -147,7 +155,10 @@ tld_status tld_encode_event_class(tld_encoder *encoder, const tld_event_class *e
 tld_status tld_encode_event(tld_encoder *encoder, const tld_event *event)
 {
     const uint64_t fields[TLD_MAX_FIELDS] = {event->timestamp, event->thread_id, event->guid};
-    return encode_known(encoder, TLD_MESSAGE_EVENT, fields, NULL);
+    static const uint8_t widths[TLD_MAX_FIELDS] = {8, 4, 8};
+    return append_shaped(encoder, TLD_MESSAGE_EVENT, TLD_SHAPE_EVENT, widths, fields)
+               ? TLD_OK
+               : encode_known(encoder, TLD_MESSAGE_EVENT, fields, NULL);
 }
 
 tld_status tld_encode_relationship(tld_encoder *encoder, const tld_relationship *relationship)
@@ -155,5 +166,8 @@ tld_status tld_encode_relationship(tld_encoder *encoder, const tld_relationship 
     const uint64_t fields[TLD_MAX_FIELDS] = {relationship->type, relationship->guid,
                                              relationship->head, relationship->tail,
                                              relationship->attribute};
-    return encode_known(encoder, TLD_MESSAGE_RELATIONSHIP, fields, NULL);
+    static const uint8_t widths[TLD_MAX_FIELDS] = {4, 8, 8, 8, 8};
+    return append_shaped(encoder, TLD_MESSAGE_RELATIONSHIP, TLD_SHAPE_RELATIONSHIP, widths, fields)
+               ? TLD_OK
+               : encode_known(encoder, TLD_MESSAGE_RELATIONSHIP, fields, NULL);
 }
