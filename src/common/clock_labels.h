@@ -1,6 +1,7 @@
 /*
  * The labels in which a trace describes itself: its clocks, by which it is aligned with other
- * captures, and its writer. Nothing links to them, so other decoders pass them by. See tldecode(5).
+ * captures, its writer and its end. Nothing links to them, so other decoders pass them by. See
+ * tldecode(5).
  */
 #ifndef TLD_COMMON_CLOCK_LABELS_H
 #define TLD_COMMON_CLOCK_LABELS_H
@@ -16,5 +17,13 @@
 
 /* Followed by text that is the same only for one program in one process. */
 #define TLD_WRITER_LABEL "tldecode.writer "
+
+/* The last label of a trace that names its writer, unless the program never closed the trace. */
+#define TLD_END_LABEL "tldecode.end"
+
+/* What is said of such a trace, in either format. */
+#define TLD_UNFINISHED_TRACE                                                                       \
+    "the trace was never closed, so its last regions may be missing: the program is still "        \
+    "running, was killed, could not write, or called exec or _exit before tld_trace_stop()"
 
 #endif

@@ -33,6 +33,7 @@ typedef enum tld_topic {
     X(END_BEFORE_START, "end-before-start", TLD_ERROR, RUN)                                        \
     X(UNFINISHED_INFERENCE, "unfinished-inference", TLD_ERROR, RUN)                                \
     X(UNFINISHED_SPAN, "unfinished-span", TLD_WARNING, RUN)                                        \
+    X(UNFINISHED_TRACE, "unfinished-trace", TLD_WARNING, RUN)                                      \
     X(UNDECLARED_COUNTER, "undeclared-counter", TLD_ERROR, RUN)                                    \
     X(DANGLING_REFERENCE, "dangling-reference", TLD_ERROR, RUN)                                    \
     X(DUPLICATE_GUID, "duplicate-guid", TLD_ERROR, RUN)                                            \

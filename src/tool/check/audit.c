@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "check/guid_gaps.h"
+#include "common/clock_labels.h"
 #include "graph/symbols.h"
 #include "profile/store.h"
 #include "wire/hooks.h"
@@ -46,6 +48,7 @@ struct audit {
     TLD_ARRAY(struct reference) references;
     TLD_ARRAY(struct duplicate) duplicates;
     bool ended;
+    bool is_open_trace;               /* it has named its writer, and not yet its end */
     bool has_classes;                 /* Arm NN 20.02 declares none */
     tld_guid at_directory;            /* `gaps.next` at the latest timeline directory */
     tld_guid last_entity, last_event; /* what most references are to */
@@ -137,6 +140,10 @@ static tld_status refer(struct audit *audit, struct reference reference, tld_wor
 static tld_status take_label(void *user, const tld_label *label)
 {
     struct audit *audit = user;
+    if (tld_starts_with(label->value, TLD_WRITER_LABEL))
+        audit->is_open_trace = true;
+    else if (strcmp(label->value, TLD_END_LABEL) == 0)
+        audit->is_open_trace = false;
     const char *first =
         tld_symbol_text(&audit->symbols, tld_symbols_find(&audit->symbols, label->guid));
     const bool is_label =
@@ -354,6 +361,9 @@ static tld_status take_end(void *user, const tld_stream_info *stream)
     struct audit *audit = user;
     (void)stream;
     audit->ended = true;
+    if (audit->is_open_trace)
+        TLD_TRY(tld_report(&audit->sink, TLD_RULE_UNFINISHED_TRACE, TLD_NO_OFFSET,
+                           TLD_UNFINISHED_TRACE));
     if (audit->profile)
         TLD_TRY(list_starts(&audit->gaps.starts, audit->profile));
     /* With no network and no region, nothing says that the writer counts its GUIDs up. */

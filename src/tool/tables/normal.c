@@ -18,8 +18,9 @@ enum {
 static const char *const varying_keys[] = {"processId"};
 static const char steady_text[] = "1";
 
-/* How the labels start that a trace adds about its clocks and writer. Their number varies too. */
-static const char *const clock_labels[] = {TLD_BOOT_LABEL, TLD_CLOCKS_LABEL, TLD_WRITER_LABEL};
+/* How the labels start that a trace adds about itself. Their number varies too. */
+static const char *const clock_labels[] = {TLD_BOOT_LABEL, TLD_CLOCKS_LABEL, TLD_WRITER_LABEL,
+                                           TLD_END_LABEL};
 
 /* What a GUID stands for. Its key hashes that, and is 0 until it is worked out. */
 struct identity {

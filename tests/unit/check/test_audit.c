@@ -51,6 +51,11 @@ static const struct {
     /* An undeclared workload is for the profile to judge. */
     {NEW(ROLES "1 1.8  1 2.8  3 0 3.8 1.8 2.8 " CHILD "3 0 4.8 0.8 2.8 " EXECUTION_OF), ""},
 
+    /* A trace that names its writer also marks its end. Those of release 0.1.0 do neither. */
+    {NEW("0 1.8 'tldecode.writer x'  0 2.8 'tldecode.end'"), ""},
+    {NEW("0 1.8 'tldecode.writer x'  0 2.8 'tldecode.clocks 1 2'"), "unfinished-trace "},
+    {NEW("0 1.8 'tldecode.boot x'  0 2.8 'tldecode.clocks 1 2'"), ""},
+
     /* Twelve missing GUIDs in a row are a loss, unless something explains them. */
     {NEW("1 1.8  1 13.8"), ""},
     {NEW("1 1.8  1 14.8"), "lost-packets "},

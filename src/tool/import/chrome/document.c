@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/clock_labels.h"
 #include "import/chrome/chrome.h"
 #include "import/chrome/names.h"
 #include "import/chrome/scanner.h"
@@ -110,6 +111,9 @@ static tld_status read_text(struct document *document)
         TLD_TRY(read_members(document));
     if (has_more(document))
         return give_up(&document->trace, "more text follows the end of the trace");
+    if (document->trace.is_traced && !document->is_closed)
+        return tld_report(document->trace.problems, TLD_RULE_UNFINISHED_TRACE, TLD_NO_OFFSET,
+                          TLD_UNFINISHED_TRACE);
     if (document->trace.is_exported && !document->is_closed)
         return tld_report(document->trace.problems, TLD_RULE_SKIPPED_EVENT, scanner->offset,
                           "this export lacks its end, so any later events are missing, and so is "

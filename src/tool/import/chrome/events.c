@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "common/chrome_events.h"
 #include "import/chrome/names.h"
 #include "import/chrome/trace.h"
 
@@ -139,6 +140,7 @@ static tld_status take_metadata(struct trace *trace, json_object *event)
     const char *kind = member_text(event, "name");
     const char *name = member_text(args, "name");
     tld_id id;
+    trace->is_traced |= tld_same_text(kind, TLD_CHROME_NOTE);
     if (name && tld_same_text(kind, "process_name")) {
         TLD_TRY(find_process(trace, event, &id));
         return trace_keep(trace, name, &trace->processes.at[id].name);

@@ -187,6 +187,7 @@ struct trace {
     struct tally skipped;
     char skipped_phases[32];
     bool is_exported;
+    bool is_traced;             /* by libtldecode-trace, which names itself in a note */
     bool noted[TLD_RULE_COUNT]; /* the rules that the export's own notes have */
 };
 
