@@ -23,8 +23,9 @@ enum {
     TLD_MAX_DURATIONS = 1024 /* manual ones open on one thread; past it the oldest is unpaired */
 };
 
+/* No recursion on a stack of 8 MiB gets this deep. A loop that longjmp()s out of regions does. */
 enum {
-    TLD_MAX_NESTING = 65536 /* regions open on one thread; past it the inner half are ended */
+    TLD_MAX_NESTING = 524288 /* regions open on one thread; past it the inner half are ended */
 };
 
 typedef enum tld_edge {

@@ -1,4 +1,5 @@
 /* Records regions as a timeline capture: each is a named entity with a start and an end. */
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tldecode/encoder.h>
@@ -12,7 +13,6 @@
 #include "trace/clocks.h"
 #include "trace/libc.h"
 #include "trace/lineage.h"
-#include "trace/pages.h"
 #include "trace/trace_file.h"
 
 /* The clocks drift apart at a rate that changes, so they are read again after this long. */
@@ -66,6 +66,7 @@ struct recording {
     /* A cache of the labels already declared. A miss only declares one again. */
     tld_guid known_labels[KNOWN_LABELS];
     struct recent_label recent_labels[RECENT_LABELS];
+    struct recording *next_spent;
 };
 
 static tld_guid guid_of(uint64_t region, enum part part)
@@ -244,20 +245,39 @@ static tld_status record_usage(void *user, const tld_usage *usage)
     return flush_if_due(recording);
 }
 
-static void free_recording(struct recording *recording)
+/* Closing must not call free() (pages.h), so these wait until the next recorder is made. */
+static _Atomic(struct recording *) spent;
+
+static void free_later(struct recording *recording)
 {
-    tld_encoder_free(recording->encoder);
-    free(recording);
+    recording->next_spent = spent;
+    while (!atomic_compare_exchange_weak(&spent, &recording->next_spent, recording))
+        continue;
+}
+
+static void free_spent(void)
+{
+    for (struct recording *each = atomic_exchange(&spent, NULL), *next; each; each = next) {
+        next = each->next_spent;
+        tld_encoder_free(each->encoder);
+        free(each);
+    }
+}
+
+static tld_status encode_end(struct recording *recording)
+{
+    recording->is_idle = false;
+    TLD_TRY(encode_clocks(recording));
+    return encode_note(recording, TLD_END_LABEL);
 }
 
 static tld_status close_recording(void *user)
 {
     struct recording *recording = user;
-    recording->is_idle = false;
-    recording->next_reading = 0; /* so that the flush writes a last reading */
+    if (recording->status == TLD_OK)
+        recording->status = encode_end(recording);
     const tld_status status = tld_close_trace_file(&recording->file, flush(recording));
-    if (!tld_is_exiting)
-        free_recording(recording);
+    free_later(recording);
     return status;
 }
 
@@ -284,6 +304,7 @@ static tld_status open_recording(struct recording *recording, const char *path)
 
 static tld_status create(tld_recorder *recorder, const char *path)
 {
+    free_spent();
     struct recording *recording = calloc(1, sizeof *recording);
     if (!recording)
         return TLD_E_MEMORY;
@@ -291,7 +312,7 @@ static tld_status create(tld_recorder *recorder, const char *path)
     if (status == TLD_OK)
         *recorder = (tld_recorder){record_event, record_usage, flush, close_recording, recording};
     else
-        free_recording(recording);
+        free_later(recording);
     return status;
 }
 

@@ -29,7 +29,7 @@ static void after_fork_in_parent(void)
 static void after_fork_in_child(void)
 {
     tld_registry = (struct tld_registry){
-        PTHREAD_MUTEX_INITIALIZER, .next_id = tld_registry.next_id,
+        PTHREAD_MUTEX_INITIALIZER, .next_id = tld_registry.next_id, .spent = tld_registry.spent,
         .inherited = tld_registry.collectors ? tld_registry.collectors : tld_registry.inherited};
     tld_registry_init_conditions();
     tld_buffers_disown();
@@ -61,6 +61,19 @@ static void add_collector(tld_collector *collector)
     tld_registry_unlock(&guard);
 }
 
+static void free_spent(void)
+{
+    tld_guard guard;
+    initialise_and_lock(&guard);
+    tld_collector *spent = tld_registry.spent;
+    tld_registry.spent = NULL;
+    tld_registry_unlock(&guard);
+    for (tld_collector *next; spent; spent = next) {
+        next = spent->next;
+        free(spent);
+    }
+}
+
 static uint64_t faults_so_far(void)
 {
     struct rusage resources;
@@ -72,6 +85,7 @@ tld_collector *tld_collector_new(const tld_recorder *recorder, unsigned flags,
 {
     tld_guard guard;
     tld_guard_enter(&guard);
+    free_spent();
     tld_collector *collector = calloc(1, sizeof *collector);
     if (collector) {
         collector->faults = faults_so_far();
@@ -186,11 +200,11 @@ tld_status tld_collector_close(tld_collector *collector)
     tld_collector **link = tld_registry_find(collector->id);
     const bool is_finished = *link && collector->writer == TLD_WRITER_FINISHED;
     const tld_status status = is_finished ? collector->replay.status : TLD_OK;
-    if (is_finished)
+    if (is_finished) {
         *link = collector->next;
-    pthread_mutex_unlock(&tld_registry.lock);
-    if (is_finished)
-        free(collector);
-    tld_guard_leave(&guard);
+        collector->next = tld_registry.spent;
+        tld_registry.spent = collector;
+    }
+    tld_registry_unlock(&guard);
     return status;
 }

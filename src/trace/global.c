@@ -8,7 +8,6 @@
 #include "common/descriptor.h"
 #include "trace/collector.h"
 #include "trace/libc.h"
-#include "trace/pages.h"
 #include "trace/registry.h"
 #include "trace/thread_buffer.h"
 #include "trace/trace_path.h"
@@ -30,6 +29,7 @@ static tld_collector *global;
 static atomic_uint latest_id; /* of `global`, or of the last one, which may still be closing */
 
 static pid_t process; /* differs in a child that ran no fork handlers, as of vfork() */
+static atomic_bool is_exiting;
 static TLD_THREAD_LOCAL bool called_exit;
 
 /* What a child of fork() starts with, if the pattern has %p to give it a file of its own. */
@@ -86,7 +86,7 @@ static tld_status start_with(const tld_recorder *recorder, unsigned flags)
 /* Once another thread exits, a new trace would only empty the file of the last. */
 static bool is_too_late(void)
 {
-    return tld_is_exiting && !called_exit;
+    return is_exiting && !called_exit;
 }
 
 static tld_status start(const char *pattern, unsigned flags)
@@ -98,9 +98,7 @@ static tld_status start(const char *pattern, unsigned flags)
     TLD_TRY(tld_choose_trace_path(&path, pattern));
     TLD_TRY((path.is_json ? tld_chrome_recorder : tld_capture_recorder)(&recorder, path.chosen));
     if (strcmp(path.chosen, path.asked) != 0)
-        complain("tracing to %.300s, since %.300s is from before an exec; that trace lacks its "
-                 "last events unless tld_trace_stop() came first",
-                 path.chosen, path.asked);
+        complain("tracing to %.300s, since %.300s is from before an exec", path.chosen, path.asked);
     if (pattern != inherited_pattern)
         (void)snprintf(inherited_pattern, sizeof inherited_pattern, "%s",
                        strstr(pattern, "%p") ? pattern : "");
@@ -146,7 +144,7 @@ static void after_fork_in_child(void)
     global = NULL;
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     process = getpid();
-    tld_is_exiting = called_exit;
+    is_exiting = called_exit;
 }
 
 static void watch_forks(void)
@@ -224,7 +222,7 @@ __attribute__((destructor)) static void stop_at_exit(void)
     tld_guard guard;
     enter(&guard);
     called_exit = true;
-    tld_is_exiting = true;
+    is_exiting = true;
     turn_off_at_exit();
     if (!tld_finish_collectors(latest_id, PATIENCE_SECONDS * TLD_SECOND))
         complain("the trace may be cut: its recorder was stuck when the program exited");

@@ -20,7 +20,7 @@ enum {
     START_FIELD = 22
 };
 
-/* Without /proc, all but the pid is 0. */
+/* As /proc numbers it. What is not known is 0. */
 struct process {
     uint64_t pid;
     uint64_t parent;
@@ -36,13 +36,26 @@ static uint64_t stat_field(const char *line, int number)
     return at ? strtoull(at, NULL, 10) : 0;
 }
 
-static struct process find_process(uint64_t pid)
+static struct process read_process(const char *path)
+{
+    char line[1024];
+    (void)tld_read_start(path, line, sizeof line);
+    return (struct process){strtoull(line, NULL, 10), stat_field(line, PARENT_FIELD),
+                            stat_field(line, START_FIELD)};
+}
+
+/* /proc may be that of an outer pid namespace, where getpid() would name another process. */
+static struct process this_process(void)
+{
+    const struct process process = read_process("/proc/self/stat");
+    return process.pid ? process : (struct process){.pid = (uint64_t)getpid()};
+}
+
+static struct process parent_of(struct process child)
 {
     char path[64];
-    char line[1024];
-    (void)snprintf(path, sizeof path, "/proc/%" PRIu64 "/stat", pid);
-    (void)tld_read_start(path, line, sizeof line);
-    return (struct process){pid, stat_field(line, PARENT_FIELD), stat_field(line, START_FIELD)};
+    (void)snprintf(path, sizeof path, "/proc/%" PRIu64 "/stat", child.parent);
+    return read_process(path);
 }
 
 /* A number that fork keeps and exec changes. */
@@ -68,7 +81,7 @@ static size_t describe(tld_label_text *label, struct process process)
 
 void tld_describe_writer(tld_label_text *label)
 {
-    (void)describe(label, find_process((uint64_t)getpid()));
+    (void)describe(label, this_process());
 }
 
 /* Only a regular file is opened: a reader that came and went would disturb a FIFO. */
@@ -90,13 +103,12 @@ bool tld_is_from_before_exec(const char *path)
 {
     char head[HEAD_SIZE];
     const size_t size = read_head_if_unlocked(path, head);
-    uint64_t pid = (uint64_t)getpid();
-    for (int i = 0; size > 0 && pid > 0 && i <= MOST_ANCESTORS; i++) {
-        const struct process process = find_process(pid);
+    struct process process = this_process();
+    for (int i = 0; size > 0 && process.pid > 0 && i <= MOST_ANCESTORS; i++) {
         tld_label_text label;
         if (memmem(head, size, label.text, describe(&label, process)))
             return !memmem(head, size, label.text, strlen(label.text));
-        pid = process.parent;
+        process = parent_of(process);
     }
     return false;
 }

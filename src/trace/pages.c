@@ -9,8 +9,6 @@ enum {
     SMALLEST_PAGE = 4096
 };
 
-atomic_bool tld_is_exiting;
-
 void *tld_pages_new(size_t size)
 {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -1,11 +1,12 @@
 /*
  * Memory straight from the kernel. A handler that calls exit() may have interrupted malloc(), whose
  * lock is then held for good, so all that completing a trace allocates or frees comes from here.
+ * Any close may be such a one, made by an atexit() handler, so what did come from malloc() is freed
+ * only when the next of its kind is made.
  */
 #ifndef TLD_TRACE_PAGES_H
 #define TLD_TRACE_PAGES_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,8 +23,5 @@ void tld_pages_free(void *pages, size_t size);
 #define TLD_PAGES_RELEASE(array) tld_pages_free((array).at, (array).capacity * sizeof *(array).at)
 
 bool tld_pages_grow(void *at, size_t *capacity, size_t total, size_t element_size);
-
-/* Set once the program exits. What did come from malloc() is then not to be freed. */
-extern atomic_bool tld_is_exiting;
 
 #endif

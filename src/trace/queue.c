@@ -19,7 +19,7 @@ TLD_THREAD_LOCAL unsigned tld_writing_for;
  */
 static TLD_THREAD_LOCAL bool is_retired_writer;
 
-tld_batch *tld_new_batch(tld_thread *thread)
+tld_batch *tld_new_batch(tld_traced_thread *thread)
 {
     tld_batch *batch = tld_registry.spares;
     if (batch) {
@@ -103,7 +103,7 @@ static void flush(tld_collector *collector)
 static void finish(tld_collector *collector)
 {
     pthread_mutex_unlock(&tld_registry.lock);
-    for (tld_thread *thread = collector->ended, *next; thread; thread = next) {
+    for (tld_traced_thread *thread = collector->ended, *next; thread; thread = next) {
         next = thread->next_ended;
         tld_replay_thread_end(&collector->replay, thread, collector->close_time);
     }

@@ -6,7 +6,7 @@
 #include "trace/registry.h"
 
 /* An empty batch; NULL without memory. */
-tld_batch *tld_new_batch(tld_thread *thread);
+tld_batch *tld_new_batch(tld_traced_thread *thread);
 void tld_free_batch(tld_batch *batch);
 
 void tld_enqueue(tld_collector *collector, tld_batch *batch);

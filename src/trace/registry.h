@@ -31,7 +31,7 @@ enum {
 
 typedef struct tld_batch {
     struct tld_batch *next;
-    tld_thread *thread;
+    tld_traced_thread *thread;
     size_t from, end;   /* what is to be replayed */
     uint64_t exit_time; /* of its thread, if this is the thread's last batch */
     alignas(tld_record) unsigned char data[TLD_BATCH_SIZE];
@@ -71,8 +71,8 @@ struct tld_collector {
     uint64_t dropped;
     uint64_t next_usage;
     uint64_t faults;
-    uint64_t close_time; /* not 0 once it is closing */
-    tld_thread *ended;   /* the threads that were still running at the close */
+    uint64_t close_time;      /* not 0 once it is closing */
+    tld_traced_thread *ended; /* the threads that were still running at the close */
     tld_writer_state writer;
 };
 
@@ -82,6 +82,7 @@ struct tld_registry {
     pthread_cond_t progress; /* a writer has written a batch, or finished */
     tld_collector *collectors;
     tld_collector *inherited; /* the parent's after fork(), kept only for leak checkers */
+    tld_collector *spent;     /* closed, and freed when the next is made (pages.h) */
     tld_batch *spares;
     size_t spare_count;
     unsigned next_id;

@@ -58,7 +58,7 @@ static void count_step(tld_replay *replay)
     atomic_store_explicit(&replay->steps, steps + 1, memory_order_relaxed);
 }
 
-static void emit(tld_replay *replay, const tld_thread *thread, const tld_open_list *list,
+static void emit(tld_replay *replay, const tld_traced_thread *thread, const tld_open_list *list,
                  size_t index, tld_edge edge, uint64_t time)
 {
     const tld_open_region *open = &list->regions.at[index];
@@ -103,7 +103,7 @@ static tld_open_region newest_in(const tld_open_list *list)
     return list->regions.count ? list->regions.at[list->regions.count - 1] : (tld_open_region){0};
 }
 
-static void begin(tld_replay *replay, tld_thread *thread, tld_open_list *list,
+static void begin(tld_replay *replay, tld_traced_thread *thread, tld_open_list *list,
                   const tld_record *record, const char *label)
 {
     /* Durations that keep overlapping, or are never ended, would otherwise nest without end. */
@@ -121,7 +121,7 @@ static void begin(tld_replay *replay, tld_thread *thread, tld_open_list *list,
 }
 
 /* Ends every region at `depth` or deeper, including any that a longjmp() has skipped. */
-static void end_nested(tld_replay *replay, tld_thread *thread, uint32_t depth, uint64_t time)
+static void end_nested(tld_replay *replay, tld_traced_thread *thread, uint32_t depth, uint64_t time)
 {
     tld_open_list *list = &thread->nested;
     while (list->regions.count > 0 && list->regions.at[list->regions.count - 1].depth >= depth) {
@@ -130,7 +130,7 @@ static void end_nested(tld_replay *replay, tld_thread *thread, uint32_t depth, u
     }
 }
 
-static void begin_nested(tld_replay *replay, tld_thread *thread, const tld_record *record,
+static void begin_nested(tld_replay *replay, tld_traced_thread *thread, const tld_record *record,
                          const char *label)
 {
     const tld_open_list *list = &thread->nested;
@@ -147,7 +147,7 @@ static void begin_nested(tld_replay *replay, tld_thread *thread, const tld_recor
     begin(replay, thread, &thread->nested, record, label);
 }
 
-static void end_scope(tld_replay *replay, tld_thread *thread, const tld_record *record)
+static void end_scope(tld_replay *replay, tld_traced_thread *thread, const tld_record *record)
 {
     const tld_open_list *list = &thread->nested;
     if (newest_in(list).depth > record->depth && is_first(&replay->warned_of_skipping))
@@ -159,7 +159,8 @@ static void end_scope(tld_replay *replay, tld_thread *thread, const tld_record *
     end_nested(replay, thread, record->depth, record->timestamp);
 }
 
-static void end_manual(tld_replay *replay, tld_thread *thread, const char *label, uint64_t time)
+static void end_manual(tld_replay *replay, tld_traced_thread *thread, const char *label,
+                       uint64_t time)
 {
     tld_open_list *list = &thread->manual;
     for (size_t i = list->regions.count; i-- > 0;) {
@@ -172,7 +173,7 @@ static void end_manual(tld_replay *replay, tld_thread *thread, const char *label
     report_unpaired(replay, label, "it ends but never began");
 }
 
-static void begin_manual(tld_replay *replay, tld_thread *thread, const tld_record *record,
+static void begin_manual(tld_replay *replay, tld_traced_thread *thread, const tld_record *record,
                          const char *label)
 {
     if (thread->manual.regions.count == TLD_MAX_DURATIONS) {
@@ -182,7 +183,7 @@ static void begin_manual(tld_replay *replay, tld_thread *thread, const tld_recor
     begin(replay, thread, &thread->manual, record, label);
 }
 
-static void replay_record(tld_replay *replay, tld_thread *thread, const tld_record *record)
+static void replay_record(tld_replay *replay, tld_traced_thread *thread, const tld_record *record)
 {
     const char *label = (const char *)(record + 1);
     switch (record->type) {
@@ -208,7 +209,7 @@ static void replay_record(tld_replay *replay, tld_thread *thread, const tld_reco
     }
 }
 
-void tld_replay_records(tld_replay *replay, tld_thread *thread, const unsigned char *data,
+void tld_replay_records(tld_replay *replay, tld_traced_thread *thread, const unsigned char *data,
                         size_t size)
 {
     for (size_t at = 0; at < size;) {
@@ -227,7 +228,7 @@ static void free_list(tld_open_list *list)
 }
 
 /* A scope ends with its thread or program. A manual duration is left open, as it was. */
-void tld_replay_thread_end(tld_replay *replay, tld_thread *thread, uint64_t time)
+void tld_replay_thread_end(tld_replay *replay, tld_traced_thread *thread, uint64_t time)
 {
     end_nested(replay, thread, 0, time);
     for (size_t i = 0; i < thread->manual.regions.count; i++)

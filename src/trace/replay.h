@@ -38,12 +38,12 @@ typedef struct tld_open_list {
 } tld_open_list;
 
 /* What is open on one thread. It and its lists live in pages. */
-typedef struct tld_thread {
+typedef struct tld_traced_thread {
     uint64_t thread_id;
     tld_open_list nested;
     tld_open_list manual;
-    struct tld_thread *next_ended;
-} tld_thread;
+    struct tld_traced_thread *next_ended;
+} tld_traced_thread;
 
 typedef struct tld_replay {
     tld_recorder recorder;
@@ -57,11 +57,11 @@ typedef struct tld_replay {
     atomic_size_t steps; /* changes as long as the recorder takes events; any thread may read it */
 } tld_replay;
 
-void tld_replay_records(tld_replay *replay, tld_thread *thread, const unsigned char *data,
+void tld_replay_records(tld_replay *replay, tld_traced_thread *thread, const unsigned char *data,
                         size_t size);
 
 /* Ends what is still open at `time`, and frees the thread. */
-void tld_replay_thread_end(tld_replay *replay, tld_thread *thread, uint64_t time);
+void tld_replay_thread_end(tld_replay *replay, tld_traced_thread *thread, uint64_t time);
 
 void tld_replay_flush(tld_replay *replay);
 

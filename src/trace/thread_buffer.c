@@ -73,7 +73,7 @@ static bool watch_thread_exit(void)
 static tld_thread_buffer *new_buffer(tld_collector *collector)
 {
     tld_thread_buffer *buffer = tld_pages_new(sizeof *buffer);
-    tld_thread *thread = tld_pages_new(sizeof *thread);
+    tld_traced_thread *thread = tld_pages_new(sizeof *thread);
     if (!buffer || !thread || !(buffer->batch = tld_new_batch(thread))) {
         tld_pages_free(buffer, sizeof *buffer);
         tld_pages_free(thread, sizeof *thread);

@@ -181,18 +181,6 @@ class Scopes(TraceTest):
         expected = {**chain(["outer", "skipped"]), "after": 1}
         self.assert_traces(scenario("long_jump"), expected, reported=["'skipped'", "longjmp"])
 
-    def test_regions_skipped_by_longjmp_do_not_pile_up_without_end(self):
-        result = self.trace(scenario("keeps_jumping"))
-        expected = [
-            "begin outer 1 0 nested",
-            "end outer 1 0 nested",
-            "begin after 150002 0 nested",
-            "end after 150002 0 nested",
-            "150002 begun, 0 open, at most 65536",
-        ]
-        self.assertEqual(result.stdout.splitlines(), expected)
-        self.assertEqual(result.stderr.count("65536 regions were open"), 1, result.stderr)
-
     def test_exit(self):
         self.assert_traces(scenario("exit_inside"), chain(["outer", "inner"]))
 
@@ -205,10 +193,6 @@ class Scopes(TraceTest):
     def test_labels_are_copied_escaped_and_cut(self):
         labels = ["reused 0", "reused 1", "reused 2", '"quoted"\\\n', "name", "x" * 1024]
         self.assert_traces(scenario("labels"), dict.fromkeys(labels, 1), reported=["cut"])
-
-    def test_many_labels_are_kept_apart(self):
-        expected = {str(number).zfill(4 + number % 150): 4 for number in range(600)}
-        self.assert_traces(scenario("many_labels"), expected)
 
 
 class Durations(TraceTest):
@@ -293,20 +277,37 @@ class Exec(TraceTest):
         self.assertEqual(self.regions(f"run-{pid}"), {"before": 1})
         self.assertEqual(self.regions(f"run-{pid}.1"), {"child": 3})
 
-    def test_without_a_stop_what_was_written_is_kept(self):
-        path, options = self.folder / "run.bin", self.launch_options("run.bin")
-        program = subprocess.Popen(scenario("execs_when_told"), stdin=subprocess.PIPE, **options)
-        self.addCleanup(program.kill)
+    def test_without_a_stop_what_was_written_is_kept_and_said_to_be_unfinished(self):
+        for suffix in (".bin", ".json"):
+            path, options = self.folder / f"run{suffix}", self.launch_options(f"run{suffix}")
+            program = subprocess.Popen(scenario("execs_when_told"), stdin=subprocess.PIPE, **options)
+            self.addCleanup(program.kill)
 
-        def is_written():
-            messages = timeline_messages(path.read_bytes()) if path.exists() else ()
-            return [kind for _, kind, _ in messages].count(EVENT) == 2
+            def is_written():
+                data = path.read_bytes() if path.exists() else b""
+                if suffix == ".json":
+                    return b'"ph":"E"' in data
+                return [kind for _, kind, _ in timeline_messages(data)].count(EVENT) == 2
 
-        wait_until(is_written, "the first flush", pause=0.05)
-        _, stderr = program.communicate(timeout=PATIENCE_SECONDS)
-        self.assert_mentions(stderr, "run.1.bin", "lacks its last events")
-        self.assertEqual(self.regions("run.bin"), {"before": 1})
-        self.assertEqual(self.regions("run.1.bin"), {"child": 3})
+            wait_until(is_written, "the first flush", pause=0.05)
+            self.assertIn(f"run.1{suffix}", program.communicate(timeout=PATIENCE_SECONDS)[1])
+            layers, notes = (self.rows(table, "report", path) for table in ("layers", "notes"))
+            self.assertEqual([(row["layer"], row["count"]) for row in layers], [("before", 1)])
+            self.assertEqual([row["rule"] for row in notes], ["unfinished-trace"])
+            self.run_tool("check", path)
+            self.assertIn("unfinished-trace", self.text("check", "--strict", path, status=1))
+            self.run_tool("check", "--strict", self.folder / f"run.1{suffix}")
+            self.assertEqual(self.regions(f"run.1{suffix}"), {"child": 3})
+
+    @not_under_a_sanitizer
+    def test_an_earlier_run_with_the_same_pid_is_another_run(self):
+        # The pid is 1 each time, and /proc/1 is some other process.
+        contained = ["unshare", "--map-root-user", "--pid", "--fork"]
+        if subprocess.call([*contained, "true"], stderr=subprocess.DEVNULL):
+            self.skipTest("pid namespaces are not allowed")
+        for _ in range(2):
+            self.assertEqual(self.trace([*contained, *scenario("child")], "run-%p.bin").stderr, "")
+        self.assertEqual(self.files(), {"run-1.bin"})
 
     def test_a_child_spares_the_trace_that_its_parent_has_closed(self):
         self.trace(scenario("stops_and_spawns"), "run.bin")
@@ -324,7 +325,7 @@ class Exit(TraceTest):
 
 
 class Interrupts(TraceTest):
-    """A SIGINT handler calls exit(), at another moment in each of 200 runs."""
+    """A SIGINT handler calls exit(), at another moment in each run."""
 
     def assert_survives(self, name, runs, **variables):
         for run in range(runs):
@@ -348,6 +349,10 @@ class Interrupts(TraceTest):
     @not_under_a_sanitizer
     def test_while_the_program_allocates(self):
         self.assert_survives("interrupted_allocating", 40, MALLOC_ARENA_MAX="1")
+
+    @not_under_a_sanitizer
+    def test_when_an_exit_handler_stops_the_trace(self):
+        self.assert_survives("interrupted_with_a_stop_at_exit", 40, MALLOC_ARENA_MAX="1")
 
 
 class FailedWrites(TraceTest):

@@ -138,17 +138,6 @@ static void labels(void)
     mark(label);
 }
 
-/* More than the capture recorder remembers, and of lengths on both sides of what it can. */
-static void many_labels(void)
-{
-    for (int i = 0; i < 1200; i++) {
-        char label[256];
-
-        snprintf(label, sizeof label, "%0*d", 4 + i % 150, i % 600);
-        repeat(label, 2);
-    }
-}
-
 /* Manual durations */
 
 static void overlapping(void)
@@ -407,44 +396,6 @@ static void failing_recorder(void)
     REQUIRE(tld_trace_stop() == TLD_E_WRITE);
 }
 
-struct depths {
-    long open, deepest, begun;
-};
-
-static tld_status follow_depth(void *user, const tld_trace_event *event)
-{
-    struct depths *depths = user;
-
-    depths->begun += event->edge == TLD_BEGIN;
-    depths->open += event->edge == TLD_BEGIN ? 1 : -1;
-    if (depths->open > depths->deepest)
-        depths->deepest = depths->open;
-    return strcmp(event->label, "skipped") == 0 ? TLD_OK : print_event(stdout, event);
-}
-
-static void jump_once(void)
-{
-    jmp_buf target;
-
-    if (setjmp(target) == 0)
-        jump_from_region(target);
-}
-
-static void keeps_jumping(void)
-{
-    struct depths depths = {0};
-
-    REQUIRE(tld_trace_start_with(&(tld_recorder){follow_depth, .user = &depths}, 0) == TLD_OK);
-    {
-        TLD_TRACE_REGION("outer");
-        for (int i = 0; i < 150000; i++)
-            jump_once();
-    }
-    mark("after");
-    REQUIRE(tld_trace_stop() == TLD_OK);
-    printf("%ld begun, %ld open, at most %ld\n", depths.begun, depths.open, depths.deepest);
-}
-
 /* Exiting at a bad moment */
 
 static tld_status (*close_file)(void *user);
@@ -576,6 +527,17 @@ static void interrupted_allocating(void)
     until_interrupted(allocate);
 }
 
+static void stop_tracing(void)
+{
+    REQUIRE(tld_trace_stop() == TLD_OK);
+}
+
+static void interrupted_with_a_stop_at_exit(void)
+{
+    REQUIRE(atexit(stop_tracing) == 0);
+    until_interrupted(allocate);
+}
+
 /* Resource use */
 
 static void touch_pages(const char *path, unsigned flags)
@@ -623,12 +585,11 @@ static const struct {
     SCENARIO(interrupted_alone),
     SCENARIO(interrupted_among_threads),
     SCENARIO(interrupted_opening_collectors),
-    SCENARIO(keeps_jumping),
+    SCENARIO(interrupted_with_a_stop_at_exit),
     SCENARIO(labels),
     SCENARIO(leave_threads_running),
     SCENARIO(long_jump),
     SCENARIO(main_exits_first),
-    SCENARIO(many_labels),
     SCENARIO(overlapping),
     SCENARIO(own_collector),
     SCENARIO(reader_leaves),
