@@ -7,6 +7,9 @@
 
 static_targets=(aarch64 armhf x86-64)
 
+# Debian's libgcc chooses among Arm's atomic instructions by a call that only glibc exports.
+declare -A musl_options=([aarch64]=-mno-outline-atomics)
+
 # Those that lean most on the C library: for text, numbers, sockets, signals, threads and dlopen().
 musl_tests=(tests/unit/unit
     tests/cli/test_{chrome,compute_library,dlopen,golden,json,record,trace}.py)
@@ -123,8 +126,8 @@ make_musl_sysroot() {
         -e "s#/lib/ld-musl[^ ]*#$(find "$sysroot" -name 'ld-musl-*.so.1')#" \
         "$sysroot"/usr/lib/*/musl-gcc.specs >"$sysroot/gcc.specs"
     # If the option were in CC, libtool would repeat it, which gcc refuses.
-    printf '#!/bin/sh\nexec %s -specs=%q "$@"\n' "$triplet-gcc" "$sysroot/gcc.specs" \
-        >"$sysroot/musl-gcc"
+    printf '#!/bin/sh\nexec %s -specs=%q %s "$@"\n' "$triplet-gcc" "$sysroot/gcc.specs" \
+        "${musl_options[$1]-}" >"$sysroot/musl-gcc"
     chmod +x "$sysroot/musl-gcc"
 }
 
