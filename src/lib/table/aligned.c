@@ -120,16 +120,30 @@ static void put_markdown_line(tld_writer *out, tld_grid *grid, enum line line,
     tld_put(out, "|\n");
 }
 
+/* Or NULL, if the row has none. */
+static const char *last_text(const tld_grid *grid, const tld_cell *cells)
+{
+    const tld_cell *cell = &cells[grid->columns[grid->count - 1].index];
+    return cell->present && *cell->text ? cell->text : NULL;
+}
+
 TLD_INLINE void put_line(tld_writer *out, tld_grid *grid, enum line line, const tld_cell *cells)
 {
     if (grid->markdown) {
         put_markdown_line(out, grid, line, cells);
         return;
     }
+    const char *prose = line == CELLS && grid->ends_in_long_prose ? last_text(grid, cells) : NULL;
     char *const start = tld_writer_room(out, grid->count * LONGEST_CELL + 2);
     char *at = start;
-    for (size_t i = 0; i < grid->count; i++)
+    for (size_t i = 0; i < grid->count - (prose != NULL); i++)
         at = pad(put_item(at, grid, &grid->columns[i], line, cells), TLD_COLUMN_GAP);
+    if (prose) {
+        out->at = at;
+        tld_put_prose(out, prose, false);
+        tld_put_char(out, '\n');
+        return;
+    }
     while (at > start && at[-1] == ' ')
         at--;
     *at++ = '\n';

@@ -145,12 +145,17 @@ static tld_status shorten(tld_grid *grid, tld_grid_column *column, const tld_lis
     return tld_short_forms_make(&column->short_forms, column->width);
 }
 
+static bool is_prose(const tld_grid_column *column)
+{
+    return column->type == TLD_COLUMN_TEXT && column->column->flags & TLD_COLUMN_PROSE;
+}
+
 static void move_prose_under(tld_grid *grid, size_t screen)
 {
     if (grid->count < 2 || !excess(grid, screen))
         return;
     const tld_grid_column *last = &grid->columns[grid->count - 1];
-    grid->has_prose = last->type == TLD_COLUMN_TEXT && last->column->flags & TLD_COLUMN_PROSE;
+    grid->has_prose = is_prose(last);
     grid->prose = last->index;
     grid->count -= grid->has_prose;
 }
@@ -193,9 +198,15 @@ tld_status tld_grid_measure(tld_grid *grid, const tld_printer *printer, const tl
         move_prose_under(grid, printer->width);
         fit_screen(grid, printer->width, listing);
     }
-    for (size_t i = 0; i < grid->count; i++)
-        if (grid->columns[i].widest > grid->columns[i].width)
-            TLD_TRY(shorten(grid, &grid->columns[i], listing));
+    for (size_t i = 0; i < grid->count; i++) {
+        tld_grid_column *column = &grid->columns[i];
+        if (column->widest <= column->width)
+            continue;
+        if (i + 1 == grid->count && is_prose(column))
+            grid->ends_in_long_prose = true;
+        else
+            TLD_TRY(shorten(grid, column, listing));
+    }
     return TLD_OK;
 }
 

@@ -34,6 +34,7 @@ typedef struct tld_grid {
     bool markdown;
     bool has_prose; /* a column that goes under each row, since it does not fit beside it */
     uint8_t prose;
+    bool ends_in_long_prose; /* which is printed whole, since a sentence needs its middle */
     tld_text_metrics texts[TLD_TEXT_CACHE_SIZE];
 } tld_grid;
 

@@ -1,6 +1,7 @@
 #include "fixture.h"
 #include "suites.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define TEXT(value)                                                                                \
@@ -260,6 +261,21 @@ START_TEST(prose_goes_under_its_row_on_a_narrow_screen)
 }
 END_TEST
 
+START_TEST(long_prose_is_printed_whole)
+{
+    static const tld_column note_columns[] = {{"n", TLD_COLUMN_NUMBER},
+                                              {"note", TLD_COLUMN_TEXT, TLD_COLUMN_PROSE}};
+    static const tld_schema notes = {"notes", note_columns, COUNT(note_columns)};
+    char note[400];
+    char expected[sizeof note + 32];
+    (void)snprintf(note, sizeof note, "%0150d\t%0150d", 1, 2);
+    (void)snprintf(expected, sizeof expected, "n  note\n-  -------\n1  %0150d\\t%0150d\n", 1, 2);
+    const tld_rows rows = {1, fetch_note, note};
+
+    assert_printed(print((style){TLD_FORMAT_TABLE, 0, 0}, tld_view_new(&notes), &rows), expected);
+}
+END_TEST
+
 START_TEST(a_long_name_leaves_other_rows_narrow)
 {
     char name[4001] = {0};
@@ -305,4 +321,5 @@ SUITE(table)
     tcase_add_loop_test(tests, reports_a_failed_write, 0, TLD_FORMAT_MARKDOWN + 1);
     tcase_add_test(tests, a_long_name_leaves_other_rows_narrow);
     tcase_add_test(tests, prose_goes_under_its_row_on_a_narrow_screen);
+    tcase_add_test(tests, long_prose_is_printed_whole);
 }
