@@ -162,6 +162,13 @@ class Read(PastedTest):
                     lost = re.sub(r".*CpuGemmKernel_#6.*\n", "", text)
                     self.assertIn("broken JSON", self.refused(lost))
 
+    def test_a_log_with_binary_data_is_not_said_to_lack_a_profile(self):
+        for log in (b"\xf8\0" * 40 + b"\n" + SMALL.encode(), SMALL.encode() + bytes(17 << 20)):
+            message = self.refusal("report", "-", stdin=log)
+            self.assertIn("tr -d '\\000'", message)
+            self.assertNotIn("no JSON profile", message)
+            self.assertEqual(self.layers(log.replace(b"\0", b"").decode("latin-1")), SMALL_LAYERS)
+
     def test_beside_text_that_only_shares_its_words(self):
         expected = self.report(SMALL)
         for other in (

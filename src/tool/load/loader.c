@@ -51,14 +51,23 @@ static tld_status accept_import(struct capture *capture, tld_profile **profile)
     return runs_add_imported(capture, profile);
 }
 
+static tld_status refuse_unknown(struct capture *capture)
+{
+    const bool is_binary = capture->reader && capture->reader->is_binary;
+    capture->reader = NULL;
+    if (is_binary)
+        return REFUSE(capture, "is binary data, not an Arm NN capture: it holds no packet of the "
+                               "profiling protocol; if it is a log with a JSON profile, first "
+                               "take out its NULs, with tr -d '\\000'");
+    return REFUSE(capture, "is text or other data, not an Arm NN capture: it holds no packet "
+                           "of the profiling protocol and no JSON profile");
+}
+
 /* Says why an input that has been read holds nothing to work with, if that is so. */
 static tld_status conclude(struct capture *capture, tld_status status, tld_profile **imported)
 {
-    if (status == TLD_E_FORMAT) {
-        capture->reader = NULL;
-        return REFUSE(capture, "is text or other data, not an Arm NN capture: it holds no packet "
-                               "of the profiling protocol and no JSON profile");
-    }
+    if (status == TLD_E_FORMAT)
+        return refuse_unknown(capture);
     if (status == TLD_E_LIMIT && capture->problems.counts[TLD_RULE_LIMIT] > 0)
         return E_REFUSED;
     TLD_TRY(status);

@@ -33,6 +33,10 @@ static const struct input_reader readers[] = {
     {"a bare stream", NULL, bare_read},
 };
 
+/* What has shown itself to be no text is offered to none of the readers that take it. */
+static const struct input_reader binary_stream = {"a bare stream", NULL, bare_read,
+                                                  .is_binary = true};
+
 static bool has_any_of(const char *folder, const char *const *names)
 {
     char path[PATH_MAX];
@@ -72,10 +76,12 @@ static tld_status recognise(struct source *source, const struct receiver *receiv
                             "is text past the limit of %d MiB for a log with a JSON profile; give "
                             "only its last profile, or profile fewer inferences",
                             LONGEST_TEXT >> 20);
-    const bool is_text = status != TLD_E_FORMAT;
-    if (is_text)
-        TLD_TRY(status);
-    while ((*reader)->probe && !(is_text && (*reader)->probe(source)))
+    if (status == TLD_E_FORMAT) {
+        *reader = &binary_stream;
+        return TLD_OK;
+    }
+    TLD_TRY(status);
+    while ((*reader)->probe && !(*reader)->probe(source))
         ++*reader;
     return TLD_OK;
 }

@@ -20,6 +20,7 @@ struct input_reader {
     tld_status (*import)(struct source *source, tld_profile *profile,
                          const tld_problem_sink *problems);
     bool takes_text; /* all of it, in `source->peeked` as UTF-8. These rows come after the others */
+    bool is_binary;  /* so the input was not searched for a profile */
     const char *no_stream; /* what to say if an input holds none */
     /* If it can be a folder: the names in that, up to a NULL. The first is the file to probe. */
     const char *const *files;
