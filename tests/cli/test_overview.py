@@ -86,6 +86,13 @@ class Figures(TerminalTest):
             network.infer(600, 300, light, overhead=50)
         return self.file_of(bytes(stream))
 
+    def test_a_share_is_rounded_alike_in_every_table(self):
+        stream = Stream()
+        stream.network("heavy", "light").infer(900, 60)
+        path = self.file_of(bytes(stream))
+        for options in ([], ["-t", "layers"]):
+            self.assertRegex("\n".join(self.shown("report", *options, path)), r"light .* 6\.3%")
+
     def test_they_are_for_one_inference_and_rank_by_median(self):
         lines = self.shown("report", self.preempted())
         self.assertEqual(lines[0], "Latency: median 1.05 us, p95 8.25 us, max 10.1 us, over 5 inferences")

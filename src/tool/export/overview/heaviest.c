@@ -83,11 +83,19 @@ static bool is_constant(const tld_layer *layer)
     return tld_same_text(layer->op_type, "Constant");
 }
 
+/* Rounded as a table rounds it, which is not always as printf() does. */
+static tld_number_text share_text(double share)
+{
+    tld_number_text result;
+    *tld_format_real(result.text, share, 1) = '\0';
+    return result;
+}
+
 /* As text, since a bar would take the room of the names. */
 static tld_cell share_cell(struct overview *overview, double share)
 {
-    char text[TLD_NUMBER_SIZE];
-    (void)snprintf(text, sizeof text, "%4.1f%%", share);
+    char text[TLD_NUMBER_SIZE + 1];
+    (void)snprintf(text, sizeof text, "%4s%%", share_text(share).text);
     return tld_text_cell(tld_arena_string(&overview->text, text));
 }
 
@@ -124,8 +132,8 @@ static void say_fold(struct overview *overview, const tld_network *network, cons
         return;
     sentence_add(&sentence, "+ %zu %s%s", fold->count, noun, tld_plural(fold->count));
     if (fold->untimed < fold->count)
-        sentence_add(&sentence, "%s in all (%.1f%%)", tld_duration_text(fold->time).text,
-                     fold->share);
+        sentence_add(&sentence, "%s in all (%s%%)", tld_duration_text(fold->time).text,
+                     share_text(fold->share).text);
     if (fold->untimed == fold->count)
         sentence_add(&sentence, network->by_kernel_time ? "with no kernel time" : "with no time");
     else if (fold->untimed > 0 && !network->by_kernel_time)
