@@ -296,6 +296,11 @@ class Budgets(CheckTest):
             network.infer(*[time] * len(names))
         return stream
 
+    def test_a_long_budget_is_quoted_with_its_limit(self):
+        name = "block/" * 30 + "conv"
+        problem = self.assert_breaks("over-budget", self.timed(name), "--budget", f"{name}:max<2us")
+        self.assertIn("conv:max<2us'", problem["message"])
+
     def assert_limit(self, stream, subject, time):
         self.assert_passes(stream, "--budget", f"{subject}<{time + 1}ns")
         return self.assert_breaks("over-budget", stream, "--budget", f"{subject}<{time - 1}ns")

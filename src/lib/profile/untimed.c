@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "profile/finish.h"
 #include "profile/stats.h"
 #include "profile/store.h"
@@ -82,9 +83,9 @@ tld_status tld_advise_on_untimed_work(const tld_profile *profile, const tld_netw
     char in_stage[TLD_MESSAGE_SIZE / 2] = "";
     if (stage)
         (void)snprintf(in_stage, sizeof in_stage,
-                       "%s of it is in the stage '%.100s'; --table stages lists them all",
+                       "%s of it is in the stage '%s'; --table stages lists them all",
                        tld_duration_text(stage->time.total / network->latency.count).text,
-                       stage->name);
+                       tld_brief(stage->name).text);
     return tld_report(
         sink, TLD_RULE_UNTIMED_WORK, TLD_NO_OFFSET,
         "network %u: %.0f%% of the inference time, %s an inference, is in no workload, "

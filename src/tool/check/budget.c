@@ -55,8 +55,8 @@ static tld_status find_statistic(struct budget *budget, const char *name, size_t
             return TLD_OK;
         list_name(&list, "%s", statistics[i].name);
     }
-    return error_set(error, "unknown statistic in --budget '%s'; choose from %s", budget->text,
-                     list.text);
+    return error_set(error, "unknown statistic in --budget '%s'; choose from %s",
+                     tld_brief(budget->text).text, list.text);
 }
 
 tld_status budget_parse(struct budget *budget, const char *text, struct error *error)
@@ -97,10 +97,9 @@ static tld_status report_unknown(struct budget *budget, const tld_network *netwo
                                  const char *what, const char *why, const tld_problem_sink *sink)
 {
     budget->matched = true;
-    return tld_report(
-        sink, TLD_RULE_UNMATCHED_BUDGET, TLD_NO_OFFSET,
-        "network %u: the time of %s is unknown, so the budget '%.70s' cannot pass: %s",
-        network->number, tld_brief(what).text, budget->text, why);
+    return tld_report(sink, TLD_RULE_UNMATCHED_BUDGET, TLD_NO_OFFSET,
+                      "network %u: the time of %s is unknown, so the budget '%s' cannot pass: %s",
+                      network->number, tld_brief(what).text, tld_brief(budget->text).text, why);
 }
 
 /* Why a network lacks times that it should have, or NULL. */
@@ -127,9 +126,9 @@ static tld_status apply_to_network(struct budget *budget, const tld_profile *pro
     uint64_t value;
     if (is_over(budget, (struct figures){network->latency, network->p99}, &value))
         return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
-                          "network %u: the %s inference time is %s, over the budget '%.70s'",
+                          "network %u: the %s inference time is %s, over the budget '%s'",
                           network->number, budget->statistic->name, tld_duration_text(value).text,
-                          budget->text);
+                          tld_brief(budget->text).text);
     if (profile->traits.is_summary && (value == TLD_NOT_GIVEN || network->latency.count == 0))
         return report_unknown(budget, network, "an inference", NOT_IN_SUMMARY, sink);
     if (network->asynchronous == 0 && (network->latency.count > 0 || network->inference_count == 0))
@@ -151,10 +150,10 @@ static tld_status apply_to_layer(struct budget *budget, const tld_profile *profi
         if (network->number)
             (void)snprintf(where, sizeof where, "network %u: ", network->number);
         return tld_report(sink, TLD_RULE_OVER_BUDGET, TLD_NO_OFFSET,
-                          "%sthe %s %s of %s %s is %s, over the budget '%.70s'%s", where,
+                          "%sthe %s %s of %s %s is %s, over the budget '%s'%s", where,
                           budget->statistic->name, by_kernels ? "kernel time" : "time",
                           layer->is_region ? "region" : "layer", tld_brief(layer->label).text,
-                          tld_duration_text(value).text, budget->text, remark);
+                          tld_duration_text(value).text, tld_brief(budget->text).text, remark);
     }
     const char *why =
         layer->time.count == 0 && !layer->is_region ? why_untimed(profile, network) : NULL;
@@ -231,8 +230,8 @@ tld_status budget_conclude(struct budget *budget, const tld_problem_sink *sink)
     budget->matched = false;
     if (matched)
         return TLD_OK;
-    return tld_report(sink, TLD_RULE_UNMATCHED_BUDGET, TLD_NO_OFFSET,
-                      "the budget '%.70s' matches %s", budget->text,
+    return tld_report(sink, TLD_RULE_UNMATCHED_BUDGET, TLD_NO_OFFSET, "the budget '%s' matches %s",
+                      tld_brief(budget->text).text,
                       is_on_inferences(budget)
                           ? "nothing: no inference ran"
                           : "no layer that was timed; 'tldecode report' lists the layers");

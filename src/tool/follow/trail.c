@@ -144,7 +144,7 @@ static void suggest_names(struct trail *trail, const char *part)
         if (place < count || !name || !strcasestr(name, part))
             continue;
         listed[count++] = trail->graph.nodes.at[node].name;
-        list_name(&trail->outcome.hints, "'%.150s'", name);
+        list_name(&trail->outcome.hints, "'%s'", tld_brief(name).text);
     }
 }
 

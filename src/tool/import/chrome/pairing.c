@@ -125,10 +125,10 @@ static tld_status report_unmatched(const struct trace *trace, enum shape shape, 
     if (!first)
         return TLD_OK;
     return tld_report(trace->problems, TLD_RULE_UNFINISHED_SPAN, TLD_NO_OFFSET,
-                      "%" PRIu64 " slice%s %s, and so no time; the first is \"%.100s\" at ts "
+                      "%" PRIu64 " slice%s %s, and so no time; the first is \"%s\" at ts "
                       "%" PRIu64,
-                      count, count == 1 ? " has" : "s have", what, name_of(trace, first),
-                      first->start / 1000);
+                      count, count == 1 ? " has" : "s have", what,
+                      tld_brief(name_of(trace, first)).text, first->start / 1000);
 }
 
 /* Moves the edges to the front, and returns their count. */

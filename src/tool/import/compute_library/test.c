@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/text.h"
+
 /* Room for nanoseconds since 1970, and for a duration on top. */
 #define LARGEST_VALUE 0x1p62
 
@@ -116,10 +118,11 @@ tld_status acl_settle(struct acl_reader *reader)
         for (end = first + 1; end < count && compare_places(&all[first], &all[end]) == 0; end++)
             if (all[end].key.edge == all[end - 1].key.edge)
                 return refuse_input(reader->problems, TLD_RULE_UNREADABLE,
-                                    "has both '%.120s' and '%.120s' in one test: either two runs "
+                                    "has both '%s' and '%s' in one test: either two runs "
                                     "were joined without their 'Running' lines, or the iterations "
                                     "ran different kernels",
-                                    all[end - 1].name, all[end].name);
+                                    tld_brief(all[end - 1].name).text,
+                                    tld_brief(all[end].name).text);
         TLD_TRY(settle_place(reader, &all[first], end - first, &kept));
     }
     reader->measurements.count = kept;
@@ -197,7 +200,8 @@ tld_status acl_end_test(struct acl_reader *reader)
         return TLD_E_MEMORY;
     if (reader->error)
         TLD_TRY(tld_report(reader->problems, TLD_RULE_FAILED_INFERENCE, TLD_NO_OFFSET,
-                           "the test '%.150s' failed: %.250s", reader->name, reader->error));
+                           "the test '%s' failed: %.250s", tld_brief(reader->name).text,
+                           reader->error));
     reader->name = reader->error = NULL;
     reader->measurements.count = 0;
     tld_arena_reset(&reader->storage);
