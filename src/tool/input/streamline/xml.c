@@ -14,6 +14,11 @@ const char *xml_attribute(const char **attributes, const char *name)
 
 #include <expat.h>
 
+/* Expat 2.9 deprecates the only name that earlier releases have. */
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#endif
+
 struct xml {
     XML_Parser parser;
     xml_element_fn *visit;
@@ -59,7 +64,7 @@ static tld_status explain(const struct xml *xml)
     const enum XML_Error code = XML_GetErrorCode(xml->parser);
     TLD_TRY(code == XML_ERROR_NO_MEMORY ? TLD_E_MEMORY : xml->status);
     return error_set(xml->error, "line %llu: %s",
-                     (unsigned long long)XML_GetCurrentLineNumber(xml->parser),
+                     (unsigned long long)XML_GetCurrentLineNumber64(xml->parser),
                      XML_ErrorString(code));
 }
 
