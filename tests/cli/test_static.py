@@ -1,4 +1,5 @@
 """The static program as on a bare board: in a root that has no C library for it, and no /etc.
+Where changing the root is not allowed, it runs in a folder of the machine's own.
 
 TLD_STATIC names it, and TLD_EMULATOR the qemu-user that it needs, if any.
 """
@@ -10,6 +11,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import unittest
 import uuid
 from pathlib import Path
@@ -20,6 +22,7 @@ from support import CAPTURES, CONVNET, ToolTest, layer_answers, pick, wait_until
 STATIC = os.environ["TLD_STATIC"]
 EMULATOR = os.environ.get("TLD_EMULATOR")
 UNSHARE = ["unshare", *(["--map-root-user"] if os.geteuid() else [])]
+CAN_CHANGE_ROOT = subprocess.call([*UNSHARE, "--root=/", "true"], stderr=subprocess.DEVNULL) == 0
 FIGURES = ("layer", "count", "total_ns", "min_ns", "max_ns")
 TRACE = '[{"ph": "X", "name": "\u00e9\U0001f600", "ts": 1, "dur": 2.5}]'
 
@@ -30,7 +33,6 @@ def files_of(emulator):
     return [emulator, *re.findall(r"/\S+", libraries)]
 
 
-@unittest.skipIf(subprocess.call([*UNSHARE, "--root=/", "true"]), "changing the root is not allowed")
 class Static(ToolTest):
     def setUp(self):
         self.root = self.scratch()
@@ -40,7 +42,8 @@ class Static(ToolTest):
             copy = self.root / Path(file).relative_to("/")
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, copy)
-        self.tool = [*UNSHARE, f"--root={self.root}", *emulator, "/tldecode"]
+        self.on_host = ["env", "-C", str(self.root), *emulator, "./tldecode"]
+        self.tool = [*UNSHARE, f"--root={self.root}", *emulator, "./tldecode"] if CAN_CHANGE_ROOT else self.on_host
 
     def layers(self, data, *options):
         return pick(self.rows("layers", "report", *options, "-", stdin=data), *FIGURES)
@@ -49,7 +52,7 @@ class Static(ToolTest):
         self.assertCountEqual(self.layers(data), pick(layer_answers(CONVNET), *FIGURES))
 
     def record(self, play, *options):
-        with self.running("record", "-o", "/run.bin", *options) as recorder:
+        with self.running("record", "-o", "run.bin", *options) as recorder:
             wait_until(lambda: recorder.poll() is not None or play())
             recorder.send_signal(signal.SIGINT)
             self.assertEqual(recorder.wait(), 0, recorder.stderr.read())
@@ -66,9 +69,18 @@ class Static(ToolTest):
             return True
 
         self.record(play, "--socket", name)
-        rows = self.rows("layers", "report", "/run.bin")
+        rows = self.rows("layers", "report", "run.bin")
         self.assertCountEqual(pick(rows, *FIGURES), pick(layer_answers(CONVNET), *FIGURES))
-        self.assertIn("conv1", self.text("/run.bin"))
+        self.assertIn("conv1", self.text("run.bin"))
+
+    def test_record_starts_the_application(self):
+        self.tool = self.on_host  # the application needs Python
+        name = f"tldecode-test-{uuid.uuid4().hex}"
+        (self.root / "queue").write_text(str(CONVNET))
+        application = (sys.executable, "-B", Path(__file__).resolve().with_name("replay.py"), name, "queue")
+        with self.running("record", "-o", "run.bin", "--socket", name, "--", *application) as recorder:
+            self.assertEqual(recorder.wait(), 0, recorder.stderr.read())
+        self.assertEqual((self.root / "run.bin").read_bytes(), CONVNET.read_bytes())
 
     def test_compressed(self):
         for compress in (gzip.compress, lzma.compress, zstd):
@@ -94,7 +106,7 @@ class Static(ToolTest):
             self.assertEqual(self.layers(f"\ufeff{TRACE}".encode(encoding)), [("\u00e9\U0001f600", 1, 2500, 2500, 2500)])
 
     def test_what_it_lacks_is_named(self):
-        said = self.refusal("record", "--inject", "-o", "/run.bin", "--", "/tldecode")
+        said = self.refusal("record", "--inject", "-o", "run.bin", "--", "./tldecode")
         self.assert_mentions(said, "--inject", "static", "m_EnableProfiling")
         self.assertFalse((self.root / "run.bin").exists())
         said = self.refusal("export", "-f", "sqlite", "-", stdin=CONVNET.read_bytes())
