@@ -130,6 +130,15 @@ class Recordings(TruthTest):
             message = self.faults(self.report(capture))["half-declared-network"]
             self.assertRegex(message, "first suspect.*BufferExhaustion.*name too long")
 
+    def test_layers_that_are_missing_or_idle_are_not_said_to_have_run(self):
+        for capture, claim in (
+            (RELEASE / "x86-64/late.bin", "every layer ran on CpuRef"),
+            (RELEASE / "x86-64/late-cut.bin", "every known layer is on CpuRef"),
+            (CAPTURES / "damaged/load-failed.bin", "every known layer is on CpuRef"),
+        ):
+            notes = dict(pick(self.rows("notes", "report", capture), "rule", "message"))
+            self.assertIn(claim, notes["all-cpuref"])
+
     def test_how_many_inferences_were_lost(self):
         report = self.report(CAPTURES / "damaged/packets-lost.bin", status=1)
         self.assertIn("about 260 of 400", self.faults(report)["lost-packets"])

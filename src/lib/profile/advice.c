@@ -69,14 +69,24 @@ static tld_status advise_on_kernels(tld_profile *profile)
                                   "for a GPU, set m_EnableGpuProfiling in the runtime's options");
 }
 
+/* Otherwise a network did not run, or some of its work was done by layers that are not known. */
+static bool has_seen_all_run(const tld_profile *profile)
+{
+    for (size_t i = 0; i < profile->networks.count; i++)
+        if (profile->networks.at[i].inference_count == 0 ||
+            profile->networks.at[i].unattributed > 0)
+            return false;
+    return true;
+}
+
 static tld_status advise_on_backends(tld_profile *profile)
 {
     if (profile->backends.items.count != 1 || !tld_is_reference(profile->backends.items.at[0].name))
         return TLD_OK;
     const tld_problem_sink sink = tld_advice_sink_of(profile);
-    return tld_report(
-        &sink, TLD_RULE_ALL_CPUREF, TLD_NO_OFFSET,
-        "every layer ran on CpuRef, the slow reference backend; on Arm, ask for CpuAcc or GpuAcc");
+    return tld_report(&sink, TLD_RULE_ALL_CPUREF, TLD_NO_OFFSET,
+                      "%s on CpuRef, the slow reference backend; on Arm, ask for CpuAcc or GpuAcc",
+                      has_seen_all_run(profile) ? "every layer ran" : "every known layer is");
 }
 
 tld_status tld_advise(tld_profile *profile)
