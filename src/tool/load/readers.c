@@ -94,9 +94,9 @@ static tld_status read_unpacked(struct source *source, const struct receiver *re
         return TLD_OK;
     TLD_TRY(recognise(source, receiver, found));
     const struct input_reader *reader = *found;
-    if (reader->read)
-        return reader->read(source, receiver);
-    return reader->import(source, profile, &receiver->problems);
+    if (reader->import)
+        return reader->import(source, profile, &receiver->problems);
+    return reader->read(source, receiver);
 }
 
 tld_status read_input(struct source *source, const struct receiver *receiver, tld_profile *profile,
