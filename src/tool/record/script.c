@@ -66,9 +66,9 @@ static tld_status parse_step(struct script *script, struct line *line, const cha
     while (strcasecmp(name, command->name) != 0)
         if (++command == commands + TLD_COUNT(commands))
             return error_set(line->error,
-                             "%s:%u: unknown command '%s'; the commands are LIST, SET, "
+                             "%s:%u: unknown command '%s' on line %u; the commands are LIST, SET, "
                              "WAIT, ENABLE and DISABLE",
-                             line->path, line->number, name);
+                             line->path, line->number, name, line->number);
 
     struct step step = {.kind = command->kind};
     if (step.kind == TLD_PACKET_SELECTION)
