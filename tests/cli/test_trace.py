@@ -13,6 +13,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from support import (
+    BUILT_WITHOUT,
     ENVIRONMENT,
     EVENT,
     PATIENCE_SECONDS,
@@ -278,7 +279,7 @@ class Exec(TraceTest):
         self.assertEqual(self.regions(f"run-{pid}.1"), {"child": 3})
 
     def test_without_a_stop_what_was_written_is_kept_and_said_to_be_unfinished(self):
-        for suffix in (".bin", ".json"):
+        for suffix in (".bin",) if "json-c" in BUILT_WITHOUT else (".bin", ".json"):
             path, options = self.folder / f"run{suffix}", self.launch_options(f"run{suffix}")
             program = subprocess.Popen(scenario("execs_when_told"), stdin=subprocess.PIPE, **options)
             self.addCleanup(program.kill)
